@@ -1,0 +1,1 @@
+"""Finds or fetches a Blender and runs scripts in it. Not part of the extension zip."""

@@ -1,0 +1,81 @@
+"""The per-user folder that holds fetched Blenders and Python libraries."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+RUNTIME_REQUIREMENTS = Path(__file__).with_name("requirements.txt")
+
+
+class SetupError(Exception):
+    """Something could not be found or fetched. The message says what to do."""
+
+
+def cache_folder() -> Path:
+    base = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"
+    return Path(os.environ.get("PRIMWRIGHT_CACHE") or Path(base) / "primwright").absolute()
+
+
+def cached(name: str, fill: Callable[[Path], None]) -> Path:
+    """The cache's folder `name`, filled on first use. It appears only once it is whole."""
+    folder = cache_folder() / name
+    if not folder.exists():
+        print(f"primwright: setting up {folder} (first use only)", file=sys.stderr)
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix="partial-", dir=folder.parent) as scratch:
+            partial = Path(scratch) / name
+            partial.mkdir()
+            fill(partial)
+            if not folder.exists():  # another run may have finished first
+                partial.rename(folder)
+    return folder
+
+
+def run_step(command: Sequence[str | Path]) -> str:
+    """Run a setup command and return its output, which is shown only if it fails."""
+    words = [str(word) for word in command]
+    if shutil.which(words[0]) is None:
+        raise SetupError(f"{words[0]} was not found. Install it, or set BLENDER to Blender 4.2 or newer.")
+    done = subprocess.run(words, capture_output=True, text=True, errors="replace", check=False)
+    if done.returncode:
+        raise SetupError(f"`{' '.join(words)}` failed:\n{(done.stdout + done.stderr)[-3000:]}")
+    return done.stdout
+
+
+def fingerprint(requirements: Sequence[Path]) -> str:
+    return hashlib.sha256(b"".join(path.read_bytes() for path in requirements)).hexdigest()[:10]
+
+
+def requirement_options(requirements: Sequence[Path]) -> list[str]:
+    return [f"--requirement={path}" for path in requirements]
+
+
+def environment(name: str, packages: Sequence[str] = (), python: str = sys.executable) -> Path:
+    """The interpreter of a cached virtual environment that holds `packages`."""
+    interpreter = "Scripts/python.exe" if os.name == "nt" else "bin/python"
+
+    def fill(folder: Path) -> None:
+        run_step([python, "-m", "venv", folder])
+        if packages:
+            run_step([folder / interpreter, "-m", "pip", "install", *packages])
+
+    return cached(name, fill) / interpreter
+
+
+def pip(*arguments: str | Path) -> None:
+    run_step([environment("pip"), "-m", "pip", *arguments])
+
+
+def libraries(python_version: str, requirements: Sequence[Path]) -> Path:
+    """A folder for `sys.path` with the required libraries, built for another Python such as Blender's."""
+
+    def fill(folder: Path) -> None:
+        target = [f"--target={folder}", f"--python-version={python_version}", "--only-binary=:all:"]
+        pip("install", "--no-compile", *target, *requirement_options(requirements))
+
+    return cached(f"libraries-{python_version}-{fingerprint(requirements)}", fill)

@@ -1,0 +1,16 @@
+"""The `primwright` command."""
+
+import sys
+
+from .cache import SetupError
+from .find import find_blender
+
+
+def main() -> int:
+    try:
+        return find_blender().run("sculpt_addon", sys.argv[1:])
+    except SetupError as error:
+        print(f"primwright: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,31 @@
+"""Blender as the `bpy` wheel, in a virtual environment in the cache."""
+
+import platform
+import shutil
+import subprocess
+import sys
+
+from .cache import environment
+from .debian import has_apt, install_packages
+from .runtime import Blender
+
+OLD_PYTHON, NEW_PYTHON = "3.11", "3.13"  # bpy 4.2 to 5.0, and 5.1 on
+WHEEL_PLATFORMS = {("Linux", "x86_64"), ("Windows", "AMD64"), ("Darwin", "arm64")}
+LINUX_LIBRARIES = "libxi6 libxkbcommon0 libxrender1 libxfixes3 libxxf86vm1 libsm6 libgl1 libegl1".split()  # noqa: SIM905
+THIS_PYTHON = "{}.{}".format(*sys.version_info)
+
+
+def wheel_blender(python_version: str, release: str = "") -> Blender | None:
+    """The newest wheel for that Python, or the newest of `release`. None if this machine can use neither."""
+    python = sys.executable if python_version == THIS_PYTHON else shutil.which(f"python{python_version}")
+    if (platform.system(), platform.machine()) not in WHEEL_PLATFORMS or not python or not _runs(python, ""):
+        return None
+    requirement = f"bpy=={release}.*" if release else "bpy>=4.2"
+    interpreter = str(environment(f"bpy-{release or 'newest'}-{python_version}", [requirement], python))
+    if has_apt() and not _runs(interpreter, "import bpy"):
+        install_packages(LINUX_LIBRARIES)
+    return Blender((interpreter,), python_version, is_module=True)
+
+
+def _runs(python: str, code: str) -> bool:
+    return subprocess.run([python, "-c", code], capture_output=True, check=False).returncode == 0
