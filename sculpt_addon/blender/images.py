@@ -1,0 +1,38 @@
+"""Pictures in and out of Blender's image data-blocks."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..errors import FileError
+
+
+def packed_image(name: str, data: bytes, suffix: str = ".png", is_data: bool = False) -> bpy.types.Image:
+    """A new image that holds the file `data` inside the .blend. Blender decodes it when first shown."""
+    image: Any = bpy.data.images.new(name, 1, 1, alpha=True, is_data=is_data)
+    image.filepath_raw = f"//{bpy.path.clean_name(image.name)}{suffix}"
+    image.pack(data=data, data_len=len(data))
+    image.source = "FILE"
+    if is_data:
+        image.alpha_mode = "CHANNEL_PACKED"
+    return image
+
+
+def read_pixels(image: bpy.types.Image) -> np.ndarray:
+    """(H, W, channels) float32, bottom row first. An 8-bit image gives its bytes / 255."""
+    width, height = image.size
+    if width == 0:
+        raise FileError("the picture is missing, cut short or damaged. Save or fetch it again")
+    pixels = np.empty((height, width, image.channels), np.float32)
+    image.pixels.foreach_get(pixels.reshape(-1))  # type: ignore[attr-defined]
+    return pixels
+
+
+def decode_with_blender(data: bytes) -> np.ndarray:
+    """`read_pixels` for the files that Pillow cannot give whole, with no colour conversion."""
+    image = packed_image("Decoding", data, is_data=True)
+    try:
+        return read_pixels(image)
+    finally:
+        bpy.data.images.remove(image)

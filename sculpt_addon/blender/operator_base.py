@@ -1,0 +1,130 @@
+"""What all our operators share: error reports, file dialogs, and importing many files."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import bpy
+from bpy.props import CollectionProperty, StringProperty
+
+from ..errors import FileError, PrimwrightError, naming
+from . import scene
+
+if TYPE_CHECKING:  # the stubs of the two helpers say that their methods return nothing
+    ExportHelper: Any
+    ImportHelper: Any
+else:
+    from bpy_extras.io_utils import ExportHelper, ImportHelper
+
+
+class Operator(bpy.types.Operator):
+    """Subclasses write `run`. Our errors become reports; bugs keep their tracebacks."""
+
+    bl_options = {"REGISTER", "UNDO"}
+
+    def run(self, context: bpy.types.Context) -> None:
+        raise NotImplementedError
+
+    def execute(self, context: bpy.types.Context) -> set[Any]:
+        try:
+            self.run(context)
+        except PrimwrightError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        return {"FINISHED"}
+
+    @classmethod
+    def require(cls, condition: object, reason: str) -> bool:
+        """For `poll`: whether `condition` holds, with `reason` on the disabled button if not."""
+        if not condition:
+            cls.poll_message_set(reason)
+        return bool(condition)
+
+
+class _ChosenFiles(ImportHelper):
+    """Apart, because Blender inherits properties only from classes that are not operators."""
+
+    filepath: StringProperty(
+        name="File Path",
+        description="The file to import",
+        subtype="FILE_PATH",
+        options={"SKIP_SAVE", "HIDDEN"},
+    )
+    files: CollectionProperty(
+        description="Names of several files in the directory",
+        type=bpy.types.OperatorFileListElement,
+        options={"SKIP_SAVE", "HIDDEN"},
+    )
+    directory: StringProperty(
+        description="The folder that holds the files", subtype="DIR_PATH", options={"SKIP_SAVE", "HIDDEN"}
+    )
+
+
+class Importer(Operator, _ChosenFiles):
+    """Subclasses write `load`. One bad file does not stop the others."""
+
+    bl_options = {"REGISTER", "UNDO", "PRESET"}
+
+    def load(self, context: bpy.types.Context, path: Path) -> list[bpy.types.Object]:
+        """Make one file's objects, placed about the origin. Errors get the file's name put in front.
+
+        Read the file before making anything, or work inside `scene.rollback()`.
+        """
+        raise NotImplementedError
+
+    def finish(self, context: bpy.types.Context, objects: list[bpy.types.Object]) -> None:
+        """Called once, when the objects of all the files are in the scene."""
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+        return self.invoke_popup(context)  # a dialog of options after a drop, else the file browser
+
+    def paths(self) -> list[Path]:
+        names = [file.name for file in self.files if file.name]
+        if names:
+            folder = absolute_path(self.directory) if self.directory else absolute_path(self.filepath).parent
+            return [folder / name for name in names]
+        if not self.filepath:
+            raise FileError("No file was chosen. Choose one to import")
+        return [absolute_path(self.filepath)]
+
+    def run(self, context: bpy.types.Context) -> None:
+        paths = self.paths()
+        objects: list[bpy.types.Object] = []
+        failures: list[str] = []
+        with scene.rollback(), scene.progress(context, self.bl_label) as show:
+            for done, path in enumerate(paths):
+                show(done / len(paths))
+                try:
+                    with naming(path.name):
+                        objects += self.load(context, path)
+                except PrimwrightError as error:
+                    failures.append(str(error))
+            if len(failures) == len(paths):
+                raise FileError("\n".join(failures))
+            scene.leave_edit_mode(context)
+            scene.add_objects(context, objects)
+            self.finish(context, objects)
+        for failure in failures:
+            self.report({"WARNING"}, failure)
+
+
+class Exporter(Operator, ExportHelper):
+    """Subclasses write `run`, and set `filename_ext` or `extensions`."""
+
+    bl_options = {"PRESET"}
+    extensions: tuple[str, ...] = ()  # endings that a typed name may keep, besides `filename_ext`
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+        return ExportHelper.invoke(self, context, event)
+
+    def check(self, context: bpy.types.Context) -> bool:
+        return not self.filepath.lower().endswith(self.extensions) and ExportHelper.check(self, context)
+
+    def path(self) -> Path:
+        if not self.filepath:
+            raise FileError("No file was chosen. Type a name to write to")
+        return absolute_path(self.filepath)
+
+
+def absolute_path(path: str) -> Path:
+    """A path as Blender writes it, where // is the .blend's folder."""
+    return Path(bpy.path.abspath(path)).absolute()

@@ -1,0 +1,25 @@
+"""Turning the add-on on and off."""
+
+from collections.abc import Callable
+from typing import Any
+
+import bpy
+
+from . import face_maps, faces, gltf, linkset, loop, lsl, prim, sculpt, sculpt_fit, sculpt_makers, terrain
+
+# In the order of their panels and menu entries.
+MODULES = (prim, sculpt, sculpt_makers, sculpt_fit, faces, loop, terrain, linkset, lsl, face_maps, gltf)
+_commands: list[Any] = []
+
+
+def register(run_command: Callable[[list[str]], int]) -> None:
+    for module in MODULES:
+        module.FEATURE.register()
+    command = bpy.utils.register_cli_command("primwright", run_command)  # type: ignore[func-returns-value]
+    _commands.append(command)
+
+
+def unregister() -> None:
+    bpy.utils.unregister_cli_command(_commands.pop())
+    for module in reversed(MODULES):
+        module.FEATURE.unregister()

@@ -1,0 +1,3 @@
+from ..feature import Feature
+
+FEATURE = Feature()

@@ -1,0 +1,70 @@
+"""Pictures as arrays. Rows run from the bottom up, as in Blender and the viewer.
+
+Colour profiles and gamma are never applied, and alpha never touches the colours.
+"""
+
+import io
+import struct
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+import numpy as np
+from PIL import Image, PngImagePlugin, UnidentifiedImageError
+
+from ..errors import FileError, LimitError
+
+MAX_PIXELS = 8192 * 8192
+MAX_FILE_BYTES = 512 << 20
+_FORMATS = ("PNG", "JPEG2000", "JPEG", "BMP", "TIFF", "WEBP", "GIF", "TGA")  # TGA has no signature: last
+
+
+@contextmanager
+def decoding() -> Iterator[None]:
+    """Turn Pillow's many ways of failing into our errors."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # about sizes, which we limit ourselves, and damaged tags
+            yield
+    except Image.DecompressionBombError as error:
+        raise LimitError("the picture is far too large to load. Scale it down first") from error
+    except UnidentifiedImageError as error:
+        kinds = "PNG, TGA, BMP, JPEG, TIFF, WebP, GIF or JPEG 2000"
+        raise FileError(f"this is not a picture that can be read. Save it as {kinds}") from error
+    except (OSError, SyntaxError, ValueError, EOFError, struct.error) as error:
+        raise FileError(f"the picture is cut short or damaged ({error}). Save or fetch it again") from error
+
+
+def open_image(data: bytes, max_pixels: int = MAX_PIXELS) -> Image.Image:
+    """Read the header only. Use the pixels inside `decoding()`."""
+    with decoding():
+        image = Image.open(io.BytesIO(data), formats=_FORMATS)
+    if image.width * image.height > max_pixels:
+        size = f"{image.width:,} x {image.height:,}"
+        raise LimitError(f"the picture has {size} pixels, and the limit is {max_pixels:,}. Scale it down")
+    return image
+
+
+def rgba_pixels(image: Image.Image) -> np.ndarray:
+    """(H, W, 4) uint8. Sixteen-bit samples are cut to their high bytes, as the viewer cuts them."""
+    with decoding():
+        if image.mode.startswith("I"):
+            image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+        return np.asarray(image.convert("RGBA"))[::-1]
+
+
+def encode_image(pixels: np.ndarray, kind: str = "PNG", text: Mapping[str, str] | None = None) -> bytes:
+    """`pixels` (H, W, 3 or 4) uint8 as a file of Pillow's format `kind`. Only a PNG keeps `text`."""
+    chunks = PngImagePlugin.PngInfo()
+    for key, value in (text or {}).items():
+        chunks.add_text(key, value)
+    file = io.BytesIO()
+    Image.fromarray(np.ascontiguousarray(pixels[::-1])).save(file, kind, pnginfo=chunks)
+    return file.getvalue()
+
+
+def resample(pixels: np.ndarray, width: int, height: int) -> np.ndarray:
+    """(H, W, C) uint8 at another size. Each channel is scaled alone, so clear pixels keep their colour."""
+    channels = [Image.fromarray(np.ascontiguousarray(channel)) for channel in np.moveaxis(pixels, 2, 0)]
+    scaled = [channel.resize((width, height), Image.Resampling.BILINEAR) for channel in channels]
+    return np.dstack([np.asarray(channel) for channel in scaled])
