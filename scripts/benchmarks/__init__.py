@@ -1,0 +1,1 @@
+"""One module a feature. Its `main(options)` runs beside Blender and measures through `harness`."""
