@@ -1,3 +1,9 @@
-from ..feature import Feature
+import bpy
+from bpy.props import PointerProperty
 
-FEATURE = Feature()
+from ..feature import Feature
+from .record import HeightFieldRecord
+
+_RECORD = PointerProperty(type=HeightFieldRecord)  # type: ignore[func-returns-value]
+
+FEATURE = Feature(classes=(HeightFieldRecord,), properties=((bpy.types.Mesh, "height_field", _RECORD),))

@@ -1,0 +1,144 @@
+"""Measuring any mesh from above, on the grid that it came from if it has one."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any, NamedTuple
+
+import bpy
+import numpy as np
+
+from ...errors import LimitError, ShapeError
+from ...formats.terrain.region import REGION_SIDE
+from ...geometry.terrain import raster
+from ...geometry.terrain.voids import fill_voids
+from .. import meshes
+from .objects import record_of
+from .record import SOURCE_HEIGHTS
+
+MAX_EXPORT_SAMPLES = 8193 * 8193
+
+
+class Sampled(NamedTuple):
+    heights: np.ndarray  # (rows, columns) float32, south row first
+    cell: tuple[float, float]  # the distance between samples, east and north
+    missed: int  # samples with no mesh over them, which were filled from their neighbours
+    z_scale: float  # what the heights were divided by
+
+
+def sample_heights(
+    context: bpy.types.Context, obj: Any, columns: int = 0, rows: int = 0, undo_scale: bool = True
+) -> Sampled:
+    """The top of the object as it is shown, turned and scaled. A side of 0 is chosen to suit the mesh.
+
+    An imported terrain is measured from its own origin, and any other object from the world's.
+    With `undo_scale`, a region is given back without the vertical scale that it was imported with.
+    """
+    record = record_of(obj.data) if obj.type == "MESH" and record_of(obj.data).source != "NONE" else None
+    z_scale = record.z_scale if record and record.source == "REGION" and undo_scale else 1.0
+    with _sculpting_applied(context, obj), meshes.evaluated_mesh(context, obj) as mesh:
+        if not mesh.polygons:
+            raise ShapeError("it has no faces. Select the terrain's mesh")
+        positions, bounds = _placed(mesh, np.array(obj.matrix_world), record)
+        shape = _shape(positions, bounds, record, columns, rows)
+        points = raster.to_grid_units(positions, bounds, shape)
+        heights = _measure(mesh, points, shape, z_scale)
+    missed = int(np.isnan(heights).sum())
+    if missed == heights.size:
+        raise ShapeError("no sample falls on it when seen from above. Use more Columns and Rows")
+    east, north = (bounds[1] - bounds[0]) / (np.array(shape[::-1]) - 1)
+    return Sampled(fill_voids(heights), (float(east), float(north)), missed, z_scale)
+
+
+@contextmanager
+def _sculpting_applied(context: bpy.types.Context, obj: Any) -> Iterator[None]:
+    """Sculpt Mode keeps Dyntopo and Multires strokes to itself, and may show more Multires levels."""
+    with ExitStack() as restore:
+        multires = [modifier for modifier in obj.modifiers if modifier.type == "MULTIRES"]
+        if obj.mode == "SCULPT" and (multires or obj.use_dynamic_topology_sculpting):
+            bpy.ops.object.mode_set(mode="OBJECT")
+            restore.callback(bpy.ops.object.mode_set, mode="SCULPT")
+        for modifier in multires:
+            restore.callback(setattr, modifier, "levels", modifier.levels)
+            modifier.levels = max(modifier.levels, modifier.sculpt_levels)
+        yield
+
+
+def _placed(mesh: bpy.types.Mesh, matrix: np.ndarray, record: Any) -> tuple[np.ndarray, np.ndarray]:
+    """The vertices (V, 3), and the plan (2, 2) of the first and last sample."""
+    local = meshes.read_positions(mesh)
+    if not np.isfinite(local).all():
+        raise ShapeError("some of its vertices are not at any finite place. Delete them")
+    turn = matrix[:3, :3]
+    positions = local if np.array_equal(turn, np.eye(3)) else local @ turn.T
+    if record is None:
+        positions = positions + np.array([0, 0, matrix[2, 3]])
+    outline = positions
+    if record and _is_in_place(mesh, local[:, :2], np.array([record.width, record.depth])):
+        outline = np.array([(x, y, 0) for x in (0, record.width) for y in (0, record.depth)]) @ turn.T
+    bounds = np.array([outline.min(axis=0)[:2], outline.max(axis=0)[:2]], np.float64)
+    sides = bounds[1] - bounds[0]
+    if sides.min() <= 1e-6 * sides.max():
+        raise ShapeError("it covers no ground when seen from above. Turn it so that Z is up")
+    return positions, bounds
+
+
+def _is_in_place(mesh: bpy.types.Mesh, plan: np.ndarray, extent: np.ndarray) -> bool:
+    """Whether the mesh still lies where it was imported, though brushes or holes have frayed its edges."""
+    beyond = np.concatenate([-plan.min(axis=0) / extent, plan.max(axis=0) / extent - 1])
+    if np.abs(beyond).max() < 1e-6:
+        return True
+    if not mesh.uv_layers:
+        return bool(np.abs(beyond).max() < 0.02)
+    uvs = meshes.read_attribute(mesh, mesh.uv_layers[0].name)
+    some = slice(None, None, len(uvs) // 50_000 + 1)
+    drift = np.abs(plan[meshes.read_faces(mesh)[0][some]] / extent - uvs[some]).max(axis=1)
+    return bool(beyond.max() < 0.25 and np.median(drift) < 0.002)
+
+
+def _shape(
+    positions: np.ndarray, bounds: np.ndarray, record: Any, columns: int, rows: int
+) -> tuple[int, int]:
+    if not (columns and rows):
+        own_columns, own_rows = _own_size(positions, bounds[1] - bounds[0], record)
+        share = columns / own_columns or rows / own_rows or 1
+        columns, rows = columns or max(round(own_columns * share), 2), rows or max(round(own_rows * share), 2)
+    if min(columns, rows) < 2:
+        raise ShapeError("a height field needs 2 x 2 samples. Raise Columns and Rows")
+    if columns * rows > MAX_EXPORT_SAMPLES:
+        raise LimitError(
+            f"{columns:,} x {rows:,} samples are past the limit of {MAX_EXPORT_SAMPLES:,}. Ask for fewer"
+        )
+    return rows, columns
+
+
+def _own_size(positions: np.ndarray, sides: np.ndarray, record: Any) -> tuple[int, int]:
+    """The columns and rows of the file that the mesh came from, else of its own grid, else of a region."""
+    if record and np.allclose(sides, (record.width, record.depth), rtol=1e-4):
+        return record.columns, record.rows
+    across, along = (len(np.unique(np.rint(positions[:, axis] / sides[axis] * 1e5))) for axis in (0, 1))
+    if across * along == len(positions) and max(across, along) >= 32:
+        return across, along
+    if record:
+        return record.columns, record.rows
+    across, along = np.maximum(np.rint(sides / sides.max() * REGION_SIDE), 2).astype(int).tolist()
+    return across, along
+
+
+def _measure(mesh: bpy.types.Mesh, points: np.ndarray, shape: tuple[int, int], z_scale: float) -> np.ndarray:
+    """A vertex right over a sample gives its height bit for bit, unless the mesh passes above it."""
+    vertices, samples = raster.vertices_on_samples(points, shape)
+    shown = points[vertices, 2].astype(np.float32)
+    heights = np.full(shape, np.nan, np.float32)
+    heights.put(samples, shown)
+    if len(points) != heights.size or np.isnan(heights).any():
+        triangles = meshes.read_faces(mesh)[0][meshes.read_triangles(mesh)]
+        heights = raster.top_heights(points, triangles, shape).astype(np.float32)
+    on_top = shown == heights.take(samples)
+    scale = np.float32(z_scale)
+    heights /= scale
+    exact = shown / scale
+    if SOURCE_HEIGHTS in mesh.attributes:
+        source = meshes.read_attribute(mesh, SOURCE_HEIGHTS)[vertices]
+        exact = np.where(source * scale == shown, source, exact)
+    heights.put(samples[on_top], exact[on_top])
+    return heights

@@ -1,0 +1,1 @@
+"""Elevation files and pictures of heights."""
