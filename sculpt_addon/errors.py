@@ -20,10 +20,18 @@ class ShapeError(PrimwrightError):
     """A mesh, a selection or some settings cannot give the shape that was asked for."""
 
 
+class NotAGridError(ShapeError):
+    """A mesh cannot be read as a sculpt's grid."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"it is not a sculpt grid: {cause}. Mend that, or fit a sculpt to it instead")
+
+
 @contextmanager
 def naming(subject: str) -> Iterator[None]:
     """Put a file's or an object's name in front of any of our errors raised in the block."""
     try:
         yield
     except PrimwrightError as error:
-        raise type(error)(f"{subject}: {error}") from error
+        error.args = (f"{subject}: {error}",)
+        raise

@@ -68,3 +68,12 @@ def resample(pixels: np.ndarray, width: int, height: int) -> np.ndarray:
     channels = [Image.fromarray(np.ascontiguousarray(channel)) for channel in np.moveaxis(pixels, 2, 0)]
     scaled = [channel.resize((width, height), Image.Resampling.BILINEAR) for channel in channels]
     return np.dstack([np.asarray(channel) for channel in scaled])
+
+
+def has_extra_channels(data: bytes) -> bool:
+    """Whether this is a JPEG 2000 picture of more than four channels, which Pillow cannot read."""
+    start = data.find(b"\xff\x4f\xff\x51", 0, 4096) if data.startswith((b"\xff\x4f", b"\0\0\0\x0cjP")) else -1
+    if start < 0 or len(data) < start + 42:
+        return False
+    width, height, channels = struct.unpack_from(">II24xH", data, start + 8)
+    return channels > 4 and width * height <= MAX_PIXELS

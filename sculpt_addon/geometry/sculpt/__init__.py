@@ -1,0 +1,1 @@
+"""Sculpt maps: a grid of vertices, each read from one pixel."""

@@ -1,0 +1,44 @@
+"""Telling how a grid of points is stitched."""
+
+import numpy as np
+
+from .grid import Grid
+
+_NOISE = 3  # bytes by which lossy compression scatters one point
+_POLE_SHARE = 0.25  # an end ring this much smaller than the average ring is taken for a pole
+
+
+def guess_stitching(pixels: np.ndarray) -> str:
+    """From a map's pixels (H, W, 3), which may have been compressed. In doubt, SPHERE."""
+    points = Grid(pixels.shape[1], pixels.shape[0]).read(pixels).astype(np.float32)
+    radii = _lengths(points - points.mean(axis=1, keepdims=True)).mean(axis=1)
+    has_poles = max(radii[0], radii[-1]) <= _NOISE + _POLE_SHARE * radii.mean()
+    if not _closes(points.transpose(1, 0, 2), steps=3 if has_poles else 1.5):
+        return "PLANE"
+    if has_poles:
+        return "SPHERE"
+    return "TORUS" if _closes(points, steps=1.5) else "CYLINDER"
+
+
+def _closes(lines: np.ndarray, steps: float) -> bool:
+    """Whether the last line of points is within so many ordinary steps of the first."""
+    gaps = _lengths(lines[1:] - lines[:-1]).mean(axis=1)
+    return _lengths(lines[0] - lines[-1]).mean() <= _NOISE + steps * gaps.mean()
+
+
+def closures(points: np.ndarray, tolerance: float) -> tuple[bool, bool, bool]:
+    """For exact `points` (R, C, 3): whether the sides meet, the ends meet, and both ends are poles."""
+    gaps = points[:, 0] - points[:, -1], points[0] - points[-1], points[[0, -1]] - points[[0, -1], :1]
+    across, up, poles = (bool(_lengths(gap).max() <= tolerance) for gap in gaps)
+    return across, up, poles
+
+
+def stitching_for(across: bool, up: bool, poles: bool) -> str:
+    """The stitching that joins what `closures` found joined."""
+    if not across:
+        return "PLANE"
+    return "SPHERE" if poles else "TORUS" if up else "CYLINDER"
+
+
+def _lengths(vectors: np.ndarray) -> np.ndarray:
+    return np.sqrt(np.einsum("...i,...i", vectors, vectors))
