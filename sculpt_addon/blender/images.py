@@ -1,11 +1,14 @@
 """Pictures in and out of Blender's image data-blocks."""
 
+from pathlib import Path
 from typing import Any
 
 import bpy
 import numpy as np
 
 from ..errors import FileError
+from ..formats import images
+from ..formats.files import read_file
 
 
 def packed_image(name: str, data: bytes, suffix: str = ".png", is_data: bool = False) -> bpy.types.Image:
@@ -36,3 +39,19 @@ def decode_with_blender(data: bytes) -> np.ndarray:
         return read_pixels(image)
     finally:
         bpy.data.images.remove(image)
+
+
+def readable(data: bytes) -> bytes:
+    """The picture file `data`, made a PNG if it is of the one 8-bit kind that only Blender can read."""
+    if not images.has_extra_channels(data):
+        return data
+    return images.encode_image(np.rint(decode_with_blender(data) * 255).astype(np.uint8))
+
+
+def file_bytes(image: bpy.types.Image) -> bytes:
+    """A picture file of what `image` shows now: its own file unless it was painted on or generated."""
+    if image.source == "FILE" and not image.is_dirty:
+        if image.packed_file:
+            return image.packed_file.data  # type: ignore[return-value]
+        return read_file(Path(bpy.path.abspath(image.filepath, library=image.library)), images.MAX_FILE_BYTES)
+    return images.encode_image(np.rint(read_pixels(image).clip(0, 1) * 255).astype(np.uint8))

@@ -42,3 +42,11 @@ def draw_wrapped(layout: Any, context: bpy.types.Context, text: str, icon: str =
     column = layout.column(align=True)
     for index, line in enumerate(textwrap.wrap(text, max(int((pixels - 90) / 6.2), 16))):
         column.label(text=line, icon=icon if index == 0 or icon == "NONE" else "BLANK1")
+
+
+def show_in_solid_view(context: bpy.types.Context, color_type: str) -> None:
+    """Let Solid shading show vertex colours (VERTEX) or textures (TEXTURE), unless the user chose a look."""
+    for area in context.screen.areas if context.screen else ():
+        shading: Any = getattr(area.spaces.active, "shading", None)
+        if shading and shading.color_type in {"MATERIAL", "VERTEX", "TEXTURE"}:
+            shading.color_type = color_type

@@ -15,8 +15,7 @@ _commands: list[Any] = []
 def register(run_command: Callable[[list[str]], int]) -> None:
     for module in MODULES:
         module.FEATURE.register()
-    command = bpy.utils.register_cli_command("primwright", run_command)  # type: ignore[func-returns-value]
-    _commands.append(command)
+    _commands.append(bpy.utils.register_cli_command("primwright", run_command))
 
 
 def unregister() -> None:

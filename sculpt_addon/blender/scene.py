@@ -14,7 +14,7 @@ def add_objects(context: bpy.types.Context, objects: Sequence[bpy.types.Object])
     """Link new objects, move those with no parent by the 3D cursor, and select them, the last active."""
     cursor = context.scene.cursor.location
     for obj in objects:
-        if not obj.users_collection:
+        if not obj.users:
             context.collection.objects.link(obj)
         if obj.parent is None:
             obj.location += cursor

@@ -1,3 +1,23 @@
-from ..feature import Feature
+"""Sculpt maps: import, live settings and export."""
 
-FEATURE = Feature()
+import bpy
+
+from ..feature import Feature
+from ..interface import menu_entry
+from .operators import EXPORT_MESH_OT_sculpt_map, IMPORT_MESH_OT_sculpt_map, IO_FH_sculpt_map
+from .properties import SculptSettings
+
+FEATURE = Feature(
+    classes=(SculptSettings, IMPORT_MESH_OT_sculpt_map, EXPORT_MESH_OT_sculpt_map, IO_FH_sculpt_map),
+    properties=[
+        (owner, "sculpt", bpy.props.PointerProperty(name="Sculpt", type=SculptSettings))
+        for owner in (bpy.types.Mesh, bpy.types.Curve)
+    ],
+    menus=(
+        (
+            "TOPBAR_MT_file_import",
+            menu_entry(IMPORT_MESH_OT_sculpt_map.bl_idname, "Sculpt Map (.png, .tga, .j2c)"),
+        ),
+        ("TOPBAR_MT_file_export", menu_entry(EXPORT_MESH_OT_sculpt_map.bl_idname, "Sculpt Map (.png, .tga)")),
+    ),
+)

@@ -1,0 +1,105 @@
+"""Sculpt map files to objects and back, with what the user is told about each."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...errors import FileError, PrimwrightError, ShapeError, naming
+from ...formats import sculpt_alpha
+from ...formats.files import read_file, replacing, safe_stem, unique_name
+from ...formats.images import MAX_FILE_BYTES
+from ...formats.sculpt_map import decode_map, encode_map
+from ...geometry.sculpt.sculpt_map import MAX_LOSSLESS_PIXELS, SculptMap
+from .. import images
+from .baking import Baked, bake_object
+from .objects import map_image, new_sculpt
+
+MAX_PRIM_SIZE = 64  # metres, in Second Life
+
+
+def import_map(
+    path: Path, stitching: str = "AUTO", lod: str = "HIGH", build: str = "MESH", **flags: Any
+) -> tuple[bpy.types.Object, str, list[str]]:
+    """The object, the stitching if it was guessed, and warnings. `flags` are mirror and invert."""
+    decoded = decode_map(images.readable(read_file(path, MAX_FILE_BYTES)), stitching)
+    sculpt, warnings = replace(decoded.sculpt, **flags), decoded.notes
+    if reason := sculpt.refusal(lod):
+        advice = "Check that it is a sculpt map, and its stitching"
+        raise FileError(f"the viewer would refuse this picture, because {reason}. {advice}")
+    if lod != "HIGH" and (reason := sculpt.refusal()):
+        warnings.append(f"the viewer would refuse it at high detail, because {reason}")
+    obj = new_sculpt(path.stem, sculpt, lod, build, map_image(path.stem, sculpt, decoded.png))
+    return obj, sculpt.stitching if decoded.guessed else "", warnings
+
+
+def read_picture(path: Path) -> bytes:
+    with naming(path.name):
+        return read_file(path, MAX_FILE_BYTES)
+
+
+def export_maps(
+    context: bpy.types.Context,
+    objects: Sequence[bpy.types.Object],
+    path: Path,
+    map_size: tuple[int, int] | None = None,
+    box: str = "GROW",
+    alpha: str = "OPAQUE",
+    logo: bytes = b"",
+) -> list[tuple[Any, str]]:
+    """Write one map to `path`, or several beside it as STEM-OBJECT. Returns the report's levels and lines."""
+    path = path if path.suffix else path.with_suffix(".png")
+    files: dict[str, bytes] = {}
+    report: list[tuple[Any, str]] = []
+    failures = []
+    taken: set[str] = set()
+    for obj in objects:
+        stem = path.stem if len(objects) == 1 else unique_name(f"{path.stem}-{safe_stem(obj.name)}", taken)
+        try:
+            with naming(obj.name):
+                baked = bake_object(context, obj, map_size, box)
+        except PrimwrightError as error:
+            failures.append(str(error))
+            continue
+        name = stem + path.suffix
+        files[name] = encode_map(baked.sculpt, path.suffix, _alpha(baked.sculpt, alpha, logo))
+        report += [("WARNING", f"{name}: {warning}") for warning in _warnings(baked)]
+        report.append(("INFO", f"{name}: {instructions(baked)}"))
+    if not files:
+        raise ShapeError("\n".join(failures))
+    with replacing(path.with_name(next(iter(files)))) as scratch:
+        for name, data in files.items():
+            scratch.with_name(name).write_bytes(data)
+    return report + [("WARNING", failure) for failure in failures]
+
+
+def _alpha(sculpt: SculptMap, kind: str, logo: bytes) -> np.ndarray | None:
+    if kind == "LOGO":
+        with naming("The logo"):
+            return sculpt_alpha.logo(logo, sculpt)
+    if kind == "SILHOUETTE":
+        return sculpt_alpha.silhouette(sculpt)
+    return np.zeros(sculpt.pixels.shape[:2], np.uint8) if kind == "CLEAR" else None
+
+
+def instructions(baked: Baked) -> str:
+    sculpt = baked.sculpt
+    steps = ["size {:.5g} x {:.5g} x {:.5g} m".format(*sculpt.size), f"stitching {sculpt.stitching.title()}"]
+    steps += ["Mirror on"] * sculpt.mirror + ["Inside-out on"] * sculpt.invert
+    if np.abs(sculpt.center).max() > 1e-4 * max(sculpt.size):
+        steps.append("centre moved by {:.4f}, {:.4f}, {:.4f} m".format(*sculpt.center))
+    return f"{', '.join(steps)}. Tick lossless upload. Largest rounding error {baked.error * 1000:.3g} mm"
+
+
+def _warnings(baked: Baked) -> list[str]:
+    sculpt, warnings = baked.sculpt, list(baked.notes)
+    if reason := sculpt.refusal():
+        warnings.append(f"the viewer will refuse this map, because {reason}")
+    if sculpt.pixels[..., 0].size > MAX_LOSSLESS_PIXELS:
+        warnings.append("a map of more than 128 x 128 pixels cannot be uploaded without loss")
+    if max(sculpt.size) > MAX_PRIM_SIZE:
+        warnings.append(f"Second Life allows a prim no side over {MAX_PRIM_SIZE} m")
+    return warnings

@@ -1,0 +1,83 @@
+"""A Blender NURBS surface on a sculpt's control vertices."""
+
+import zlib
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...geometry.sculpt.grid import Grid
+from ..meshes import read_array
+
+
+def control_net(points: np.ndarray, grid: Grid) -> np.ndarray:
+    """(V, U, 3) from `points` (R, C, 3) in the map's order. A cyclic direction does not repeat its seam."""
+    points = points if grid.is_reversed else points[:, ::-1]  # a NURBS surface faces the other way
+    up, across = int(grid.wraps_up and len(points) > 2), int(grid.wraps_across)
+    # A cyclic surface starts by its second control point, and the texture's seam belongs at the map's.
+    return np.roll(points[: len(points) - up, : points.shape[1] - across], (up, across), axis=(0, 1))
+
+
+def fingerprint(curve: Any) -> str:
+    """A checksum of every control point and its weight."""
+    net = np.concatenate(
+        [np.empty((0, 4), np.float32), *(read_array(each.points, "co", 4) for each in curve.splines)]
+    )
+    return f"{zlib.crc32(net.data):08x}"
+
+
+def obstacle(curve: Any, built: str) -> str:
+    """Why a rebuild would lose the user's work, or "". `built` is the stored fingerprint."""
+    if curve.is_editmode:
+        return "The surface is in Edit Mode"
+    if curve.shape_keys:
+        return "The surface has shape keys"
+    return "The surface was edited by hand" if built and built != fingerprint(curve) else ""
+
+
+def write_net(curve: Any, points: np.ndarray, grid: Grid) -> None:
+    net = control_net(points, grid)
+    rows, columns = net.shape[:2]
+    spline = curve.splines[0] if len(curve.splines) == 1 else None
+    if spline is None or (spline.point_count_v, spline.point_count_u) != (rows, columns):
+        spline = _new_patch(curve, rows, columns)
+    spline.points.foreach_set("co", np.dstack([net, np.ones((rows, columns))]).astype(np.float32).ravel())
+    spline.use_cyclic_u, spline.use_cyclic_v = grid.wraps_across, grid.wraps_up
+    spline.use_endpoint_u, spline.use_endpoint_v = not grid.wraps_across, not grid.wraps_up
+    spline.order_u, spline.order_v = min(4, columns), min(4, rows)
+    spline.resolution_u = spline.resolution_v = 4
+    spline.use_smooth = True
+    curve.update_tag()
+
+
+def _new_patch(curve: Any, rows: int, columns: int) -> Any:
+    """Only an Edit Mode operator can give a spline a second direction. It turns lines into columns."""
+    curve.splines.clear()
+    for column in range(columns):
+        line = curve.splines.new("NURBS")
+        line.points.add(rows - 1)
+        line.points.foreach_set("co", [value for row in range(rows) for value in (column, row, 0, 1)])
+        line.points.foreach_set("select", [True] * rows)
+    # In a scene of its own, so that the user's selection and mode are left alone.
+    scene = bpy.data.scenes.new("Sculpt NURBS")
+    obj = bpy.data.objects.new("Sculpt NURBS", curve)
+    try:
+        scene.collection.objects.link(obj)
+        layer = scene.view_layers[0]
+        layer.update()
+        layer.objects.active = obj
+        members: Any = {
+            "scene": scene,
+            "view_layer": layer,
+            "active_object": obj,
+            "object": obj,
+            "edit_object": obj,
+        }
+        with bpy.context.temp_override(**members):
+            bpy.ops.object.mode_set(mode="EDIT")
+            bpy.ops.curve.make_segment()
+            bpy.ops.object.mode_set(mode="OBJECT")
+    finally:
+        bpy.data.objects.remove(obj)
+        bpy.data.scenes.remove(scene)
+    return curve.splines[0]

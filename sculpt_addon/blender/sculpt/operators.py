@@ -1,0 +1,157 @@
+"""File > Import and File > Export for sculpt maps."""
+
+from pathlib import Path
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, StringProperty
+
+from ...errors import ShapeError
+from ..interface import LOD_ITEMS, DropHandler, draw_wrapped, show_in_solid_view
+from ..operator_base import Exporter, Importer, absolute_path
+from . import properties
+from .properties import BUILD_ITEMS, MAP_SIZE_ITEMS, STITCHING_ITEMS
+
+MAP_EXTENSIONS = tuple(".png .tga .bmp .jpg .jpeg .tif .tiff .webp .jp2 .j2c .j2k .jpc".split())  # noqa: SIM905
+BAKEABLE_TYPES = {"MESH", "SURFACE"}
+
+
+class IMPORT_MESH_OT_sculpt_map(Importer):
+    """Build the shapes that sculpt maps describe, as the Second Life viewer does"""
+
+    bl_idname = "import_mesh.sculpt_map"
+    bl_label = "Import Sculpt Map"
+
+    filter_glob: StringProperty(
+        default=";".join(f"*{ending}" for ending in MAP_EXTENSIONS), options={"HIDDEN"}
+    )
+    stitching: EnumProperty(
+        name="Stitching",
+        description="Which edges of the map are joined",
+        items=(
+            ("AUTO", "Automatic", "As stored in a map from Primwright, else judged from the pixels", 0),
+            *STITCHING_ITEMS,
+        ),
+    )
+    # Not remembered between imports, because left alone they follow what the map has stored.
+    mirror: BoolProperty(name="Mirror", description=properties.MIRROR_TIP, options={"SKIP_SAVE"})
+    invert: BoolProperty(name="Inside-out", description=properties.INVERT_TIP, options={"SKIP_SAVE"})
+    lod: EnumProperty(name="Detail", description=properties.LOD_TIP, items=LOD_ITEMS)
+    build: EnumProperty(name="Build", description="What to make of the map", items=BUILD_ITEMS)
+    spread: BoolProperty(
+        name="Side by Side", description="Lay several maps out in rows, instead of all at the 3D cursor"
+    )
+
+    def load(self, context: bpy.types.Context, path: Path) -> list[bpy.types.Object]:
+        from .files import import_map
+
+        flags = {
+            name: getattr(self, name)
+            for name in ("mirror", "invert")
+            if self.properties.is_property_set(name)
+        }
+        obj, guessed, warnings = import_map(path, self.stitching, self.lod, self.build, **flags)
+        if guessed:
+            self.report({"INFO"}, f"{path.name}: {guessed.lower()} stitching, judged from the pixels")
+        for warning in warnings:
+            self.report({"WARNING"}, f"{path.name}: {warning}")
+        return [obj]
+
+    def finish(self, context: bpy.types.Context, objects: list[bpy.types.Object]) -> None:
+        if self.spread:
+            columns, step = int(len(objects) ** 0.5 + 0.999), 1.25 * max(max(obj.scale[:]) for obj in objects)
+            for index, obj in enumerate(objects):
+                obj.location.x += step * (index % columns)
+                obj.location.y += step * (index // columns)
+        if self.build == "POINTS":
+            show_in_solid_view(context, "VERTEX")
+
+
+class IO_FH_sculpt_map(DropHandler):
+    bl_label = "Sculpt Map"
+    bl_import_operator = IMPORT_MESH_OT_sculpt_map.bl_idname
+    bl_file_extensions = ";".join(MAP_EXTENSIONS)
+
+
+class EXPORT_MESH_OT_sculpt_map(Exporter):
+    """Write each selected sculpt, NURBS surface or grid mesh as a sculpt map"""
+
+    bl_idname = "export_mesh.sculpt_map"
+    bl_label = "Export Sculpt Map"
+    filename_ext = ".png"
+    extensions = (".png", ".tga")
+
+    filter_glob: StringProperty(default="*.png;*.tga", options={"HIDDEN"})
+    map_size: EnumProperty(
+        name="Map Size",
+        description="The picture's width and height in pixels",
+        items=(
+            ("AUTO", "Automatic", "Keep the sculpt's grid, at a size that uploads without loss"),
+            *MAP_SIZE_ITEMS,
+        ),
+    )
+    box: EnumProperty(
+        name="Box",
+        description="The space that the colours 0 to 255 span, which is the prim's size in-world",
+        items=(
+            ("GROW", "Keep or Grow", "Keep the sculpt's box, and grow it where the mesh has left it"),
+            ("FIT", "Fit Each Axis", "Use all 256 steps on every axis: the most precise"),
+            (
+                "PROPORTIONS",
+                "Keep Proportions",
+                "A cube, so the shape looks right on a prim with equal sides",
+            ),
+            ("CENTER", "Keep Centre", "The object's origin stays the prim's centre"),
+        ),
+    )
+    alpha: EnumProperty(
+        name="Alpha",
+        description="What previews of the map show. It never changes the shape",
+        items=(
+            ("OPAQUE", "Opaque", "The map's colours"),
+            ("CLEAR", "Clear", "Nothing, which foils screen captures"),
+            ("SILHOUETTE", "Silhouette", "The outline of the shape"),
+            ("LOGO", "Logo", "A picture of your own"),
+        ),
+    )
+    logo: StringProperty(
+        name="Logo",
+        description="The picture for Logo alpha. Its transparency is used, or its brightness if it has none",
+        subtype="FILE_PATH",
+    )
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return cls.require(_selection(context), "Select a sculpt, a NURBS surface or a grid mesh")
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout = self.layout
+        layout.use_property_split, layout.use_property_decorate = True, False
+        for name in ("map_size", "box", "alpha"):
+            layout.prop(self, name)
+        if self.alpha == "LOGO":
+            # A second file browser cannot open from this one.
+            layout.prop_search(self, "logo", bpy.data, "images", results_are_suggestions=True)
+            draw_wrapped(layout, context, "Pick an open image, or paste a picture's path.", "INFO")
+        draw_wrapped(layout, context, "End the name in .png or .tga. Only PNG remembers the size.", "INFO")
+
+    def run(self, context: bpy.types.Context) -> None:
+        from .. import images
+        from .files import export_maps, read_picture
+
+        # A script that names a logo means it to be used.
+        alpha = "LOGO" if self.logo and not self.properties.is_property_set("alpha") else self.alpha
+        logo = b""
+        if alpha == "LOGO":
+            if not self.logo:
+                raise ShapeError("No logo was chosen. Choose a picture, or another kind of alpha")
+            image = bpy.data.images.get(self.logo)
+            logo = images.file_bytes(image) if image else read_picture(absolute_path(self.logo))
+        size = None if self.map_size == "AUTO" else properties.parse_map_size(self.map_size)
+        for level, line in export_maps(
+            context, _selection(context), self.path(), size, self.box, alpha, logo
+        ):
+            self.report({level}, line)
+
+
+def _selection(context: bpy.types.Context) -> list[bpy.types.Object]:
+    return [obj for obj in context.selected_objects if obj.type in BAKEABLE_TYPES]
