@@ -30,7 +30,12 @@ _STRAIGHT_CONTROLS = {
     "top_shear": ("shear_x", "shear_y"),
     "slice": _PATH_RANGE,
 }
-_SPHERE_CONTROLS = {"path_cut": _PATH_RANGE, **_HOLLOW, **_TWIST, "dimple": _PROFILE_RANGE}
+_SPHERE_CONTROLS: dict[str, tuple[str, ...]] = {
+    "path_cut": _PATH_RANGE,
+    **_HOLLOW,
+    **_TWIST,
+    "dimple": _PROFILE_RANGE,
+}
 _TORUS_CONTROLS = {
     "path_cut": _PATH_RANGE,
     **_HOLLOW,
