@@ -8,7 +8,7 @@ from .find import find_blender
 
 def main() -> int:
     try:
-        return find_blender().run("sculpt_addon", sys.argv[1:])
+        return find_blender().run("primwright_launcher.inside", sys.argv[1:])
     except SetupError as error:
         print(f"primwright: {error}", file=sys.stderr)
         return 1

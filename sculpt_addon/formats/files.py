@@ -35,7 +35,7 @@ def read_file(path: Path, max_bytes: int) -> bytes:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def replacing(path: Path, make_folder: bool = False) -> Iterator[Path]:
     """Give a scratch path to write to, and move the result to `path` only when the block succeeds.
 
     Files written beside the scratch path (a .bin, a .mtl, textures) move too.
@@ -43,12 +43,14 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         if path.is_dir():
             raise FileError(f"{path} is a folder. Choose another name")
+        if make_folder:
+            path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".primwright-", dir=path.parent) as scratch:
             yield Path(scratch) / path.name
             written = [file for file in Path(scratch).rglob("*") if file.is_file()]
             for file in sorted(written, key=lambda file: file.name == path.name):
                 target = path.parent / file.relative_to(scratch)
-                target.parent.mkdir(exist_ok=True)
+                target.parent.mkdir(parents=True, exist_ok=True)
                 file.replace(target)
     except OSError as error:
         raise FileError(f"{path} cannot be written ({error.strerror}). Choose another place") from error

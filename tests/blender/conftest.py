@@ -1,15 +1,12 @@
 import bpy
 import pytest
 
-import addon_utils  # isort: skip  (the bpy module puts it on the path)
+from primwright_launcher.inside import enable_addon
 
 
 @pytest.fixture(scope="session", autouse=True)
 def addon():
-    def fail(error):
-        raise error
-
-    addon_utils.enable("sculpt_addon", default_set=True, handle_error=fail)
+    enable_addon()
 
 
 @pytest.fixture(autouse=True)

@@ -91,7 +91,7 @@ def instructions(baked: Baked) -> str:
     steps += ["Mirror on"] * sculpt.mirror + ["Inside-out on"] * sculpt.invert
     if np.abs(sculpt.center).max() > 1e-4 * max(sculpt.size):
         steps.append("centre moved by {:.4f}, {:.4f}, {:.4f} m".format(*sculpt.center))
-    return f"{', '.join(steps)}. Tick lossless upload. Largest rounding error {baked.error * 1000:.3g} mm"
+    return f"{', '.join(steps)}. Tick lossless upload. Largest rounding error {baked.error * 1000:.3f} mm"
 
 
 def _warnings(baked: Baked) -> list[str]:

@@ -1,0 +1,86 @@
+"""Install the built zip and the pip package as users would, outside the checkout, and use each.
+
+Linux only: the zip goes into Debian's Blenders, whose roots have no Pillow to hide a missing wheel.
+Run scripts/build.py first. The git install takes what is committed.
+"""
+
+import os
+import platform
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+
+from primwright_launcher import debian
+from primwright_launcher.cache import SetupError, run_step
+from scripts.host import ROOT
+
+MAPS = ROOT / "examples/sculpt-maps"
+WHERE_FROM = """
+import bpy, llsd, PIL.Image, pathlib, bl_ext.user_default.primwright as addon
+for module in (llsd, PIL.Image):
+    assert "extensions" in pathlib.Path(module.__file__).parts, module.__file__
+assert (pathlib.Path(addon.__file__).parent / "blender/gltf/viewer.html").is_file()
+"""
+
+
+def use_command(command: list[str | Path], folder: Path) -> None:
+    """A map to a model and back, which needs Pillow and the glTF exporter."""
+    run_step([*command, "sculpt", MAPS / "pumpkin.png", "-o", folder / "model.glb"])
+    run_step([*command, "bake", folder / "model.glb", "-o", folder / "map.png"])
+    if not (folder / "map.png").read_bytes().startswith(b"\x89PNG"):
+        raise SetupError("no map was written")
+    missing = subprocess.run(
+        [*command, "sculpt", "none.png", "-o", "x.glb"], capture_output=True, check=False
+    )
+    if missing.returncode != 1:
+        raise SetupError(f"a missing input gave exit code {missing.returncode}")
+
+
+def check_zip(suite: str, folder: Path) -> None:
+    architecture = {"x86_64": "x64", "aarch64": "arm64"}[platform.machine()]
+    archive = max(ROOT.glob(f"dist/primwright-*-linux_{architecture}.zip"), key=os.path.getmtime)
+    blender = ["env", f"BLENDER_USER_RESOURCES={folder}", *debian.debian_blender(suite).command]
+    run_step([*blender, "-c", "extension", "install-file", "-r", "user_default", "-e", archive])
+    script = [*blender, "-b", "--python-exit-code", "1"]
+    run_step([*script, "--python-expr", WHERE_FROM])
+    run_step([*script, "-P", ROOT / "scripts/example_contact_sheet.py", "--", MAPS, folder / "sheet.blend"])
+    (folder / "sheet.blend").resolve(strict=True)
+    use_command([*blender, "-c", "primwright"], folder)
+
+
+def check_pip(source: str, folder: Path) -> None:
+    run_step([sys.executable, "-m", "venv", folder / "venv"])
+    pip = folder / "venv/bin/pip"
+    if source == "package":
+        copy = shutil.copytree(
+            ROOT, folder / "source", ignore=shutil.ignore_patterns(".*", "dist", "node_modules")
+        )
+        run_step([pip, "wheel", "--no-deps", f"--wheel-dir={folder}", copy])
+    run_step([pip, "install", next(folder.glob("*.whl")) if source == "package" else f"git+{ROOT.as_uri()}"])
+    use_command([folder / "venv/bin/primwright"], folder)
+
+
+def main() -> None:
+    checks = [
+        (check_zip, debian.STABLE),
+        (check_zip, debian.UNSTABLE),
+        (check_pip, "package"),
+        (check_pip, "git"),
+    ]
+    for check, variant in checks:
+        with tempfile.TemporaryDirectory() as folder:
+            os.chdir(folder)
+            check(variant, Path(folder))
+            os.chdir(ROOT)
+        print(f"{check.__name__.removeprefix('check_')} install ({variant}): works", flush=True)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except SetupError as error:
+        sys.exit(str(error))

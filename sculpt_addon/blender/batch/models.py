@@ -1,0 +1,85 @@
+"""Opening and saving whole scenes in the formats that Blender brings."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ...errors import FileError
+from ...formats.files import open_file, safe_stem, unique_name
+from .operators import call
+
+READERS = {
+    ".blend": "wm.open_mainfile",
+    ".glb": "import_scene.gltf",
+    ".gltf": "import_scene.gltf",
+    ".obj": "wm.obj_import",
+    ".stl": "wm.stl_import",
+    ".ply": "wm.ply_import",
+}
+WRITERS: dict[str, tuple[str, dict[str, Any]]] = {
+    ".glb": ("export_scene.gltf", {"export_format": "GLB"}),
+    ".gltf": ("export_scene.gltf", {"export_format": "GLTF_SEPARATE"}),
+    ".obj": ("wm.obj_export", {"path_mode": "RELATIVE", "export_colors": True}),
+    ".stl": ("wm.stl_export", {}),
+    ".ply": ("wm.ply_export", {}),
+    ".blend": ("wm.save_as_mainfile", {"copy": True, "relative_remap": False}),
+}
+
+
+def clear() -> None:
+    call("wm.read_homefile", use_empty=True, use_factory_startup=True)
+
+
+def open_model(path: Path) -> None:
+    open_file(path).close()  # for our own words about a missing or empty file
+    if (reader := READERS.get(path.suffix.lower())) is None:
+        raise FileError(f"this kind of file cannot be opened. Give one of {', '.join(READERS)}")
+    safely = {"use_scripts": False, "load_ui": False} if reader == "wm.open_mainfile" else {}
+    call(reader, filepath=str(path), **safely)
+    if reader == "wm.obj_import" and bpy.context.selected_objects:  # which turns Y up to Z up by a rotation
+        call("object.transform_apply", location=False, scale=False)
+
+
+def save_model(path: Path, values: dict[str, Any] | None = None) -> list[str]:
+    """Returns the writer's warnings. Textures that the format cannot hold go in a folder of their own."""
+    writer, settings = WRITERS[path.suffix.lower()]
+    textures = f"{path.stem}_textures"
+    if writer == "export_scene.gltf":
+        settings = settings | {
+            "export_texture_dir": textures,
+            "export_apply": not _applying_loses_shape_keys(),
+        }
+    elif writer == "wm.obj_export":
+        _unpack_textures(path.with_name(textures))
+    # In lower case, because some writers add their own ending to any other.
+    written = path.with_suffix(path.suffix.lower())
+    lines = call(writer, values, filepath=str(written), **settings)
+    written.replace(path)
+    return [line for line in lines if line.startswith("Warning")]
+
+
+def files_in_use() -> list[Path]:
+    """The pictures on disk that the open model reads."""
+    images = [image for image in bpy.data.images if image.filepath and not image.packed_file]
+    return [Path(bpy.path.abspath(image.filepath, library=image.library)) for image in images]
+
+
+def _applying_loses_shape_keys() -> bool:
+    keyed = [obj for obj in bpy.data.objects if getattr(obj.data, "shape_keys", None)]
+    return any(modifier.type != "ARMATURE" for obj in keyed for modifier in obj.modifiers)
+
+
+def _unpack_textures(folder: Path) -> None:
+    trees = [material.node_tree for material in bpy.data.materials if material.node_tree]
+    shown = {getattr(node, "image", None) for tree in trees for node in tree.nodes}
+    taken: set[str] = set()
+    for image in bpy.data.images:
+        if image in shown and image.packed_file:
+            file = folder / (
+                unique_name(safe_stem(Path(image.name).stem), taken) + Path(image.filepath).suffix
+            )
+            folder.mkdir(exist_ok=True)
+            file.write_bytes(image.packed_file.data)  # type: ignore[arg-type]
+            image.filepath_raw = str(file)
+            image.unpack(method="REMOVE")
