@@ -1,0 +1,159 @@
+"""A build as every reader gives it and every writer takes it. Lengths are metres, and Z is up."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ...geometry.prim.face_settings import FaceSettings
+from ...geometry.prim.volume import CIRCLE, ROUND, Volume
+
+Vector = tuple[float, ...]  # x, y, z
+Rotation = tuple[float, ...]  # a unit quaternion: x, y, z, w
+ORIGIN: Vector = (0.0, 0.0, 0.0)
+UNTURNED: Rotation = (0.0, 0.0, 0.0, 1.0)
+
+NO_ID = "00000000-0000-0000-0000-000000000000"
+# Textures that every viewer has, and that archives may therefore leave out.
+BLANK = "5748decc-f629-461c-9a36-a35a221fe21f"
+PLYWOOD = "89556747-24cb-43ed-920b-47caed15465f"
+TRANSPARENT = "8dcd4a48-2d37-4909-9f78-f7a9eb4ef903"
+
+SCULPT_VOLUME = Volume(
+    profile_curve=CIRCLE, path_curve=ROUND, scale_y=0.5
+)  # what the Build tab gives sculpts
+PRIM_CODE = 9
+PLANT_CODES = (95, 111, 255)  # grass, and two for trees
+REGION_SIDE = 256
+_STITCHINGS = {1: "SPHERE", 2: "TORUS", 3: "PLANE", 4: "CYLINDER"}
+_MESH, _INVERT, _MIRROR = 5, 0x40, 0x80
+
+
+class Sculpt(NamedTuple):
+    """The sculpt map or uploaded mesh that a prim shows in place of its volume."""
+
+    asset: str
+    type_byte: int  # as in files and in PRIM_TYPE_SCULPT
+
+    @classmethod
+    def of(cls, asset: str, stitching: str, mirror: bool = False, invert: bool = False) -> "Sculpt":
+        kind = next(number for number, name in _STITCHINGS.items() if name == stitching)
+        return cls(asset, kind | mirror * _MIRROR | invert * _INVERT)
+
+    @property
+    def stitching(self) -> str:
+        """Empty for a mesh or an unknown kind."""
+        return _STITCHINGS.get(self.type_byte & 7, "")
+
+    @property
+    def is_mesh(self) -> bool:
+        return self.type_byte & 7 == _MESH
+
+    @property
+    def mirror(self) -> bool:
+        return bool(self.type_byte & _MIRROR)
+
+    @property
+    def invert(self) -> bool:
+        return bool(self.type_byte & _INVERT)
+
+
+class Flexi(NamedTuple):
+    """In the order of PRIM_FLEXIBLE."""
+
+    softness: int = 2
+    gravity: float = 0.3
+    drag: float = 2.0
+    wind: float = 0.0
+    tension: float = 1.0
+    force: Vector = ORIGIN
+
+
+class Extras(NamedTuple):
+    """What is not drawn, but goes back out as it came in."""
+
+    texture_entry: bytes = b""  # also has the faces that a cut or a hollow would uncover
+    extra_params: bytes = b""  # lights, projectors, PBR materials and so on
+    pcode: int = PRIM_CODE
+    state: int = 0  # a plant's species, or an attachment point
+    material: int = 3  # wood
+
+
+class Part(NamedTuple):
+    name: str
+    position: Vector = ORIGIN  # in the root's frame, not scaled
+    rotation: Rotation = UNTURNED  # in the root's frame
+    size: Vector = (0.5, 0.5, 0.5)
+    volume: Volume = Volume()
+    faces: tuple[FaceSettings, ...] = ()  # by face number; a reader may give more than the shape has
+    sculpt: Sculpt | None = None
+    flexi: Flexi | None = None
+    description: str = ""
+    extras: Extras = Extras()
+
+
+class Linkset(NamedTuple):
+    parts: tuple[Part, ...]  # in link order; the root is first, at the origin and unturned
+    position: Vector = ORIGIN  # of the root
+    rotation: Rotation = UNTURNED
+
+    @property
+    def name(self) -> str:
+        return self.parts[0].name
+
+
+class Asset(NamedTuple):
+    data: bytes  # a picture file of any kind, or a mesh asset
+    name: str = ""
+    is_mesh: bool = False
+    is_new: bool = False  # made in Blender, so no grid knows its id
+
+
+class Ground(NamedTuple):
+    """A region's four ground textures, low to high, and their heights at the SW, NW, SE and NE corners."""
+
+    textures: tuple[str, ...] = (NO_ID,) * 4
+    low: tuple[float, ...] = (10.0,) * 4
+    high: tuple[float, ...] = (60.0,) * 4
+
+
+@dataclass
+class Region:
+    name: str
+    corner: tuple[int, int] = (0, 0)  # south-west
+    size: tuple[int, int] | None = None
+    terrain: bytes = b""  # a height file
+    terrain_suffix: str = ".r32"
+    water_height: float | None = None
+    ground: Ground = field(default_factory=Ground)
+
+
+class Summary:
+    """What the user should know, gathered by kind so that a thousand cases make one line."""
+
+    def __init__(self) -> None:
+        self.cases: dict[str, list[str]] = {}
+
+    def add(self, kind: str, subject: str) -> None:
+        self.cases.setdefault(kind, []).append(subject)
+
+    def lines(self) -> list[str]:
+        lines = []
+        for kind, subjects in self.cases.items():
+            names = [f"{name:.40}" for name in dict.fromkeys(subjects)]
+            lines.append(f"{kind} ({len(subjects):,}): {', '.join(names[:3])}{', ...' * (len(names) > 3)}")
+        return lines
+
+
+@dataclass
+class Build:
+    linksets: list[Linkset] = field(default_factory=list)
+    assets: dict[str, Asset] = field(default_factory=dict)  # by UUID, in lower case
+    regions: list[Region] = field(default_factory=list)
+    summary: Summary = field(default_factory=Summary)
+
+    @property
+    def prim_count(self) -> int:
+        return sum(len(linkset.parts) for linkset in self.linksets)
+
+    def shape_assets(self) -> set[str]:
+        """The ids of the sculpt maps and meshes in use."""
+        return {part.sculpt.asset for linkset in self.linksets for part in linkset.parts if part.sculpt}

@@ -1,0 +1,110 @@
+"""Reading OpenSimulator's objects: both flavours, alone, coalesced or as a whole scene."""
+
+from base64 import b64decode
+from typing import Any
+from uuid import UUID
+from xml.etree.ElementTree import Element
+
+from ...errors import FileError, naming
+from . import limits, placement
+from .extra_params import read_extra_params
+from .model import ORIGIN, PRIM_CODE, Asset, Build, Extras, Linkset, Part, Sculpt
+from .packed_volume import ELEMENTS, unpack_volume
+from .texture_entry import read_faces
+
+_SHAPE_ELEMENTS = (*ELEMENTS, "PCode", "State", "TextureEntry", "ExtraParams")
+
+
+class ObjectReader:
+    """One for all the documents of a build, because most prims repeat another's shape."""
+
+    def __init__(self, build: Build) -> None:
+        self.build = build
+        self.prim_count = 0
+        self._shapes: dict[tuple[str | None, ...], dict[str, Any]] = {}
+
+    def read(self, root: Element) -> list[Linkset]:
+        try:
+            linksets = [self._linkset(group) for group in root.iter("SceneObjectGroup")]
+        except (ValueError, OverflowError) as error:
+            raise FileError(f"a prim has a damaged value ({error!s:.80}). Save the build again") from error
+        if not linksets and root.tag != "scene":
+            raise FileError("it holds no SceneObjectGroup. Choose an OpenSimulator object")
+        return linksets
+
+    def _linkset(self, group: Element) -> Linkset:
+        elements = list(group.iter("SceneObjectPart"))
+        if not elements:
+            raise FileError("an object has no prims. Save the build again")
+        self.prim_count += len(elements)
+        limits.check_prims(self.prim_count)
+        root, *children = elements
+        children.sort(key=lambda child: int(child.findtext("LinkNum") or 0) or limits.MAX_PRIMS)
+        parts = [
+            self._part(root, "GroupPosition"),
+            *(self._part(child, "OffsetPosition") for child in children),
+        ]
+        linkset = placement.linked(parts)
+        if "offsetx" not in group.attrib:
+            return linkset
+        offset = [number(group.get(f"offset{axis}")) for axis in "xyz"]  # a member of a coalesced object
+        return linkset._replace(position=placement.sound(offset, ORIGIN, linkset.name, self.build.summary))
+
+    def _part(self, element: Element, position: str) -> Part:
+        name, summary = element.findtext("Name") or "", self.build.summary
+        shape = element.find("Shape")
+        if shape is None:
+            raise FileError(f"the prim {name!r:.70} has no Shape. Save the build again")
+        key = (*map(shape.findtext, _SHAPE_ELEMENTS), element.findtext("Material"))
+        if key not in self._shapes:
+            with naming(f"the prim {name!r:.70}"):
+                self._shapes[key] = _read_shape(shape, int(key[-1] or Extras().material))
+        size = _numbers(element, "Scale") or _numbers(shape, "Scale") or (0.5, 0.5, 0.5)
+        part = Part(
+            name=name,
+            position=placement.sound(_numbers(element, position) or ORIGIN, ORIGIN, name, summary),
+            rotation=placement.sound_rotation(
+                _numbers(element, "RotationOffset", "XYZW") or (0,) * 4, name, summary
+            ),
+            size=placement.sound_size(size, name, summary),
+            description=element.findtext("Description") or "",
+            **self._shapes[key],
+        )
+        if not part.sculpt and (shape.findtext("SculptEntry") or "").strip().lower() == "true":
+            part = part._replace(sculpt=_spelled_sculpt(shape))
+        sculpt, assets = part.sculpt, self.build.assets
+        if sculpt and sculpt.asset not in assets and (inline := shape.findtext("SculptData")):
+            assets[sculpt.asset] = Asset(b64decode(inline), is_mesh=sculpt.is_mesh)
+        return part
+
+
+def _read_shape(shape: Element, material: int) -> dict[str, Any]:
+    """The fields of a Part that the Shape element decides."""
+    texture_entry = b64decode(shape.findtext("TextureEntry") or "")
+    extra_params = b64decode(shape.findtext("ExtraParams") or "")
+    sculpt, flexi = read_extra_params(extra_params)
+    pcode, state = int(shape.findtext("PCode") or PRIM_CODE), int(shape.findtext("State") or 0)
+    return {
+        "volume": unpack_volume({name: int(text) for name in ELEMENTS if (text := shape.findtext(name))}),
+        "faces": read_faces(texture_entry),
+        "sculpt": sculpt,
+        "flexi": flexi,
+        "extras": Extras(texture_entry, extra_params, pcode, state, material),
+    }
+
+
+def _spelled_sculpt(shape: Element) -> Sculpt | None:
+    """OpenSimulator also takes a sculpt from the elements that repeat its block."""
+    type_byte = int(shape.findtext("SculptType") or 0) % 256
+    asset = "".join(text for element in shape.iterfind("SculptTexture") for text in element.itertext())
+    return Sculpt(str(UUID(asset.strip())), type_byte) if type_byte & 7 else None
+
+
+def _numbers(parent: Element, name: str, axes: str = "XYZ") -> list[float]:
+    element = parent.find(name)
+    return [] if element is None else [number(element.findtext(axis)) for axis in axes]
+
+
+def number(text: str | None) -> float:
+    """Old simulators wrote the decimal comma of their machine's language, and never grouped digits."""
+    return float(text.replace(",", ".")) if text else 0.0

@@ -1,0 +1,73 @@
+"""Choosing the reader for a file. The content decides, because three formats end in .xml."""
+
+from collections.abc import Callable
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+from ...errors import FileError
+from ..files import open_file, read_file
+from . import limits, placement
+from .archive import read_archive
+from .backup import read_llsd_xml, read_oxp
+from .documents import parse_document
+from .model import Build
+from .object_xml import ObjectReader
+
+
+def read_build(
+    path: Path, show: Callable[[float], None] = lambda share: None, skip_damaged: bool = False
+) -> Build:
+    """`show` is told the share of the file that has been read."""
+    with open_file(path) as file:
+        kind = _kind(file.read(512))
+        file.seek(0)
+        size = path.stat().st_size
+        readers = {
+            "archive": lambda: read_archive(file, lambda: show(file.tell() / size), skip_damaged),
+            "oxp": lambda: read_oxp(read_file(path, limits.MAX_MEMBER_BYTES)),
+            "xml": lambda: _read_xml(read_file(path, limits.MAX_MEMBER_BYTES)),
+        }
+        return readers[kind]()
+
+
+def _kind(head: bytes) -> str:
+    if head.startswith(b"\x1f\x8b"):
+        return "archive"
+    if head[:1] == b"\x78" and int.from_bytes(head[:2], "big") % 31 == 0:
+        return "oxp"
+    if head.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<") or head.isspace():
+        return "xml"
+    if head[257:262] == b"ustar" or b"archive.xml\0" in head[:100]:
+        return "archive"
+    if head.startswith(b"PK\3\4"):
+        raise FileError("this is a zip file. Unzip it, and choose the OAR, IAR, OXP or XML file inside")
+    raise FileError(
+        "this is not a build, or its start is damaged. Choose an OAR, IAR, OXP or object XML file"
+    )
+
+
+def _read_xml(data: bytes) -> Build:
+    root = parse_document(data)
+    if root.tag not in _XML_READERS:
+        raise FileError(f"this XML is a <{root.tag:.40}>, not a build. Choose an object or a viewer's backup")
+    return _XML_READERS[root.tag](root)
+
+
+def _read_scene(root: Element) -> Build:
+    build = Build()
+    build.linksets = ObjectReader(build).read(root)
+    return build
+
+
+def _read_object(root: Element) -> Build:
+    build = _read_scene(root)
+    build.linksets = placement.about_first(build.linksets)
+    return build
+
+
+_XML_READERS = {
+    "SceneObjectGroup": _read_object,
+    "CoalescedObject": _read_object,
+    "scene": _read_scene,
+    "llsd": read_llsd_xml,
+}
