@@ -1,4 +1,4 @@
-"""`blender --command extension ARGS`, for a launched Blender. The bpy module has no command line of its own."""
+"""`blender --command extension ARGS`, in a way that also suits the bpy module."""
 
 import runpy
 from pathlib import Path

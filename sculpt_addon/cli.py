@@ -80,18 +80,18 @@ def _options(command: Command) -> dict[str, Option]:
 
 def _argument(option: Option) -> dict[str, Any]:
     """Options that are left out are not passed, so the operator's own defaults hold."""
-    values = option.default if option.count else [option.default]
+    values = option.default if option.length else [option.default]
     default = " ".join(f"{value:.6g}" if option.kind is float else str(value).lower() for value in values)
     text = option.description + (", in degrees" if option.is_angle else "")
     text += f": {', '.join(option.choices).lower()}" if option.choices else ""
     text += f" (default: {default})" if default else ""
     argument: dict[str, Any] = {"default": argparse.SUPPRESS, "help": text.replace("%", "%%")}
-    if option.kind is bool and not option.count:
+    if option.kind is bool and not option.length:
         return argument | {"action": argparse.BooleanOptionalAction}
     metavar = (
         "CHOICE" if option.choices else "FILE" if option.is_path else "TEXT" if option.kind is str else "N"
     )
-    return argument | {"type": _reader(option), "nargs": option.count or None, "metavar": metavar}
+    return argument | {"type": _reader(option), "nargs": option.length or None, "metavar": metavar}
 
 
 def _reader(option: Option) -> Callable[[str], Any]:

@@ -35,7 +35,7 @@ def open_model(path: Path) -> None:
     open_file(path).close()  # for our own words about a missing or empty file
     if (reader := READERS.get(path.suffix.lower())) is None:
         raise FileError(f"this kind of file cannot be opened. Give one of {', '.join(READERS)}")
-    safely = {"use_scripts": False, "load_ui": False} if reader == "wm.open_mainfile" else {}
+    safely: dict[str, Any] = {"use_scripts": False, "load_ui": False} if reader == "wm.open_mainfile" else {}
     call(reader, filepath=str(path), **safely)
     if reader == "wm.obj_import" and bpy.context.selected_objects:  # which turns Y up to Z up by a rotation
         call("object.transform_apply", location=False, scale=False)

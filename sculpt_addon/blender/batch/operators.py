@@ -22,7 +22,7 @@ class Option(NamedTuple):
     description: str
     kind: type
     default: Any
-    count: int  # of values; 0 for a single one
+    length: int  # of values; 0 for a single one
     choices: tuple[str, ...]
     limits: tuple[float, float]
     is_angle: bool  # then the default and the limits are in degrees
@@ -43,15 +43,15 @@ def options_of(idname: str) -> list[Option]:
 
 
 def _describe(prop: Any) -> Option:
-    count = getattr(prop, "array_length", 0)
+    length = getattr(prop, "array_length", 0)
     is_angle = prop.unit == "ROTATION"
     typed = (lambda value: round(math.degrees(value), 3)) if is_angle else (lambda value: value)
     return Option(
         name=prop.identifier,
         description=prop.description or prop.name,
         kind=_TYPES[prop.type],
-        default=[*map(typed, prop.default_array)] if count else typed(prop.default),
-        count=count,
+        default=[*map(typed, prop.default_array)] if length else typed(prop.default),
+        length=length,
         choices=tuple(item.identifier for item in getattr(prop, "enum_items", ())),
         limits=(typed(getattr(prop, "hard_min", 0)), typed(getattr(prop, "hard_max", 0))),
         is_angle=is_angle,
