@@ -1,0 +1,132 @@
+"""One prim as the rules of a parameter list."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from ...geometry.prim.face_settings import BUMPS, SHINY, FaceSettings
+from ...geometry.prim.roles import face_roles
+from ...geometry.prim.tab import shape_of
+from ...geometry.prim.volume import HOLES, Volume
+from ..linkset.model import BLANK, NO_ID, Part, Sculpt
+from .constants import TEXTURES
+
+# Generous sizes under Mono: the code that makes and boxes a value, and the list cell that then holds it.
+_SCALAR_BYTES, _COMPONENT_BYTES, _CHARACTER_BYTES = 24, 12, 2
+_KEY_NAMES = {key: name for name, key in TEXTURES.items()} | {NO_ID: "TEXTURE_BLANK"}
+
+
+class Value(NamedTuple):
+    text: str
+    memory: int = _SCALAR_BYTES
+
+
+Rule = tuple[Value, ...]
+
+
+def number(value: float) -> Value:
+    """Always a float, since LSL refuses an integer where a rule wants one."""
+    text = f"{round(value, 7) + 0.0:.7f}".rstrip("0")
+    return Value(text + "0" * text.endswith("."))
+
+
+def vector(values: Sequence[float]) -> Value:
+    """A pair gets a zero for z, and four values make a rotation."""
+    padded = [*values, 0.0] if len(values) == 2 else values
+    text = ", ".join(number(value).text for value in padded)
+    return Value(f"<{text}>", _SCALAR_BYTES + _COMPONENT_BYTES * len(padded))
+
+
+def string(text: str) -> Value:
+    """A literal on one line. LSL has no escapes for control characters, so they become spaces."""
+    plain = "".join(character if character.isprintable() else " " for character in text)
+    escaped = plain.replace("\\", "\\\\").replace('"', '\\"')
+    return Value(f'"{escaped}"', 2 * _SCALAR_BYTES + _CHARACTER_BYTES * len(plain.encode("utf-16")) // 2)
+
+
+def rule(*values: Value | str) -> Rule:
+    return tuple(Value(value) if isinstance(value, str) else value for value in values)
+
+
+def is_scriptable(part: Part) -> bool:
+    """False for an uploaded mesh, which no script can make."""
+    return part.sculpt is None or bool(part.sculpt.stitching)
+
+
+def shown_faces(part: Part) -> list[FaceSettings]:
+    count = len(face_roles(part.volume if is_scriptable(part) else Volume()))
+    return [*part.faces, *[FaceSettings()] * count][: 1 if part.sculpt and is_scriptable(part) else count]
+
+
+def shape_rules(part: Part, names: Mapping[str, str]) -> Iterator[Rule]:
+    """`names` gives the inventory name of each asset that will be uploaded."""
+    if part.sculpt and is_scriptable(part):
+        yield _sculpt_rule(part.sculpt, names)
+    else:
+        volume = part.volume if is_scriptable(part) else Volume()
+        yield _type_rule(volume)
+        if not volume.is_round:  # after the type, which can reset it
+            yield rule("PRIM_SLICE", vector((volume.path_begin, volume.path_end)))
+    yield rule("PRIM_SIZE", vector(part.size))
+    if flexi := part.flexi:
+        amounts = map(number, (flexi.gravity, flexi.drag, flexi.wind, flexi.tension))
+        yield rule("PRIM_FLEXIBLE", "TRUE", str(flexi.softness), *amounts, vector(flexi.force))
+    yield rule("PRIM_NAME", string(part.name[:63]))
+    if part.description:
+        yield rule("PRIM_DESC", string(part.description[:127]))
+
+
+def _type_rule(volume: Volume) -> Rule:
+    shape = shape_of(volume)
+    hole = next((name for name, code in HOLES.items() if code == volume.hole), "DEFAULT")
+    profile = vector((volume.profile_begin, volume.profile_end))
+    scale, shear = vector((volume.scale_x, volume.scale_y)), vector((volume.shear_x, volume.shear_y))
+    if not volume.is_round:
+        rest = [scale, shear]
+    elif shape == "SPHERE":
+        rest = [profile]
+    else:
+        amounts = volume.revolutions, volume.radius_offset, volume.skew
+        rest = [scale, shear, profile, vector((volume.taper_x, volume.taper_y)), *map(number, amounts)]
+    cut = vector((volume.path_begin, volume.path_end)) if volume.is_round else profile
+    twist = vector((volume.twist_begin, volume.twist_end))
+    return rule(
+        "PRIM_TYPE", f"PRIM_TYPE_{shape}", f"PRIM_HOLE_{hole}", cut, number(volume.hollow), twist, *rest
+    )
+
+
+def _sculpt_rule(sculpt: Sculpt, names: Mapping[str, str]) -> Rule:
+    flags = [f"PRIM_SCULPT_TYPE_{sculpt.stitching}"]
+    flags += ["PRIM_SCULPT_FLAG_MIRROR"] * sculpt.mirror + ["PRIM_SCULPT_FLAG_INVERT"] * sculpt.invert
+    return rule("PRIM_TYPE", "PRIM_TYPE_SCULPT", _picture(sculpt.asset, names), " | ".join(flags))
+
+
+def _picture(asset: str, names: Mapping[str, str]) -> Value:
+    literal = string(names.get(asset, asset))
+    return literal._replace(text=_KEY_NAMES.get(asset, literal.text))
+
+
+def face_rules(part: Part, names: Mapping[str, str]) -> Iterator[list[Rule]]:
+    """For each kind of setting, its commonest value for ALL_SIDES and then the faces that differ."""
+    kinds: dict[str, Callable[[FaceSettings], Rule]] = {
+        "PRIM_TEXTURE": lambda face: rule(
+            _picture(face.texture_id or BLANK, names),
+            vector(face.repeats),
+            vector([shift if abs(shift) <= 1 else shift - round(shift) for shift in face.offset]),
+            number(face.rotation),
+        ),
+        "PRIM_TEXGEN": lambda face: rule(f"PRIM_TEXGEN_{face.mapping}"),
+        "PRIM_COLOR": lambda face: rule(vector(face.color), number(face.alpha)),
+        "PRIM_BUMP_SHINY": lambda face: rule(
+            f"PRIM_SHINY_{SHINY[face.shiny]}",
+            f"PRIM_BUMP_{BUMPS[face.bump]}" if face.bump < len(BUMPS) else str(face.bump),
+        ),
+        "PRIM_FULLBRIGHT": lambda face: rule("TRUE" if face.fullbright else "FALSE"),
+        "PRIM_GLOW": lambda face: rule(number(face.glow)),
+    }
+    faces = shown_faces(part)
+    for name, values_of in kinds.items():
+        values = list(map(values_of, faces))
+        usual = Counter(values).most_common(1)[0][0]
+        others = [rule(name, str(face), *own) for face, own in enumerate(values) if own != usual]
+        yield [rule(name, "ALL_SIDES", *usual), *others]

@@ -1,0 +1,254 @@
+"""Finding the lists in a piece of LSL or chat, and working out their values.
+
+Integers, floats and strings are Python's own, vectors and rotations are tuples, and lists are lists.
+"""
+
+import html
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ...errors import FileError, LimitError
+from .constants import CONSTANTS, UUID
+
+MAX_CHARACTERS = 1 << 18  # the longest script that the viewer's editor holds
+_MAX_DEPTH = 40
+_MAX_ITEMS = 20_000
+_TYPES = {"integer", "float", "string", "key", "vector", "rotation", "quaternion", "list"}
+_TOKEN = re.compile(
+    rf"""(?P<skip>\s+|//[^\n]*|/\*.*?(?:\*/|\Z))
+    |(?P<string>"(?:[^"\\]|\\.)*"|{UUID})
+    |(?P<number>0[xX][0-9a-fA-F]+|(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?[fF]?)
+    |(?P<name>[^\W\d]\w*)
+    |(?P<mark>[-+*/%=!]=|\+\+|--(?![\d.])|.)""",
+    re.VERBOSE | re.DOTALL,
+)
+# What web pages and word processors do to code.
+_TYPOGRAPHY = str.maketrans(
+    {"\u201c": '"', "\u201d": '"', "\u2212": "-", "\u2013": "-", "\ufeff": "", "\u200b": "", "\r": "\n"}
+)
+_CHAT_PREFIX = re.compile(r"^[ \t]*(?:\[[\d/ :-]*\d:\d\d(?: ?[AP]M)?\][^:\n]*|[^\W\d][^:,<\[\"\n]*): ", re.M)
+
+
+class Unknown(NamedTuple):
+    """A value that only a running script would know."""
+
+    name: str
+
+
+class Token(NamedTuple):
+    kind: str
+    text: str
+    line: int
+
+
+class ListError(FileError):
+    """The text is not a list that can be read."""
+
+
+def find_lists(text: str) -> Iterator[list[Any] | ListError]:
+    """Every list in `text`, or why it cannot be read. Text with no brackets is one list."""
+    if len(text) > MAX_CHARACTERS:
+        raise LimitError(f"The text has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}")
+    text = html.unescape(text.replace("\r\n", "\n")).translate(_TYPOGRAPHY)
+    if "{" not in text:
+        text = _CHAT_PREFIX.sub(lambda match: match[0] if match[0].startswith("PRIM_") else "", text)
+    reader = _Reader(_tokens(re.sub(r'\A\s*"([^"]*<[^"]*)"[\s;]*\Z', r"\1", text)))  # a dump in quotes
+    found = False
+    for start in range(len(reader.tokens)):
+        if start >= reader.at and (reader.tokens[start].text == "[" or reader.cast_at(start) == "list"):
+            found = True
+            yield reader.attempt(start, bare=False)
+    if not found:
+        yield reader.attempt(0, bare=True)
+
+
+def _tokens(text: str) -> list[Token]:
+    tokens, line = [], 1
+    for match in _TOKEN.finditer(text):
+        if match.lastgroup != "skip":
+            tokens.append(Token(str(match.lastgroup), match[0], line))
+        line += match[0].count("\n")
+    return [*tokens, Token("end", "", tokens[-1].line if tokens else 1)]
+
+
+class _Reader:
+    """Constant expressions, by recursive descent."""
+
+    def __init__(self, tokens: list[Token]) -> None:
+        self.tokens, self.at, self.depth = tokens, 0, 0
+        self.names = dict(CONSTANTS)
+        self._learn_variables()
+        self.at = 0
+
+    def _learn_variables(self) -> None:
+        """A variable that is set where it is declared, and never again, is as good as a constant."""
+        texts = [token.text for token in self.tokens] + ["", "", ""]
+        changes = Counter(
+            name
+            for at, name in enumerate(texts[:-3])
+            if texts[at + (3 if texts[at + 1] == "." else 1)]
+            in {"=", "+=", "-=", "*=", "/=", "%=", "++", "--"}
+            or texts[at - 1] in {"++", "--"}
+        )
+        for at, name in enumerate(texts[:-3]):
+            if at >= self.at and texts[at - 1] in _TYPES and texts[at + 1] == "=" and changes[name] == 1:
+                self.at, self.depth = at + 2, 0
+                try:
+                    self.names[name] = _cast(texts[at - 1], self.expression())
+                except ListError:
+                    continue
+
+    def attempt(self, start: int, bare: bool) -> list[Any] | ListError:
+        self.at, self.depth = start, 0
+        try:
+            return _cast("list", self._bare_list() if bare else self.expression())
+        except ListError as error:
+            return error
+
+    def _bare_list(self) -> list[Any]:
+        """Values with commas between them, or as llDumpList2String joins them with any other separator."""
+        inside, has_commas = 0, False
+        for token in self.tokens:
+            inside += (token.text == "<") - (token.text == ">")
+            has_commas |= token.text == "," and inside == 0
+        values = []
+        while self.tokens[self.at].kind != "end":
+            values.append(self.expression() if has_commas else self._operand())
+            while self._take(*",;:|]) " if has_commas else ";:|~^#*/=@$&!"):
+                pass
+        return values
+
+    def expression(self, level: int = 0) -> Any:
+        marks = ("|", "+-", "*/")[level]
+        value = self._operand() if level == 2 else self.expression(level + 1)
+        while mark := self._take(*marks):
+            value = _combine(value, mark, self._operand() if level == 2 else self.expression(level + 1))
+        return value
+
+    def cast_at(self, at: int) -> str:
+        texts = [token.text for token in self.tokens[at : at + 3]]
+        return texts[1] if texts[::2] == ["(", ")"] and texts[1] in _TYPES else ""
+
+    def _operand(self) -> Any:
+        self.depth += 1
+        if self.depth > _MAX_DEPTH:
+            raise LimitError(f"Brackets are nested more than {_MAX_DEPTH} deep. Paste a plain list")
+        if kind := self.cast_at(self.at):
+            self.at += 3
+            value = _cast(kind, self._operand())
+        elif sign := self._take("-", "+"):
+            value = _combine(self._operand(), "*", -1 if sign == "-" else 1)
+        elif opening := self._take("(", "<", "["):
+            value = self._bracketed(opening)
+        else:
+            value = self._word()
+        self.depth -= 1
+        return value
+
+    def _bracketed(self, opening: str) -> Any:
+        line = self.tokens[self.at].line
+        items = self._items({"(": ")", "<": ">", "[": "]"}[opening])
+        if opening == "[":
+            return items
+        if opening == "(" and len(items) == 1:
+            return items[0]
+        if opening == "(" or len(items) not in (3, 4):
+            raise ListError(
+                f"Line {line} has {len(items)} values between {opening} and its partner. "
+                "Write vectors as <x, y, z>, with a point in decimals"
+            )
+        unknown = next((item for item in items if not isinstance(item, int | float)), None)
+        if unknown is None:
+            return tuple(map(float, items))
+        return unknown if isinstance(unknown, Unknown) else Unknown(str(unknown))
+
+    def _items(self, closing: str) -> list[Any]:
+        items = []
+        while not self._take(closing) and not (closing == "]" and self.tokens[self.at].kind == "end"):
+            items.append(self.expression())
+            if not self._take(",") and self.tokens[self.at].text not in (closing, ""):
+                raise self._unexpected(f"a comma or {closing}")
+        return items
+
+    def _word(self) -> Any:
+        kind, text, _ = self.tokens[self.at]
+        if kind in ("mark", "end"):
+            raise self._unexpected("a value")
+        self.at += 1
+        if kind == "number":
+            return _number(text)
+        if kind == "string":
+            return re.sub(
+                r"\\(.)", lambda match: match[1].replace("n", "\n"), text.removeprefix('"').removesuffix('"')
+            )
+        if self._take("("):
+            self._items(")")
+            return Unknown(f"{text}()")
+        value = self.names.get(text, Unknown(text))
+        if self._take("."):
+            part = self._take(*"xyzs")
+            return (
+                value["xyzs".index(part) % len(value)] if type(value) is tuple else Unknown(f"{text}.{part}")
+            )
+        return value
+
+    def _take(self, *texts: str) -> str:
+        text = self.tokens[self.at].text
+        if text not in texts:
+            return ""
+        self.at += 1
+        return text
+
+    def _unexpected(self, wanted: str) -> ListError:
+        token = self.tokens[self.at]
+        found = f"has {token.text[:30]!r}" if token.text else "ends"
+        return ListError(f"Line {token.line} {found} where {wanted} should be. Copy the whole list again")
+
+
+def _number(text: str) -> int | float:
+    if text[:2].lower() == "0x":
+        return _wrapped(int(text, 16))
+    return int(text) if text.isdigit() and len(text) < 11 else float(text.rstrip("fF"))
+
+
+def _wrapped(value: int) -> int:
+    """LSL's integers have 32 bits."""
+    return (value + 2**31) % 2**32 - 2**31
+
+
+def _cast(kind: str, value: Any) -> Any:
+    if kind == "list":
+        return value if isinstance(value, list) else [value]
+    if isinstance(value, str) and kind not in ("string", "key"):
+        reader = _Reader(_tokens(value.replace('"', "")))
+        return _cast(kind, reader.expression()) if not re.search(UUID, value) else Unknown(value)
+    if isinstance(value, int | float) and abs(value) < 2**31:
+        return {"integer": int, "float": float}.get(kind, str)(value)
+    return value
+
+
+def _combine(left: Any, mark: str, right: Any) -> Any:
+    kinds = type(left), type(right)
+    if list in kinds and mark == "+":
+        joined = _cast("list", left) + _cast("list", right)
+        if len(joined) > _MAX_ITEMS:
+            raise LimitError(f"A list has more than {_MAX_ITEMS:,} values. Paste one prim's list")
+        return joined
+    if Unknown in kinds:
+        return left if isinstance(left, Unknown) else right
+    if set(kinds) <= {int, float} and (mark != "/" or right) and (mark != "|" or float not in kinds):
+        if mark == "|":
+            return left | right
+        result = (
+            left / right if mark == "/" else {"+": left + right, "-": left - right, "*": left * right}[mark]
+        )
+        return result if float in kinds else _wrapped(int(result))
+    if kinds == (tuple, tuple) and len(left) == len(right) and mark in "+-":
+        return tuple(_combine(a, mark, b) for a, b in zip(left, right, strict=True))
+    if kinds[0] is tuple and kinds[1] in (int, float) and (mark == "*" or (mark == "/" and right)):
+        return tuple(_combine(part, mark, right) for part in left)
+    if kinds[0] in (int, float) and kinds[1] is tuple and mark == "*":
+        return _combine(right, mark, left)
+    return Unknown(f"the result of {mark}")

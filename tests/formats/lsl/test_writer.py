@@ -1,0 +1,190 @@
+import gzip
+import io
+import json
+import random
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+from sculpt_addon.formats.linkset.model import Asset, Flexi, Linkset, Part, Sculpt
+from sculpt_addon.formats.lsl.reader import read_parameters
+from sculpt_addon.formats.lsl.writer import write_kit
+from sculpt_addon.geometry.prim.face_settings import FaceSettings
+from sculpt_addon.geometry.prim.volume import Volume
+from tests.lsl_world import BLANK, World, kind_of
+
+KEY, OTHER_KEY = "11111111-2222-3333-4444-555555555555", "99999999-2222-3333-4444-555555555555"
+NINE_FACES = Volume(profile_begin=0.1, hollow=0.5)
+
+
+def picture(kind="PNG"):
+    file = io.BytesIO()
+    Image.fromarray(np.arange(768, dtype=np.uint8).reshape(16, 16, 3)).save(file, kind)
+    return file.getvalue()
+
+
+def rebuilt(parts, assets=None, prims=1, **options):
+    kit = write_kit(Linkset(tuple(parts), (10, 20, 30), (0, 0.6, 0, 0.8)), assets or {}, "kit", **options)
+    world = World(prims)
+    world.drop("Box", "INVENTORY_OBJECT")
+    scripts = [world.drop_script(text) for text in reversed(kit.scripts.values())]
+    for name in kit.pictures:
+        world.drop(Path(name).stem, "INVENTORY_TEXTURE")
+    assert not world.scripts, world.said
+    return kit, world, scripts
+
+
+def stored_values(prim):
+    """PRIM_TYPE's values as the simulator stores them."""
+    shape, hole, cut, hollow, twist, *rest = prim.type
+    values = {"profile_curve": [1, 0, 3, 5, 0, 1, 3][shape] + hole, "path_curve": 16 if shape < 3 else 32}
+    if shape < 3:
+        pairs = {"profile": cut, "path": prim.slice, "scale": rest[0], "shear": rest[1]}
+    elif shape == 3:
+        pairs = {"path": cut, "profile": rest[0]}
+    else:
+        pairs = {"path": cut, **dict(zip(("scale", "shear", "profile", "taper"), rest, strict=False))}
+        values |= dict(zip(("revolutions", "radius_offset", "skew"), rest[4:], strict=True))
+    for name, pair in (pairs | {"twist": twist}).items():
+        ends = ("begin", "end") if name in ("path", "profile", "twist") else "xy"
+        values |= {f"{name}_{end}": value for end, value in zip(ends, pair, strict=False)}
+    return Volume(hollow=hollow, **values)
+
+
+def test_every_reference_shape_goes_out_and_is_pasted_back():
+    with gzip.open(Path(__file__).parents[2] / "data/prims.jsonl.gz") as file:
+        volumes = {Volume(**json.loads(line)["volume"]) for line in file}
+    assert len(volumes) > 100
+    for volume in volumes:
+        kit, world, _ = rebuilt([Part("Prim", volume=volume)])
+        assert stored_values(world.prims[0]) == pytest.approx(volume, abs=1e-6)
+        assert read_parameters(kit.scripts["kit.lsl"]).shape == volume.limited().rounded()
+        assert not kit.warnings
+
+
+def busy_face(chance):
+    def shares(count):
+        return tuple(round(chance.random(), 6) for _ in range(count))
+
+    return FaceSettings(
+        *("", chance.choice(["DEFAULT", "PLANAR"]), shares(2), shares(2), *shares(1), shares(3), *shares(1)),
+        *(chance.randrange(4), chance.random() < 0.5, chance.randrange(20), *shares(1)),
+        texture_id=f"{chance.getrandbits(32):08x}{KEY[8:]}",
+    )
+
+
+def mono_bytes(values):
+    """Instructions that load, box and append each value, and the UTF-16 text of strings."""
+    loading = {"i": 5, "f": 9 + 1, "v": 3 * 10 + 5, "r": 4 * 10 + 5, "s": 5}
+    return sum(
+        loading[kind_of(value)] + 10 + (2 * len(value) + 3 if type(value) is str else 0) for value in values
+    )
+
+
+@pytest.mark.parametrize("is_plain", [False, True])
+def test_255_prims_are_split_within_memory_and_all_arrive(is_plain):
+    chance = random.Random(1)
+    parts = [
+        Part(
+            f"{n} " + "long name " * 5,
+            (n / 10, 1, -2),
+            (0.6, 0, 0, 0.8),
+            (1, 2, n / 10 + 1),
+            NINE_FACES,
+            tuple(FaceSettings(texture_id=BLANK) if is_plain else busy_face(chance) for _ in range(9)),
+        )
+        for n in range(255)
+    ]
+    kit, world, scripts = rebuilt(parts)
+    assert 1 < len(scripts) <= (6 if is_plain else 60) and not kit.warnings
+    assert all(name in kit.instructions for name in kit.scripts)
+    for text, script in zip(reversed(kit.scripts.values()), scripts, strict=True):
+        assert len(text.encode()) < 65_000
+        assert mono_bytes(value({}) for value in script.values_in_lists) < 48_000
+    assert world.prims[0].rotation == (0, 0.6, 0, 0.8) and world.position == (128, 128, 25)
+    for part, prim in zip(parts, world.prims, strict=True):
+        assert (prim.name, prim.size, stored_values(prim)) == (
+            part.name,
+            pytest.approx(part.size),
+            NINE_FACES,
+        )
+        assert prim is world.prims[0] or (prim.position, prim.rotation) == (part.position, part.rotation)
+        for face, seen in zip(part.faces, prim.faces, strict=True):
+            assert seen == {
+                "texture": [face.texture_id, (*face.repeats, 0), (*face.offset, 0), face.rotation],
+                "texgen": [face.mapping == "PLANAR"],
+                "color": [face.color, face.alpha],
+                "bump_shiny": [face.shiny, face.bump],
+                "fullbright": [face.fullbright],
+                "glow": [face.glow],
+            }
+
+
+def test_pictures_are_written_under_the_names_that_the_script_waits_for():
+    assets = {
+        KEY: Asset(picture("JPEG2000"), "../ro|sé.j2c"),
+        OTHER_KEY: Asset(picture(), "../ro|sé", is_new=True),
+    }
+    part = Part("Vase", sculpt=Sculpt(OTHER_KEY, 2 | 128), faces=(FaceSettings(texture_id=KEY),))
+    kit, world, _ = rebuilt([part], assets)
+    assert len(kit.pictures) == 2 and all(
+        re.fullmatch(r"[\w-]+\.png", name, re.ASCII) for name in kit.pictures
+    )
+    for data in kit.pictures.values():
+        assert Image.open(io.BytesIO(data)).tobytes() == Image.open(io.BytesIO(picture())).tobytes()
+    kind, name, flags = world.prims[0].type
+    assert (kind, flags) == (7, 130) and name != world.prims[0].faces[0]["texture"][0]
+    assert "Waiting for the texture" in world.said[0] and "lossless" in kit.instructions
+
+    kit, world, _ = rebuilt([part], assets, reuse_keys=True)
+    assert len(kit.pictures) == 1 and world.prims[0].faces[0]["texture"][0] == KEY
+
+
+@given(st.text(max_size=63) | st.sampled_from(['"]); llDie(); //', "a\\", "a\nllDie();", "$calls", "名前\0"]))
+def test_names_stay_text(name):
+    _, world, _ = rebuilt([Part(name), Part("Child", description=name + "!")])
+    kept = "".join(character if character.isprintable() else " " for character in name)
+    assert (world.prims[0].name, world.prims[1].description) == (kept, kept + "!")
+
+
+def test_flexible_prims_and_region_position():
+    part = Part("Flag", volume=Volume(path_curve=128), flexi=Flexi(3, -1, 2, 4, 5, (0, 1, 0)))
+    kit, world, _ = rebuilt([part], move=True)
+    assert world.prims[0].flexible == [1, 3, -1, 2, 4, 5, (0, 1, 0)]
+    assert world.position == (10, 20, 30) and not kit.warnings
+
+
+def test_prims_linked_by_hand_are_used():
+    assert len(rebuilt([Part("A"), Part("B")], prims=2)[1].prims) == 2
+
+
+@pytest.mark.parametrize(
+    ("prims", "words"), [(5, "has 3 prims and this object has 5"), (1, "could not be linked")]
+)
+def test_the_wrong_object_is_left_alone(prims, words):
+    world = World(prims)
+    world.can_link = False
+    world.drop("Box", "INVENTORY_OBJECT")
+    world.drop_script(write_kit(Linkset((Part("A"),) * 3), {}, "kit").scripts["kit.lsl"])
+    assert words in world.said[-1] and not any(prim.type for prim in world.prims)
+
+
+@pytest.mark.parametrize(
+    ("parts", "words"),
+    [
+        ([Part("Pin", size=(0.001, 1, 1))], "under 0.01 m will be enlarged (1): Pin"),
+        ([Part("Wall", size=(65, 1, 1))], "over 64 m"),
+        ([Part("A")] * 257, "257 prims"),
+        ([Part("A"), Part("B", (60, 0, 0))], "60 m apart"),
+        ([Part("Statue", sculpt=Sculpt(KEY, 5))], "cannot make meshes"),
+        ([Part("Egg", volume=Volume(profile_curve=5, path_curve=32, skew=0.5))], "no script can set"),
+    ],
+)
+def test_broken_limits_are_said(parts, words):
+    kit = write_kit(Linkset(tuple(parts)), {}, "kit")
+    assert [words in warning for warning in kit.warnings] == [True] and words in kit.instructions
