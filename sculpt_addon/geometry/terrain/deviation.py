@@ -1,0 +1,125 @@
+"""How far triangles pass from the samples under them.
+
+Triangles are arrays (3, T) of samples, each packed into one integer by `pack`.
+"""
+
+import numpy as np
+
+from .batches import batches, expand
+
+_TRIANGLES_AT_ONCE = 8192
+_SAMPLES_AT_ONCE = 32768
+_GLANCE = 48  # about how many samples of a large triangle are looked at first
+_INDEX_BITS = (1 << 29) - 1  # the low bits of a distance make way for its sample's flat index
+_EDGE = 1e-7  # far below the least distance between an edge and a sample that is not on it
+
+
+def pack(x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """One integer for each sample. They sort by row, then by column."""
+    return y << 16 | x
+
+
+def unpack(samples: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return samples & 0xFFFF, samples >> 16
+
+
+class Gauge:
+    """Measures triangles against a grid. `targets` are the heights to compare with, if not the grid's own."""
+
+    def __init__(self, heights: np.ndarray, targets: np.ndarray | None = None) -> None:
+        self.rows, self.columns = heights.shape
+        self.heights = heights.reshape(-1)
+        self.targets = self.heights if targets is None else targets.reshape(-1)
+
+    def index(self, samples: np.ndarray) -> np.ndarray:
+        x, y = unpack(samples)
+        return y * self.columns + x
+
+    def worst(self, triangles: np.ndarray, limit: float) -> tuple[np.ndarray, np.ndarray]:
+        """Each triangle's largest vertical distance from a sample, and that sample's flat index.
+
+        A distance within `limit` is exact. A large triangle that fails at a glance is not searched further.
+        """
+        found = np.empty(triangles.shape[1], np.int64)
+        for start in range(0, len(found), _TRIANGLES_AT_ONCE):
+            part = slice(start, start + _TRIANGLES_AT_ONCE)
+            found[part] = self._worst(triangles[:, part], limit)
+        return (found & ~_INDEX_BITS).view(np.float64), found & _INDEX_BITS
+
+    def _worst(self, triangles: np.ndarray, limit: float) -> np.ndarray:
+        low, high = triangles.min(axis=0), triangles.max(axis=0)
+        ordered = np.stack([low, triangles.sum(axis=0) - low - high, high])
+        x, y = unpack(ordered)
+        z = self.heights.take(y * self.columns + x).astype(np.float64)
+        corners = np.stack([x, y, z])
+        area = np.abs((x[1] - x[0]) * (y[2] - y[0]) - (x[2] - x[0]) * (y[1] - y[0]))
+        if area.max() < 8 * _GLANCE:
+            return self._scan(corners)
+        strides = np.maximum(np.floor(np.sqrt(area / (2 * _GLANCE))), 1)
+        found = self._scan(corners, strides)
+        unsure = np.flatnonzero((strides > 1) & ((found & ~_INDEX_BITS).view(np.float64) <= limit))
+        if len(unsure):
+            found[unsure] = self._scan(corners.take(unsure, axis=2))
+        return found
+
+    def _scan(self, corners: np.ndarray, strides: np.ndarray | None = None) -> np.ndarray:
+        """The worst distance and its index in one integer, for `corners` (xyz, 3, T) sorted by row."""
+        (x0, y0, z0), (dx1, dy1, dz1) = corners[:, 0], corners[:, 1] - corners[:, 0]
+        dx2, dy2, dz2 = corners[:, 2] - corners[:, 0]
+        area = dx1 * dy2 - dx2 * dy1
+        east, north = (dz1 * dy2 - dz2 * dy1) / area, (dx1 * dz2 - dx2 * dz1) / area
+        owner, up, left, counts = self._spans(y0, dx1, dy1, dx2, dy2, strides)
+        slopes = east.take(owner)
+        levels = z0.take(owner) + north.take(owner) * up + slopes * left
+        starts = ((y0 * self.columns + x0).take(owner) + up * self.columns + left).astype(np.intp)
+        steps = None
+        if strides is not None:
+            steps = strides.astype(np.intp).take(owner)
+            slopes *= steps
+        by_row = np.empty(len(owner), np.int64)
+        for part in batches(counts, _SAMPLES_AT_ONCE):
+            row, along = expand(counts[part])
+            index = starts[part].take(row)
+            index += along if steps is None else along * steps[part].take(row)
+            distance = slopes[part].take(row)
+            distance *= along
+            distance += levels[part].take(row)
+            distance -= self.targets.take(index)
+            tagged = distance.view(np.int64)  # without their signs, floats sort as their bits do
+            tagged &= np.iinfo(np.int64).max & ~_INDEX_BITS
+            tagged |= index
+            by_row[part] = np.maximum.reduceat(tagged, np.cumsum(counts[part]) - counts[part])
+        found = np.zeros(len(area), np.int64)
+        np.maximum.at(found, owner, by_row)
+        return found
+
+    def _spans(
+        self,
+        y0: np.ndarray,
+        dx1: np.ndarray,
+        dy1: np.ndarray,
+        dx2: np.ndarray,
+        dy2: np.ndarray,
+        strides: np.ndarray | None,
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+        """Each row of samples: its triangle, its start north and east of the first corner, and its length.
+
+        A level top edge is left to the triangle above it, if there is one.
+        """
+        first = np.minimum(dy1, 1)
+        row_counts = dy2 - first + (y0 + dy1 == self.rows - 1)
+        if strides is not None:
+            row_counts = np.ceil(row_counts / strides)
+        owner, place = expand(row_counts.astype(np.intp))
+        up = first.take(owner) + (place if strides is None else place * strides.take(owner))
+        long_side = (dx2 / dy2).take(owner) * up
+        past_bend = up - dy1.take(owner)
+        leans = np.stack([dx1 / np.maximum(dy1, 1), (dx2 - dx1) / np.maximum(dy2 - dy1, 1)], axis=1)
+        bent_side = dx1.take(owner) + past_bend * leans.take(2 * owner + (past_bend > 0))
+        left = np.ceil(np.minimum(long_side, bent_side) - _EDGE)
+        widths = np.maximum(long_side, bent_side) + _EDGE - left
+        kept = np.flatnonzero(widths >= 0)
+        owner, widths = owner.take(kept), widths.take(kept)
+        if strides is not None:
+            widths /= strides.take(owner)
+        return owner, up.take(kept), left.take(kept), widths.astype(np.intp) + 1
