@@ -12,6 +12,9 @@ MAX_SAMPLES = 16385 * 16385
 MAX_SIDE = 65536
 MAX_FILE_BYTES = 2 << 30
 
+# Gives (rows, columns, channels) float32, bottom row first, for the pictures that Pillow cannot.
+Decoder = Callable[[bytes], np.ndarray]
+
 
 @dataclass
 class Elevation:
@@ -37,9 +40,9 @@ class Reading:
     encoding: str = "AUTO"
     columns: int = 0  # of a file with no header
     byte_order: str = "AUTO"  # of 16-bit samples with no header: LITTLE or BIG
+    no_data_value: float | None = None  # a height that marks a void, besides those that are recognised
     clear_is_void: bool = False  # transparent pixels of a plain picture have no data
-    # Gives (rows, columns, channels) float32, bottom row first, for the pictures that Pillow cannot.
-    decode: Callable[[bytes], np.ndarray] = _no_decoder
+    decode: Decoder = _no_decoder
     # Called with the columns and rows before the samples are decoded. It raises to refuse them.
     admit: Callable[[int, int], None] = lambda columns, rows: None
 

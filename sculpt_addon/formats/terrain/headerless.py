@@ -9,7 +9,7 @@ from ...geometry.terrain.voids import mark_voids, value_range
 from .elevation import Elevation, Reading, roughness
 from .region import RAW_CHANNELS, REGION_SIDE, raw_heights
 
-_CLEARLY = 0.5  # a less usual layout must be this much smoother to be believed
+_CLEARLY = 0.8  # a less usual reading must be this much smoother to be believed
 
 
 def read_r32(data: bytes, reading: Reading) -> Elevation:
@@ -89,7 +89,7 @@ def _smoothest(grids: list[np.ndarray]) -> int:
     if len(grids) == 1:
         return 0
     scores = [roughness(grid) or math.inf for grid in grids]  # a level stretch tells nothing
-    return int(np.argmin([scores[0] * 0.8, *scores[1:]])) if math.isfinite(scores[0]) else 0
+    return int(np.argmin([scores[0] * _CLEARLY, *scores[1:]])) if math.isfinite(scores[0]) else 0
 
 
 def _no_layout(length: int, reading: Reading) -> FileError:
