@@ -1,4 +1,4 @@
-"""Turning a terrain's surface into an object."""
+"""Making a terrain's mesh."""
 
 from typing import Any
 
@@ -6,7 +6,11 @@ import bpy
 import numpy as np
 
 from ...formats.terrain.elevation import Elevation
+from ...geometry.terrain.meshing import Meshing, terrain_surface
+from ...geometry.terrain.proportions import Proportions
+from ...geometry.terrain.simplify import Progress
 from .. import meshes
+from .record import SOURCE_HEIGHTS
 
 
 def record_of(mesh: Any) -> Any:
@@ -14,17 +18,44 @@ def record_of(mesh: Any) -> Any:
     return mesh.height_field
 
 
-def remember(mesh: bpy.types.Mesh, elevation: Elevation, extent: tuple[float, float], z_scale: float) -> None:
+def terrain_mesh(
+    name: str,
+    elevation: Elevation,
+    proportions: Proportions,
+    meshing: Meshing,
+    progress: Progress = lambda share: None,
+) -> tuple[bpy.types.Mesh, float]:
+    """The mesh, and its largest vertical distance from a sample."""
+    surface, error = terrain_surface(elevation.values, *proportions, meshing, progress)
+    mesh = meshes.new_mesh(name, surface)
+    del surface
+    _map_from_above(mesh, proportions.extent)
+    _remember(mesh, elevation, proportions)
+    if elevation.is_region and proportions.z_scale != 1:
+        source = elevation.values[nearest_samples(mesh)]
+        meshes.write_attribute(mesh, SOURCE_HEIGHTS, "FLOAT", "POINT", source)
+    return mesh, error
+
+
+def nearest_samples(mesh: bpy.types.Mesh) -> tuple[np.ndarray, np.ndarray]:
+    """The row and column of each vertex of a mesh that has just been made."""
+    record, positions = record_of(mesh), meshes.read_positions(mesh)
+    rows = np.rint(positions[:, 1] * ((record.rows - 1) / record.depth))
+    columns = np.rint(positions[:, 0] * ((record.columns - 1) / record.width))
+    return rows.astype(np.int32), columns.astype(np.int32)
+
+
+def _remember(mesh: bpy.types.Mesh, elevation: Elevation, proportions: Proportions) -> None:
     record = record_of(mesh)
     record.source = "REGION" if elevation.is_region else "ELEVATION" if elevation.in_metres else "PICTURE"
     record.rows, record.columns = elevation.values.shape
-    record.width, record.depth = extent
-    record.z_scale = z_scale
+    record.width, record.depth = proportions.extent
+    record.z_scale = proportions.z_scale
     if elevation.water is not None:
         record.water_height = elevation.water
 
 
-def map_from_above(mesh: bpy.types.Mesh, extent: tuple[float, float]) -> None:
+def _map_from_above(mesh: bpy.types.Mesh, extent: tuple[float, float]) -> None:
     """Give UVs that fill the unit square.
 
     They are the largest array of all, so they are made only once the surface's arrays have been freed.

@@ -1,16 +1,17 @@
 """A region's terrain in and out of the scene, at one sample a metre, for code that has no file to name."""
 
-import bpy
-import numpy as np
+from pathlib import PurePath
 
-from ...errors import FileError
+import bpy
+
+from ...formats.terrain import EXTENSIONS
 from ...formats.terrain.elevation import Reading
-from ...formats.terrain.headerless import read_r32, read_raw
+from ...formats.terrain.readers import read_elevation
 from ...formats.terrain.region import encode_r32
-from ...geometry.terrain.grid import grid_surface
-from ...geometry.terrain.voids import fill_voids
-from .. import meshes
-from .objects import map_from_above, remember
+from ...geometry.terrain.meshing import Meshing
+from ...geometry.terrain.proportions import Proportions
+from ..images import decode_with_blender
+from .objects import record_of, terrain_mesh
 from .sampling import sample_heights
 
 
@@ -19,24 +20,29 @@ def terrain_object(
 ) -> bpy.types.Object:
     """An object in metres, not yet in a scene, from a terrain file that ends in `suffix`.
 
-    `size` is the region's, east and north. Without it, or if the file has another, the file decides.
+    `size` is the region's, east and north. It settles the shape of a file that has no header.
     """
-    read = read_raw if suffix == ".raw" else read_r32
-    elevation = read(data, Reading(columns=size[0] if size else 0))
-    if np.isnan(elevation.values).all():
-        raise FileError("no sample has a height. Choose another file")
-    rows, columns = elevation.values.shape
-    mesh = meshes.new_mesh(
-        name, grid_surface(fill_voids(elevation.values), np.arange(columns), np.arange(rows))
+    meshing = Meshing()
+    fits = size is not None and len(data) in [size[0] * size[1] * sample for sample in (2, 4, 13)]
+    reading = Reading(
+        PurePath(f"terrain{suffix}"),
+        "OPENSIM",
+        size[0] if size and fits else 0,
+        decode=decode_with_blender,
+        admit=meshing.admit,
     )
-    map_from_above(mesh, (columns - 1, rows - 1))
-    remember(mesh, elevation, (columns - 1, rows - 1), 1)
+    elevation = read_elevation(data, reading)
+    if EXTENSIONS.get(suffix.lower()) == "TERRAGEN" and elevation.cell:  # OpenSimulator ignores its scale
+        elevation.values /= elevation.cell[0]
+    elevation.is_region = True
+    rows, columns = elevation.values.shape
+    mesh, _ = terrain_mesh(name, elevation, Proportions((columns - 1, rows - 1), 1), meshing)
     return bpy.data.objects.new(name, mesh)
 
 
 def is_terrain(obj: bpy.types.Object) -> bool:
     """Whether the object was imported as a height field or a region's terrain."""
-    return obj.type == "MESH" and obj.data.height_field.source != "NONE"
+    return obj.type == "MESH" and record_of(obj.data).source != "NONE"
 
 
 def terrain_r32(

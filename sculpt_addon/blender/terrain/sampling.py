@@ -35,7 +35,7 @@ def sample_heights(
     """
     record = record_of(obj.data) if obj.type == "MESH" and record_of(obj.data).source != "NONE" else None
     z_scale = record.z_scale if record and record.source == "REGION" and undo_scale else 1.0
-    with _sculpting_applied(context, obj), meshes.evaluated_mesh(context, obj) as mesh:
+    with _edits_applied(obj), meshes.evaluated_mesh(context, obj) as mesh:
         if not mesh.polygons:
             raise ShapeError("it has no faces. Select the terrain's mesh")
         positions, bounds = _placed(mesh, np.array(obj.matrix_world), record)
@@ -50,13 +50,16 @@ def sample_heights(
 
 
 @contextmanager
-def _sculpting_applied(context: bpy.types.Context, obj: Any) -> Iterator[None]:
-    """Sculpt Mode keeps Dyntopo and Multires strokes to itself, and may show more Multires levels."""
+def _edits_applied(obj: Any) -> Iterator[None]:
+    """Edit Mode hides some modifiers. Sculpt Mode keeps Dyntopo and Multires strokes to itself."""
     with ExitStack() as restore:
         multires = [modifier for modifier in obj.modifiers if modifier.type == "MULTIRES"]
-        if obj.mode == "SCULPT" and (multires or obj.use_dynamic_topology_sculpting):
+        if (obj.mode == "EDIT" and obj.modifiers) or (obj.mode == "SCULPT" and multires):
+            restore.callback(bpy.ops.object.mode_set, mode=obj.mode)
             bpy.ops.object.mode_set(mode="OBJECT")
-            restore.callback(bpy.ops.object.mode_set, mode="SCULPT")
+        elif obj.use_dynamic_topology_sculpting:
+            bpy.ops.ed.flush_edits()  # leaving the mode would turn Dyntopo off
+            obj.update_tag(refresh={"DATA"})
         for modifier in multires:
             restore.callback(setattr, modifier, "levels", modifier.levels)
             modifier.levels = max(modifier.levels, modifier.sculpt_levels)
@@ -120,6 +123,8 @@ def _own_size(positions: np.ndarray, sides: np.ndarray, record: Any) -> tuple[in
         return across, along
     if record:
         return record.columns, record.rows
+    if sides.min() > 0.8 * sides.max():
+        return REGION_SIDE, REGION_SIDE
     across, along = np.maximum(np.rint(sides / sides.max() * REGION_SIDE), 2).astype(int).tolist()
     return across, along
 

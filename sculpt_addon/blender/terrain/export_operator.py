@@ -1,0 +1,134 @@
+"""File > Export > Height Field, and the sidebar panel that leads to it."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
+
+from ...formats.terrain import EXPORT_EXTENSIONS
+from ..interface import SidebarPanel
+from ..operator_base import Exporter
+
+_FORMATS = (
+    ("R32", "OpenSimulator (.r32)", "Exact heights in metres"),
+    ("RAW", "Second Life (.raw)", "The 13-channel file of the estate tools, from 0 to 508 m"),
+    ("PNG", "16-Bit Picture (.png)", "Grey values, which other terrain tools read"),
+)
+_OF_ONE_FILE: Any = {"SKIP_SAVE"}
+
+
+def _kind(operator: Any) -> int:
+    kind = EXPORT_EXTENSIONS.get(Path(operator.filepath).suffix.lower(), "R32")
+    return [item[0] for item in _FORMATS].index(kind)
+
+
+def _set_kind(operator: Any, number: int) -> None:
+    stem = operator.filepath
+    if Path(stem).suffix.lower() in EXPORT_EXTENSIONS:
+        stem = stem.rpartition(".")[0]
+    operator.filepath = f"{stem}.{_FORMATS[number][0].lower()}"
+
+
+class EXPORT_MESH_OT_height_field(Exporter):
+    """Write the active object, as seen from above, as a region's terrain or a picture of heights"""
+
+    bl_idname = "export_mesh.height_field"
+    bl_label = "Export Height Field"
+    filename_ext = ".r32"
+    extensions = tuple(EXPORT_EXTENSIONS)
+
+    filter_glob: StringProperty(default=";".join(f"*{ending}" for ending in extensions), options={"HIDDEN"})
+    file_format: EnumProperty(
+        name="Format",
+        description="The kind of file, which is the ending of its name",
+        items=_FORMATS,
+        get=_kind,
+        set=_set_kind,
+        options={"HIDDEN", "SKIP_SAVE"},
+    )
+    columns: IntProperty(
+        name="Columns",
+        description="Samples from west to east. 0 keeps the terrain's own, or follows Rows",
+        min=0,
+        max=65536,
+        options=_OF_ONE_FILE,
+    )
+    rows: IntProperty(
+        name="Rows",
+        description="Samples from south to north. 0 keeps the terrain's own, or follows Columns",
+        min=0,
+        max=65536,
+        options=_OF_ONE_FILE,
+    )
+    undo_scale: BoolProperty(
+        name="Undo Import Scale",
+        description="Give a region's heights back without the vertical scale that it was imported with",
+        default=True,
+    )
+    clamp: BoolProperty(
+        name="Clamp", description="Level off the heights that the file cannot hold", options=_OF_ONE_FILE
+    )
+    black_height: FloatProperty(
+        name="Black",
+        description="The height that black stands for in a picture. Chosen to suit, while it equals White",
+        min=-1e9,
+        max=1e9,
+        unit="LENGTH",
+    )
+    white_height: FloatProperty(
+        name="White",
+        description="The height that white stands for in a picture. OpenSimulator reads it as 128 m",
+        min=-1e9,
+        max=1e9,
+        unit="LENGTH",
+    )
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return cls.require(context.active_object, "Select the terrain first")
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+        from ...formats.files import safe_stem
+
+        if not self.properties.is_property_set("filepath"):
+            last = Path(self.properties.filepath or bpy.data.filepath)
+            folder, suffix = last.parent, last.suffix if last.suffix in self.extensions else self.filename_ext
+            self.filepath = str(folder / f"{safe_stem(context.active_object.name)}{suffix}")
+        return super().invoke(context, event)
+
+    def run(self, context: bpy.types.Context) -> None:
+        from .exporting import Options, export_height_field
+
+        options = Options(
+            self.columns, self.rows, self.undo_scale, self.clamp, self.black_height, self.white_height
+        )
+        exported = export_height_field(context, context.active_object, self.path(), options)
+        self.report({"INFO"}, exported.note)
+        for warning in exported.warnings:
+            self.report({"WARNING"}, warning)
+
+    def draw(self, context: bpy.types.Context) -> None:
+        self.layout.use_property_split, self.layout.use_property_decorate = True, False
+        of_format = {"R32": (), "RAW": ("clamp",), "PNG": ("black_height", "white_height", "clamp")}
+        for name in ("file_format", "columns", "rows", "undo_scale", *of_format[self.file_format]):
+            self.layout.prop(self, name)
+
+
+class VIEW3D_PT_height_field(SidebarPanel):
+    bl_label = "Terrain"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        obj = context.active_object
+        return obj is not None and obj.type == "MESH" and obj.data.height_field.source != "NONE"
+
+    def draw(self, context: Any) -> None:
+        record = context.active_object.data.height_field
+        facts = self.layout.column(align=True)
+        facts.label(text=f"{record.columns:,} x {record.rows:,} samples")
+        facts.label(text=f"Vertical scale {record.z_scale:.4g}")
+        self.layout.prop(record, "water_height")
+        self.layout.operator(
+            EXPORT_MESH_OT_height_field.bl_idname, text="Export Height Field...", icon="EXPORT"
+        )

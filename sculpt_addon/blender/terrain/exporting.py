@@ -1,0 +1,106 @@
+"""Writing a mesh as a height file."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import bpy
+import numpy as np
+
+from ...errors import FileError, ShapeError, naming
+from ...formats.files import write_file
+from ...formats.terrain import EXPORT_EXTENSIONS, region
+from ...formats.terrain.png import Measures, encode_png
+from .objects import record_of
+from .sampling import Sampled, sample_heights
+
+
+@dataclass(frozen=True)
+class Options:
+    """Named as the exporter's properties are."""
+
+    columns: int = 0
+    rows: int = 0
+    undo_scale: bool = True
+    clamp: bool = False
+    black_height: float = 0  # chosen to suit, while it equals the white height
+    white_height: float = 0
+
+
+class Exported(NamedTuple):
+    note: str
+    warnings: list[str]
+
+
+def export_height_field(context: bpy.types.Context, obj: Any, path: Path, options: Options) -> Exported:
+    kind = EXPORT_EXTENSIONS.get(path.suffix.lower())
+    if kind is None:
+        raise FileError(f"{path.name} is no kind of height file. End its name in .r32, .raw or .png")
+    record = record_of(obj.data) if obj.type == "MESH" else None
+    with naming(obj.name):
+        sampled = sample_heights(context, obj, options.columns, options.rows, options.undo_scale)
+        data, accuracy = _ENCODERS[kind](sampled, record, options)
+    write_file(path, data)
+    rows, columns = sampled.heights.shape
+    low, high = sampled.heights.min(), sampled.heights.max()
+    note = f"{path.name}: {columns:,} x {rows:,} samples, heights {low:,.6g} to {high:,.6g}, {accuracy}"
+    if sampled.z_scale != 1:
+        note += f"; the import's vertical scale of {sampled.z_scale:.6g} was undone"
+    return Exported(note, _warnings(obj, record, sampled, kind))
+
+
+def _warnings(obj: Any, record: Any, sampled: Sampled, kind: str) -> list[str]:
+    warnings = []
+    if sampled.missed:
+        warnings.append(
+            f"{sampled.missed:,} samples have no mesh over them and were filled from their neighbours"
+        )
+    if kind != "PNG" and any(side % region.REGION_SIDE for side in sampled.heights.shape):
+        warnings.append(
+            "A region's sides are multiples of 256 samples. To load this in one, set Columns and Rows"
+        )
+    if record and record.source != "NONE" and (lift := obj.matrix_world.translation.z):
+        warnings.append(
+            f"Heights count from the object's origin, which is at Z = {lift:g}. To add that, apply it"
+        )
+    return warnings
+
+
+def _r32(sampled: Sampled, record: Any, options: Options) -> tuple[bytes, str]:
+    return region.encode_r32(sampled.heights), "exact"
+
+
+def _raw(sampled: Sampled, record: Any, options: Options) -> tuple[bytes, str]:
+    _check_range(sampled.heights, 0, region.RAW_HIGHEST, options)
+    data, error = region.encode_raw(sampled.heights, record.water_height if record else region.DEFAULT_WATER)
+    return data, f"largest error {error:.4g} m"
+
+
+def _png(sampled: Sampled, record: Any, options: Options) -> tuple[bytes, str]:
+    """Unless told: a picture keeps its greys, a region gets OpenSimulator's, and the rest use every level."""
+    low, high = float(sampled.heights.min()), float(sampled.heights.max())
+    source = record.source if record else "NONE"
+    usual = {"PICTURE": record and record.z_scale, "REGION": region.PICTURE_HIGHEST}.get(source, 0)
+    labelled = True
+    if options.black_height != options.white_height:
+        low, high = options.black_height, options.white_height
+        _check_range(sampled.heights, min(low, high), max(low, high), options)
+    elif low >= 0 and (usual / 100 if source == "REGION" else 0) < high <= usual:
+        low, high, labelled = 0, usual, source == "REGION"
+    elif low == high:
+        high = low + 1
+    data, error = encode_png(sampled.heights, Measures(low, high, *sampled.cell), labelled)
+    return data, f"black is {low:,.7g} and white {high:,.7g}, largest error {abs(error):.4g}"
+
+
+def _check_range(heights: np.ndarray, low: float, high: float, options: Options) -> None:
+    beyond = np.count_nonzero((heights < low) | (heights > high))
+    if beyond and not options.clamp:
+        raise ShapeError(
+            f"its heights run from {heights.min():,.6g} to {heights.max():,.6g}, and this file holds "
+            f"{low:g} to {high:g}. Turn on Clamp to level off the {beyond:,} samples beyond that, "
+            "or write a .r32 file"
+        )
+
+
+_ENCODERS = {"R32": _r32, "RAW": _raw, "PNG": _png}
