@@ -17,8 +17,6 @@ def packed_image(name: str, data: bytes, suffix: str = ".png", is_data: bool = F
     image.filepath_raw = f"//{bpy.path.clean_name(image.name)}{suffix}"
     image.pack(data=data, data_len=len(data))
     image.source = "FILE"
-    if is_data:
-        image.alpha_mode = "CHANNEL_PACKED"
     return image
 
 
@@ -36,6 +34,7 @@ def decode_with_blender(data: bytes) -> np.ndarray:
     """`read_pixels` for the files that Pillow cannot give whole, with no colour conversion."""
     image = packed_image("Decoding", data, is_data=True)
     try:
+        image.alpha_mode = "CHANNEL_PACKED"
         return read_pixels(image)
     finally:
         bpy.data.images.remove(image)

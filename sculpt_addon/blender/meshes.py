@@ -68,7 +68,7 @@ def write_surface(mesh: bpy.types.Mesh, surface: Surface) -> None:
     if surface.colors is not None:
         write_attribute(mesh, COLOR_LAYER, "BYTE_COLOR", "POINT", surface.colors)
         mesh.color_attributes.active_color_name = mesh.color_attributes.default_color_name = COLOR_LAYER
-    if surface.sharp is not None and len(surface.corners):
+    if surface.sharp is not None and (surface.sharp.any() or "sharp_edge" in mesh.attributes):
         sharp_edges = np.zeros(len(mesh.edges), bool)
         sharp_edges[read_attribute(mesh, ".corner_edge")[surface.sharp]] = True
         write_attribute(mesh, "sharp_edge", "BOOLEAN", "EDGE", sharp_edges)

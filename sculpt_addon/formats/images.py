@@ -53,6 +53,14 @@ def rgba_pixels(image: Image.Image) -> np.ndarray:
         return np.asarray(image.convert("RGBA"))[::-1]
 
 
+def rgb_pixels(image: Image.Image) -> np.ndarray:
+    """(H, W, 3) uint8, contiguous: `rgba_pixels` less the alpha."""
+    with decoding():
+        return np.ascontiguousarray(
+            np.asarray(image)[::-1] if image.mode == "RGB" else rgba_pixels(image)[..., :3]
+        )
+
+
 def encode_image(pixels: np.ndarray, kind: str = "PNG", text: Mapping[str, str] | None = None) -> bytes:
     """`pixels` (H, W, 3 or 4) uint8 as a file of Pillow's format `kind`. Only a PNG keeps `text`."""
     chunks = PngImagePlugin.PngInfo()

@@ -31,7 +31,7 @@ class Decoded(NamedTuple):
 def decode_map(data: bytes, stitching: str = "AUTO") -> Decoded:
     """The map that an upload of this picture would give, with our metadata if it has any."""
     image = images.open_image(data)
-    pixels = images.rgba_pixels(image)[..., :3]
+    pixels = images.rgb_pixels(image)
     notes = []
     size = upload_side(image.width), upload_side(image.height)
     if size != image.size:

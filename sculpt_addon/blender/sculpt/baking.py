@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 
 from ...errors import NotAGridError, ShapeError
-from ...geometry.sculpt.bake import Box, bake_points, choose_box, resized
+from ...geometry.sculpt.bake import Box, bake_points, choose_box, resized, with_pinned_corners
 from ...geometry.sculpt.grid import Grid, layout, signed_volume
 from ...geometry.sculpt.sampling import Sheet, read_unwrapped
 from ...geometry.sculpt.sculpt_map import SculptMap, lossless_size
@@ -29,6 +29,7 @@ class _Reading(NamedTuple):
     points: np.ndarray  # (R, C, 3) in the object's own space
     is_flipped: bool  # the faces' fronts are not the side that `grid` draws
     notes: list[str]
+    is_own_grid: bool = False  # the points are those of the stored map, moved
 
 
 def signed_scale(obj: bpy.types.Object) -> np.ndarray:
@@ -62,16 +63,16 @@ def bake_object(
                 same = replace(resized(stored, width, height), size=tuple(scale.tolist()))
                 return Baked(same, 0.0, [], is_unedited=True)
             reading = _read_sculpt(mesh, grid, stored, obj.data.sculpt)
-    unit_box = Box(-np.abs(scale) / 2, np.abs(scale) / 2) if stored else None
-    return _round(reading, scale, box, unit_box)
+    return _round(reading, scale, box, stored)
 
 
-def _round(reading: _Reading, scale: np.ndarray, mode: str, unit_box: Box | None) -> Baked:
-    points = reading.points * scale
-    if reading.is_flipped != (scale.prod() < 0):
-        points = points[:, ::-1]
-    box = choose_box(points, mode, unit_box)
+def _round(reading: _Reading, scale: np.ndarray, mode: str, stored: SculptMap | None) -> Baked:
+    is_flipped = reading.is_flipped != (scale.prod() < 0)
+    points = reading.points[:, :: -1 if is_flipped else 1] * scale
+    box = choose_box(points, mode, Box(-np.abs(scale) / 2, np.abs(scale) / 2) if stored else None)
     sculpt = bake_points(points, reading.grid, box)
+    if stored and reading.is_own_grid and not is_flipped:
+        sculpt = with_pinned_corners(sculpt, stored)
     error = float(np.linalg.norm(sculpt.points() * box.size + box.center - points, axis=2).max())
     notes = reading.notes
     if mode == "GROW" and np.linalg.norm(box.size) > 2 * np.linalg.norm(Box.around(points).size):
@@ -122,7 +123,7 @@ def _read_sculpt(mesh: bpy.types.Mesh, grid: Grid, stored: SculptMap, settings: 
     ):
         is_flipped = True
         notes.append("it had been turned inside out, and was turned back")
-    return _Reading(grid, points, is_flipped, notes)
+    return _Reading(grid, points, is_flipped, notes, is_own_grid=grid.shape == stored.grid().shape)
 
 
 def _sign_of_volume(points: np.ndarray) -> int:

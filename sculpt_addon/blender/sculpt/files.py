@@ -19,6 +19,9 @@ from .baking import Baked, bake_object
 from .objects import map_image, new_sculpt
 
 MAX_PRIM_SIZE = 64  # metres, in Second Life
+# A texture that was made along with a sculpt has this custom property: the path of its source picture, or "".
+# It is written beside the map.
+MADE_FROM = "primwright_made_from"
 
 
 def import_map(
@@ -56,6 +59,7 @@ def export_maps(
     report: list[tuple[Any, str]] = []
     failures = []
     taken: set[str] = set()
+    sources: set[Path] = set()
     for obj in objects:
         stem = path.stem if len(objects) == 1 else unique_name(f"{path.stem}-{safe_stem(obj.name)}", taken)
         try:
@@ -66,14 +70,29 @@ def export_maps(
             continue
         name = stem + path.suffix
         files[name] = encode_map(baked.sculpt, path.suffix, _alpha(baked.sculpt, alpha, logo))
+        if texture := _made_texture(obj):
+            files[f"{stem}-texture{Path(texture.filepath).suffix or '.png'}"] = images.file_bytes(texture)
+            sources.add(Path(texture[MADE_FROM]).resolve())
         report += [("WARNING", f"{name}: {warning}") for warning in _warnings(baked)]
         report.append(("INFO", f"{name}: {instructions(baked)}"))
     if not files:
         raise ShapeError("\n".join(failures))
+    if clash := sources & {path.with_name(name).resolve() for name in files}:
+        raise FileError(
+            f"{clash.pop().name} is the picture that the sculpt was made from. Choose another name"
+        )
     with replacing(path.with_name(next(iter(files)))) as scratch:
         for name, data in files.items():
             scratch.with_name(name).write_bytes(data)
     return report + [("WARNING", failure) for failure in failures]
+
+
+def _made_texture(obj: bpy.types.Object) -> Any:
+    trees: list[Any] = [
+        slot.material.node_tree for slot in obj.material_slots if slot.material and slot.material.node_tree
+    ]
+    shown = [node.image for tree in trees for node in tree.nodes if getattr(node, "image", None)]
+    return next((image for image in shown if MADE_FROM in image), None)
 
 
 def _alpha(sculpt: SculptMap, kind: str, logo: bytes) -> np.ndarray | None:

@@ -99,6 +99,25 @@ def _locate(stations: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     return cell, (pixel - stations[cell]) / np.maximum(np.diff(stations)[cell], 1)
 
 
+def with_pinned_corners(new: SculptMap, old: SculptMap) -> SculptMap:
+    """`new`, an edit of `old` on the same grid, where the lower levels keep to the vertices that they sat on.
+
+    A map can keep its corners at a level that reads other pixels, by repeating a vertex's colour there.
+    """
+    pixels, high = new.pixels.copy(), new.grid()
+    y, x = (indices.ravel() for indices in pixel_indices(high))
+    old_colors = old.grid().read(old.pixels).reshape(-1, 3)
+    for lod in list(CELL_BUDGETS)[1:]:
+        low_y, low_x = (indices.ravel() for indices in pixel_indices(new.grid(lod)))
+        same = (old.grid(lod).read(old.pixels).reshape(-1, 1, 3) == old_colors).all(axis=2)
+        distances = np.hypot((low_y[:, None] - y) / high.height, (low_x[:, None] - x) / high.width)
+        pinned = same.any(axis=1)
+        vertex = np.where(same, distances, np.inf).argmin(axis=1)[pinned]
+        pixels[low_y[pinned], low_x[pinned]] = new.pixels[y[vertex], x[vertex]]
+    pixels[y, x] = new.pixels[y, x]
+    return replace(new, pixels=pixels)
+
+
 def resized(sculpt: SculptMap, width: int, height: int) -> SculptMap:
     """The same bytes at every level of detail, in a map of another size that has the same grid."""
     old_height, old_width = sculpt.pixels.shape[:2]

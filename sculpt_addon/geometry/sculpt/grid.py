@@ -61,7 +61,8 @@ class Grid:
 
     def read(self, pixels: np.ndarray) -> np.ndarray:
         """(R, C, channels): the pixel of each vertex."""
-        return pixels[pixel_indices(self)]
+        y, x = pixel_indices(self)
+        return pixels.reshape(self.width * self.height, -1).take(y * self.width + x, axis=0)
 
 
 @lru_cache(maxsize=256)
@@ -81,11 +82,19 @@ class Layout:
     vertex_of: np.ndarray  # (R, C): the welded vertex at each grid point
     point_of: np.ndarray  # (V,): each vertex's first grid point, as an index into R * C
     coordinates: np.ndarray  # (L, 3): each corner's place in the grid, across and up from 0 to 1, and 0
+    quads: np.ndarray  # (4, F): the vertices round each face, with a pole's twice
     surface: Surface
 
     def with_points(self, points: np.ndarray) -> Surface:
-        """The surface through `points` (R, C, 3)."""
-        return replace(self.surface, positions=points.reshape(-1, 3)[self.point_of])
+        """The surface through `points` (R, C, 3).
+
+        Builders double a row to get a crisp edge. The viewer gives the flat faces between no say in the
+        shading, and Blender would, so their edges are sharp.
+        """
+        positions = points.reshape(-1, 3).take(self.point_of, axis=0)
+        a, b, k, d = positions.T.take(self.quads, axis=1).swapaxes(0, 1)
+        is_flat = squared_spans(k - a, d - b) < 1e-14 * np.ptp(positions) ** 4
+        return replace(self.surface, positions=positions, sharp=is_flat.repeat(self.surface.face_sizes))
 
 
 @lru_cache(maxsize=256)
@@ -101,7 +110,7 @@ def layout(grid: Grid) -> Layout:
     kept = vertices != np.roll(vertices, 1, axis=1)
     kept[kept.sum(axis=1) < 3] = False
     sizes = kept.sum(axis=1)
-    sizes = sizes[sizes > 0]
+    faces, sizes = vertices[sizes > 0].T.copy(), sizes[sizes > 0]
 
     row, column = np.divmod(quads[kept], columns)
     up, across = grid.cells
@@ -115,7 +124,8 @@ def layout(grid: Grid) -> Layout:
     starts = (np.cumsum(sizes) - sizes).astype(np.int32)
     surface = Surface(np.zeros((len(point_of), 3)), vertices[kept], starts, uvs)
     edges, corner_edges = surface.find_edges()
-    return Layout(vertex_of, point_of, coordinates, replace(surface, edges=edges, corner_edges=corner_edges))
+    surface = replace(surface, edges=edges, corner_edges=corner_edges)
+    return Layout(vertex_of, point_of, coordinates, faces, surface)
 
 
 def _stitch(grid: Grid) -> np.ndarray:
@@ -129,6 +139,13 @@ def _stitch(grid: Grid) -> np.ndarray:
     if grid.stitching == "SPHERE":
         labels[[0, -1]] = labels[[0, -1], :1]
     return labels
+
+
+def squared_spans(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """The squared lengths of the cross products of vectors (3, ...). Quicker than np.cross."""
+    return (
+        (a[1] * b[2] - a[2] * b[1]) ** 2 + (a[2] * b[0] - a[0] * b[2]) ** 2 + (a[0] * b[1] - a[1] * b[0]) ** 2
+    )
 
 
 def signed_volume(points: np.ndarray) -> float:

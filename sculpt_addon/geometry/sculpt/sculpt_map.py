@@ -1,11 +1,12 @@
 """A sculpt map with its settings, and what the viewer draws for it."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
 from ..surface import Surface
-from .grid import Grid, Layout, layout
+from .grid import Grid, Layout, layout, squared_spans
 
 MIN_AREA, MAX_AREA = 0.002, 384  # of the unit-size shape; outside them the viewer draws a ball
 MAX_LOSSLESS_PIXELS = 128 * 128
@@ -33,16 +34,7 @@ class SculptMap:
 
     def refusal(self, lod: str = "HIGH") -> str:
         """Why the viewer would draw a ball instead, or "" if it would not."""
-        if lod == "LOWEST":
-            return ""
-        area = _viewer_area(self.points(lod)[:, :: -1 if self.mirror != self.invert else 1])
-        if area > MAX_AREA:
-            return f"its surface is too tangled (area {area:,.0f}, most {MAX_AREA})"
-        if area >= MIN_AREA:
-            return ""
-        if not np.ptp(self.pixels, axis=2).any():
-            return "it is greyscale, so its points lie on one line"
-        return f"its surface has almost no area ({area:.4f}, least {MIN_AREA})"
+        return _refusal(self, lod)
 
     def drawn(self, lod: str = "HIGH") -> tuple[Layout, Surface]:
         """The unit-size surface that the viewer draws, which is a ball if it refuses the map."""
@@ -66,6 +58,20 @@ def lossless_size(width: int, height: int) -> tuple[int, int]:
     return width, height
 
 
+@lru_cache(maxsize=2)  # an import asks before it builds, and building asks again
+def _refusal(sculpt: SculptMap, lod: str) -> str:
+    if lod == "LOWEST":
+        return ""
+    area = _viewer_area(sculpt.points(lod)[:, :: -1 if sculpt.mirror != sculpt.invert else 1])
+    if area > MAX_AREA:
+        return f"its surface is too tangled (area {area:,.0f}, most {MAX_AREA})"
+    if area >= MIN_AREA:
+        return ""
+    if not np.ptp(sculpt.pixels, axis=2).any():
+        return "it is greyscale, so its points lie on one line"
+    return f"its surface has almost no area ({area:.4f}, least {MIN_AREA})"
+
+
 def _viewer_area(points: np.ndarray) -> float:
     """The viewer measures across the diagonal that it does not draw."""
     planes = np.ascontiguousarray(points.transpose(2, 0, 1))
@@ -73,8 +79,7 @@ def _viewer_area(points: np.ndarray) -> float:
     up = planes[:, 1:] - planes[:, :-1]
     a = np.concatenate([across[:, :-1], across[:, 1:]], axis=1)
     b = np.concatenate([up[:, :, :-1], up[:, :, 1:]], axis=1)
-    squares = (a * a).sum(axis=0) * (b * b).sum(axis=0) - (a * b).sum(axis=0) ** 2
-    return float(np.sqrt(np.maximum(squares, 0)).sum() / 2)
+    return float(np.sqrt(squared_spans(a, b)).sum() / 2)
 
 
 def _ball(rows: int, columns: int) -> np.ndarray:

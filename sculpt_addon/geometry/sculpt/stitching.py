@@ -5,14 +5,16 @@ import numpy as np
 from .grid import Grid
 
 _NOISE = 3  # bytes by which lossy compression scatters one point
-_POLE_SHARE = 0.25  # an end ring this much smaller than the average ring is taken for a pole
+_POLE_SHARE = 0.3  # an end ring this much smaller than the average ring is taken for a pole
 
 
 def guess_stitching(pixels: np.ndarray) -> str:
     """From a map's pixels (H, W, 3), which may have been compressed. In doubt, SPHERE."""
     points = Grid(pixels.shape[1], pixels.shape[0]).read(pixels).astype(np.float32)
     radii = _lengths(points - points.mean(axis=1, keepdims=True)).mean(axis=1)
-    has_poles = max(radii[0], radii[-1]) <= _NOISE + _POLE_SHARE * radii.mean()
+    # Blur mixes a pole with the ring next to it, so an end that is closing fast counts too.
+    ends, neighbours = radii[[0, -1]], radii[[1, -2]]
+    has_poles = (ends <= _NOISE + np.maximum(_POLE_SHARE * radii.mean(), neighbours / 2)).all()
     if not _closes(points.transpose(1, 0, 2), steps=3 if has_poles else 1.5):
         return "PLANE"
     if has_poles:
@@ -22,8 +24,7 @@ def guess_stitching(pixels: np.ndarray) -> str:
 
 def _closes(lines: np.ndarray, steps: float) -> bool:
     """Whether the last line of points is within so many ordinary steps of the first."""
-    gaps = _lengths(lines[1:] - lines[:-1]).mean(axis=1)
-    return _lengths(lines[0] - lines[-1]).mean() <= _NOISE + steps * gaps.mean()
+    return _lengths(lines[0] - lines[-1]).mean() <= _NOISE + steps * _lengths(lines[1:] - lines[:-1]).mean()
 
 
 def closures(points: np.ndarray, tolerance: float) -> tuple[bool, bool, bool]:

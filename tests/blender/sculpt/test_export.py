@@ -291,3 +291,11 @@ def test_other_unwraps_are_not_mistaken_for_grids(export, kind):
     getattr(bpy.ops.mesh, f"primitive_{kind}_add")()
     with pytest.raises(RuntimeError, match="not a sculpt grid"):
         export()
+
+
+def test_a_corner_that_the_lowest_level_repeats_follows_its_vertex(tmp_path, export):
+    pixels = load(BLOB).copy()
+    pixels[21, 21] = pixels[24, 24]
+    obj = imported(save(pixels, tmp_path / "a.png"), stitching="PLANE")
+    obj.data.vertices[12 * 33 + 12].co.z += 5 / 255
+    assert list(load(export())[21, 21]) == list(pixels[24, 24] + (0, 0, 5))

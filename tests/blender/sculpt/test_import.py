@@ -241,3 +241,15 @@ def test_known_stitchings_of_real_maps_are_found(samples):
     }
     assert len(known) == 15
     assert {name: imported(samples / name).data.sculpt.stitching.lower() for name in known} == known
+
+
+def test_a_doubled_row_gives_a_crisp_edge_as_in_the_viewer(tmp_path):
+    y, x = np.mgrid[:16, :16]
+    wall, floor = np.maximum(y - 10, 0) * 50, np.minimum(y, 8) * 30
+    mesh = imported(
+        save(np.dstack([wall, x * 17, floor]).astype(np.uint8), tmp_path / "a.png"), stitching="PLANE"
+    ).data
+    for face in (face for face in mesh.polygons if face.area > 0):
+        assert all(
+            mesh.corner_normals[corner].vector.dot(face.normal) > 0.9999 for corner in face.loop_indices
+        )
