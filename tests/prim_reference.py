@@ -8,6 +8,10 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from hypothesis import strategies as st
+
+from sculpt_addon.geometry.prim.tab import SHAPES, Tab
+from sculpt_addon.geometry.prim.volume import HOLES
 
 DATA = Path(__file__).parent / "data"
 TOLERANCE = 2e-4
@@ -71,3 +75,35 @@ def is_closed_in_world(volume):
     if volume.profile == 5:
         return span < 1 or volume.hollow > 0 or volume.twist_begin == volume.twist_end == 0
     return not 0.99 <= span < 1
+
+
+def _values(low, high, *favourites):
+    """Builders favour the ends of a slider, where things collapse."""
+    return st.sampled_from([*favourites, low, high]) | st.integers(0, 200).map(
+        lambda n: low + (high - low) * n / 200
+    )
+
+
+def _pairs(values, default):
+    return st.just(default) | st.tuples(values, values)
+
+
+_CUTS = _pairs(_values(0, 1, 0.25, 0.5, 1 / 3), (0, 1))
+LODS = st.sampled_from(["HIGH", "MEDIUM", "LOW", "LOWEST", 31])
+tabs = st.builds(
+    Tab,
+    shape=st.sampled_from(list(SHAPES)),
+    path_cut=_CUTS,
+    hollow=_values(0, 0.95, 0, 0.5),
+    hollow_shape=st.sampled_from(list(HOLES)),
+    twist=_pairs(_values(-math.tau, math.tau, 0, math.pi), (0, 0)),
+    taper=_pairs(_values(-1, 1, 0), (0, 0)),
+    top_shear=_pairs(_values(-0.5, 0.5, 0), (0, 0)),
+    slice=_CUTS,
+    dimple=_CUTS,
+    profile_cut=_CUTS,
+    hole_size=_pairs(_values(0.05, 1), (1, 0.25)),
+    radius_offset=_values(-1, 1, 0, 0, 0),
+    revolutions=_values(1, 4, 1, 1, 1),
+    skew=_values(-0.95, 0.95, 0, 0, 0),
+)

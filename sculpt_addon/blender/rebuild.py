@@ -6,20 +6,26 @@ A feature stores `fingerprint(mesh)` after each build. A mesh that no longer mat
 import zlib
 
 import bpy
+import numpy as np
 
 from ..geometry.surface import Surface
 from . import meshes
 
+IN_EDIT_MODE = "The mesh is in Edit Mode"
+EDITED = "The mesh was edited by hand"
 _GENERATED_ATTRIBUTES = {"position", "material_index", "sharp_edge", "sharp_face", "custom_normal"}
+_SEAMS = ".uv_seam"  # hidden before Blender 4.5
 
 
 def fingerprint(mesh: bpy.types.Mesh) -> str:
     """A checksum of everything that a rebuild overwrites."""
-    surface = meshes.read_surface(mesh)
-    checksum = 0
-    for values in (surface.positions, surface.corners, surface.uvs, surface.face_numbers):
-        if values is not None:
-            checksum = zlib.crc32(values.data, checksum)
+    names = mesh.attributes.keys()
+    checksum = len(mesh.edges)
+    for name in ("position", ".corner_vert", *mesh.uv_layers.keys()[:1], "material_index", "sharp_edge"):
+        if name in names:
+            values = meshes.read_attribute(mesh, name)
+            if values.any():  # Edit Mode drops an attribute that is all zeros
+                checksum = zlib.crc32(values.data, checksum)
     return f"{checksum:08x}"
 
 
@@ -29,26 +35,54 @@ def obstacle(mesh: bpy.types.Mesh, built: str, surface: Surface | None = None) -
     `built` is the stored fingerprint, "" before the first build. With no `surface`, assume new topology.
     """
     if mesh.is_editmode:
-        return "The mesh is in Edit Mode"
+        return IN_EDIT_MODE
     if mesh.shape_keys:
         return "The mesh has shape keys"
     if built and fingerprint(mesh) != built:
-        return "The mesh was edited by hand"
-    if surface is not None and meshes.has_topology(mesh, surface):
-        return ""
-    if any(vertex.groups for vertex in mesh.vertices):
-        return "The mesh has vertex groups"
-    ours = _GENERATED_ATTRIBUTES | {layer.name for layer in mesh.uv_layers[:1]}
-    if surface is not None and surface.colors is not None:
-        ours.add(meshes.COLOR_LAYER)
-    if any(not name.startswith(".") and name not in ours for name in mesh.attributes.keys()):  # noqa: SIM118
-        return "The mesh has face maps or other attributes"
-    return ""
+        return EDITED
+    addition = _addition(mesh, surface)
+    return "" if addition and surface is not None and meshes.has_topology(mesh, surface) else addition
 
 
 def rebuild(mesh: bpy.types.Mesh, surface: Surface, built: str) -> tuple[str, str]:
     """Write `surface` unless work would be lost. Returns the fingerprint to store, and the obstacle."""
     if reason := obstacle(mesh, built, surface):
         return built, reason
-    meshes.write_surface(mesh, surface)
+    overwrite(mesh, surface)
     return fingerprint(mesh), ""
+
+
+def overwrite(mesh: bpy.types.Mesh, surface: Surface) -> None:
+    """Write `surface`, keeping the user's choice of flat shading."""
+    was_flat = _flat_faces(mesh).any()
+    meshes.write_surface(mesh, surface)
+    if was_flat and not _flat_faces(mesh).any():
+        mesh.shade_flat()
+
+
+def _addition(mesh: bpy.types.Mesh, surface: Surface | None) -> str:
+    """What the mesh holds that only lasts while its faces are joined up as they are."""
+    if _has_vertex_groups(mesh):
+        return "The mesh has vertex groups"
+    ours = _GENERATED_ATTRIBUTES.union(mesh.uv_layers.keys()[:1])
+    if surface is not None and surface.colors is not None:
+        ours.add(meshes.COLOR_LAYER)
+    added = set(mesh.attributes.keys()) - ours
+    if any(name == _SEAMS or not name.startswith(".") for name in added):
+        return "The mesh has face maps, seams or other attributes"
+    if mesh.has_custom_normals and (surface is None or surface.normals is None):
+        return "The mesh has custom normals"
+    flat = _flat_faces(mesh)
+    return "Some faces were shaded flat" if flat.any() and not flat.all() else ""
+
+
+def _flat_faces(mesh: bpy.types.Mesh) -> np.ndarray:
+    return meshes.read_attribute(mesh, "sharp_face") if "sharp_face" in mesh.attributes else np.zeros(0, bool)
+
+
+def _has_vertex_groups(mesh: bpy.types.Mesh) -> bool:
+    """The groups belong to the mesh, but only an object can list them without a pass over the vertices."""
+    active = getattr(bpy.context, "object", None)
+    if active is not None and active.data == mesh:
+        return bool(active.vertex_groups)
+    return any(vertex.groups for vertex in mesh.vertices)

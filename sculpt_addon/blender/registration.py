@@ -5,10 +5,23 @@ from typing import Any
 
 import bpy
 
-from . import face_maps, faces, gltf, linkset, loop, lsl, prim, sculpt, sculpt_fit, sculpt_makers, terrain
+from . import (
+    face_maps,
+    faces,
+    gltf,
+    linkset,
+    live,
+    loop,
+    lsl,
+    prim,
+    sculpt,
+    sculpt_fit,
+    sculpt_makers,
+    terrain,
+)
 
 # In the order of their panels and menu entries.
-MODULES = (prim, sculpt, sculpt_makers, sculpt_fit, faces, loop, terrain, linkset, lsl, face_maps, gltf)
+MODULES = (live, prim, sculpt, sculpt_makers, sculpt_fit, faces, loop, terrain, linkset, lsl, face_maps, gltf)
 _commands: list[Any] = []
 
 

@@ -38,7 +38,7 @@ def fan(outline: Sequence[int], centre: int, is_closed: bool) -> Faces:
 def grid(outline: Sequence[int], first_new: int) -> tuple[Faces, list[tuple[float, float]]]:
     """Quads over a whole square, and the x and y of the points inside it, numbered from `first_new`."""
     cells = len(outline) // 4
-    index = {}
+    index: dict[tuple[int, int], int] = {}
     for step in range(cells):
         rim = (step, 0), (cells, step), (cells - step, cells), (0, cells - step)
         index.update(zip(rim, outline[step::cells], strict=True))

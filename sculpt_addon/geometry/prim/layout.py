@@ -54,7 +54,7 @@ def layout_of(plan: Plan) -> Layout:
     points = np.flatnonzero(is_used)
     surface = Surface(
         np.empty((len(points), 0)),
-        (np.cumsum(is_used, dtype=np.int32) - 1).take(corners),
+        (np.cumsum(is_used, dtype=np.int32) - 1)[corners],
         (np.cumsum(sizes) - sizes).astype(np.int32),
         face_numbers=np.concatenate([numbers for _, numbers in blocks]),
         sharp=sharp.astype(bool),
@@ -89,7 +89,7 @@ def _cells(plan: Plan, vertices: np.ndarray) -> list[tuple[np.ndarray, np.ndarra
     strips, rows = len(lefts), plan.rings - 1
     rings = vertices[: plan.rings * plan.columns].reshape(plan.rings, -1)
     left, right = rings[:, lefts], rings[:, rights]
-    cells = np.zeros((4, rows, strips, 4), np.int32)
+    cells: np.ndarray = np.zeros((4, rows, strips, 4), np.int32)
     for corner, ends in enumerate((left[:-1], right[:-1], right[1:], left[1:])):
         cells[0, :, :, corner] = ends
     cells[1] = 2 * np.arange(strips)[:, None] + (0, 1, 1, 0)
@@ -125,6 +125,9 @@ def _cap(plan: Plan, vertices: np.ndarray, which: int) -> tuple[np.ndarray, np.n
     block[0] = vertices[faces + np.where(faces < plan.columns, ring, own)]
     block[1] = table + 2 * faces
     block[2] = block[1] + 1
+    if plan.poles:  # the two caps of a cut sphere meet along its axis
+        is_pole = np.isin(faces, plan.poles)
+        block[3] = is_pole & np.roll(is_pole, -1, axis=1)
     numbers = np.full(len(faces), plan.roles.index("END_CAP" if which else "BEGIN_CAP"), np.int32)
     return _without_collapsed(block, numbers) if plan.caps[which].welds else (block, numbers)
 

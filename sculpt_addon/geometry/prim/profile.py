@@ -91,7 +91,8 @@ def _outer_strips(volume: Volume, outer: _Polygon, columns: list[int]) -> tuple[
     count = {CIRCLE: 1, HALF_CIRCLE: 1, SQUARE: 4}.get(volume.profile, 3)
     sides = outer_sides(volume)
     previous = 0 if count == 1 and columns[0] == columns[-1] else None
-    strips, us = [], []
+    strips = []
+    us: list[float] = []
     for (left, right), (begin, end) in zip(pairwise(columns), pairwise(outer.t), strict=True):
         # A scrap of a side too small to be a face joins its neighbour, where the viewer leaves a slit.
         side = min(max(int((begin + end) / 2 * count), sides[0]), sides[-1])

@@ -39,7 +39,8 @@ def sweep(volume: Volume, lod: Lod) -> Sweep:
     grid = (path.frames.reshape(-1, 3) @ profile.points).reshape(3, len(path.t), -1)
     ends = [_cap(volume, profile, path, grid, ring) for ring in (0, -1)] if "END_CAP" in roles else []
     plan = Plan(
-        *grid.shape[1:],
+        grid.shape[1],
+        grid.shape[2],
         profile.strips,
         roles,
         tuple(cap for cap, _, _ in ends),

@@ -1,0 +1,55 @@
+"""Each face's number, drawn on it in the 3D view."""
+
+from typing import Any, cast
+
+import blf
+import bpy
+
+_MOST_OBJECTS = 16
+_handles: list[Any] = []
+
+
+def start() -> None:
+    _handles.append(bpy.types.SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_PIXEL"))
+
+
+def stop() -> None:
+    bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
+
+
+def redraw(manager: Any, context: bpy.types.Context) -> None:
+    for window in manager.windows:
+        for area in window.screen.areas:
+            area.tag_redraw()
+
+
+def _draw() -> None:
+    context: Any = bpy.context
+    if not context.window_manager.prim_face_numbers or not context.space_data.overlay.show_overlays:
+        return
+    from bpy_extras.view3d_utils import location_3d_to_region_2d
+
+    from .anchors import visible_anchors
+    from .store import has_faces
+
+    view = context.region_data
+    eye = view.view_matrix.inverted()
+    chosen = [obj for obj in context.selected_objects if has_faces(obj.data) and not obj.data.is_editmode]
+    chosen.sort(key=lambda obj: obj != context.object)
+    blf.size(0, 22 * context.preferences.system.ui_scale)
+    for obj in chosen[:_MOST_OBJECTS]:
+        evaluated = obj.evaluated_get(context.evaluated_depsgraph_get())
+        for number, point in visible_anchors(evaluated, eye, view.is_perspective).items():
+            if (pixel := location_3d_to_region_2d(context.region, view, point)) is not None:
+                _draw_number(str(number), pixel.x, pixel.y)
+
+
+def _draw_number(text: str, x: float, y: float) -> None:
+    """White in a black rim, to be read on any colour."""
+    width, height = cast(tuple[float, float], blf.dimensions(0, text))
+    rim = [(right, up) for right in (-2, 0, 2) for up in (-2, 0, 2)]
+    for shade, shifts in (0, rim), (1, [(0, 0)]):
+        blf.color(0, shade, shade, shade, 1)
+        for right, up in shifts:
+            blf.position(0, x - width / 2 + right, y - height / 2 + up, 0)
+            blf.draw(0, text)

@@ -1,0 +1,146 @@
+"""The nodes that draw a face, in the arrangements that Blender's glTF exporter understands."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import bpy
+
+from ...geometry.prim.face_settings import BUMPS, FaceSettings
+
+ALPHA_HINT = "primwright_has_alpha"  # set on an image, it saves decoding the picture to find out
+_SHINES = ((1.0, 0.0), (0.5, 0.15), (0.3, 0.35), (0.15, 0.6))  # roughness and metallic
+_BUMP_METRES = 0.01
+# The viewer's bump pictures are not free to ship, so each has a procedural likeness: the node and its scale.
+_PATTERNS = {
+    "WOOD": ("Wave", 6),
+    "BARK": ("Wave", 3),
+    "BRICKS": ("Brick", 2),
+    "CHECKER": ("Checker", 8),
+    "CONCRETE": ("Noise", 60),
+    "TILE": ("Brick", 4),
+    "STONE": ("Voronoi", 5),
+    "DISKS": ("Voronoi", 8),
+    "GRAVEL": ("Voronoi", 30),
+    "BLOBS": ("Noise", 10),
+    "SIDING": ("Wave", 2),
+    "LARGETILE": ("Brick", 1),
+    "STUCCO": ("Noise", 25),
+    "SUCTION": ("Voronoi", 12),
+    "WEAVE": ("Checker", 32),
+}
+
+
+def paint(material: Any, face: FaceSettings, image: Any) -> None:
+    """Replace the material's nodes."""
+    if material.node_tree is None:
+        material.use_nodes = True
+    tree = material.node_tree
+    tree.nodes.clear()
+    tint = (*map(_linear, face.color), 1.0)
+    color, alpha, texture = tint, face.alpha, None
+    if image is not None:
+        texture = _node(tree, "TexImage", (-700, 0), image=image)
+        tree.nodes.active = texture
+        color = _tinted(tree, texture.outputs["Color"], tint)
+        if has_alpha(image):
+            alpha = _faded(tree, texture.outputs["Alpha"], face.alpha)
+    output = _node(tree, "OutputMaterial", (400, 0))
+    is_unlit = face.fullbright and not face.glow
+    _feed(output, Surface=_unlit(tree, color, alpha) if is_unlit else _lit(tree, face, color, alpha))
+    if (height := _height(tree, face, texture)) is not None:
+        # Through Displacement, because the exporter would take a Bump node's picture for a normal map.
+        bump = _node(tree, "Displacement", (100, -500), space="WORLD")
+        _feed(bump, Height=height, Scale=-_BUMP_METRES if face.bump == BUMPS.index("DARK") else _BUMP_METRES)
+        _feed(output, Displacement=bump.outputs[0])
+    material.diffuse_color = (*tint[:3], face.alpha)
+    material.roughness, material.metallic = _SHINES[face.shiny]
+    material.surface_render_method = "DITHERED"
+    material.use_backface_culling = True
+
+
+def has_alpha(image: Any) -> bool:
+    """Whether any of the picture can be seen through."""
+    if ALPHA_HINT in image:
+        return bool(image[ALPHA_HINT])
+    if image.alpha_mode == "NONE" or image.depth not in (16, 32, 64, 128) or image.channels < 4:
+        return False
+    from ..images import read_pixels
+
+    return bool(read_pixels(image)[..., 3].min() < 1)
+
+
+def _lit(tree: Any, face: FaceSettings, color: Any, alpha: Any) -> Any:
+    shader = _node(tree, "BsdfPrincipled", (50, 0))
+    roughness, metallic = _SHINES[face.shiny]
+    _feed(shader, Base_Color=color, Alpha=alpha, Roughness=roughness, Metallic=metallic)
+    if face.glow:
+        _feed(shader, Emission_Color=color, Emission_Strength=face.glow + face.fullbright)
+    return shader.outputs[0]
+
+
+def _unlit(tree: Any, color: Any, alpha: Any) -> Any:
+    """A colour used as a shader is exported as KHR_materials_unlit."""
+    if isinstance(color, tuple):
+        constant = _node(tree, "RGB", (-300, 0)).outputs[0]
+        constant.default_value, color = color, constant
+    if alpha == 1:
+        return color
+    mix = _node(tree, "MixShader", (150, 0))
+    for socket, value in zip(
+        mix.inputs, (alpha, _node(tree, "BsdfTransparent", (-100, 150)).outputs[0], color), strict=True
+    ):
+        _connect(socket, value)
+    return mix.outputs[0]
+
+
+def _tinted(tree: Any, color: Any, tint: Sequence[float]) -> Any:
+    if tint == (1, 1, 1, 1):
+        return color
+    mix = _node(tree, "Mix", (-300, 0), data_type="RGBA", blend_type="MULTIPLY")
+    sockets = {socket.identifier: socket for socket in (*mix.inputs, *mix.outputs)}
+    for name, value in ("Factor_Float", 1), ("A_Color", color), ("B_Color", tint):
+        _connect(sockets[name], value)
+    return sockets["Result_Color"]
+
+
+def _faded(tree: Any, alpha: Any, factor: float) -> Any:
+    if factor == 1:
+        return alpha
+    product = _node(tree, "Math", (-300, -260), operation="MULTIPLY")
+    _connect(product.inputs[0], alpha)
+    _connect(product.inputs[1], factor)
+    return product.outputs[0]
+
+
+def _height(tree: Any, face: FaceSettings, texture: Any) -> Any:
+    name = BUMPS[face.bump] if face.bump < len(BUMPS) else "NONE"
+    if name not in _PATTERNS:
+        return texture.outputs["Color"] if texture and name != "NONE" else None
+    kind, scale = _PATTERNS[name]
+    pattern = _node(tree, f"Tex{kind}", (-300, -500))
+    _feed(pattern, Vector=_node(tree, "TexCoord", (-700, -500)).outputs["UV"], Scale=scale)
+    return pattern.outputs[0]
+
+
+def _node(tree: Any, kind: str, location: tuple[int, int], **properties: Any) -> Any:
+    node = tree.nodes.new(f"ShaderNode{kind}")
+    node.location = location
+    for name, value in properties.items():
+        setattr(node, name, value)
+    return node
+
+
+def _feed(node: Any, **inputs: Any) -> None:
+    for name, value in inputs.items():
+        _connect(node.inputs[name.replace("_", " ")], value)
+
+
+def _connect(socket: Any, value: Any) -> None:
+    if isinstance(value, bpy.types.NodeSocket):
+        socket.id_data.links.new(value, socket)
+    elif socket.default_value != value:  # each assignment makes Blender update the tree
+        socket.default_value = value
+
+
+def _linear(srgb: float) -> float:
+    return srgb / 12.92 if srgb <= 0.04045 else min(((srgb + 0.055) / 1.055) ** 2.4, 1.0)

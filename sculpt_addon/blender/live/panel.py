@@ -1,0 +1,48 @@
+"""The part of a prim's or a sculpt's panel that says whether its mesh follows the settings."""
+
+from typing import Any
+
+import bpy
+
+from ..interface import draw_wrapped
+from .state import generator_of, is_local
+
+_MOST_CHECKED_CORNERS = 100_000  # a larger mesh is checked when a setting changes, not at every redraw
+
+
+def draw_state(layout: Any, context: bpy.types.Context, mesh: Any) -> bool:
+    """Draw a box if the mesh cannot follow its settings, and return whether one was drawn."""
+    from .. import rebuild
+    from .build import is_edited
+
+    generator = generator_of(mesh)
+    if generator is None:
+        return False
+    if not is_local(mesh):
+        draw_wrapped(layout.box(), context, "Linked from another file. Make it local to change it.", "LINKED")
+        return True
+    if mesh.is_editmode:
+        draw_wrapped(layout.box(), context, "Changes wait until you leave Edit Mode.", "EDITMODE_HLT")
+        return True
+    is_checked = len(mesh.loops) <= _MOST_CHECKED_CORNERS
+    is_changed = is_checked and is_edited(mesh)
+    reason = rebuild.EDITED if is_changed else mesh.prim_live.stopped
+    if not reason:
+        return False
+    box = layout.box()
+    draw_wrapped(box, context, f"{reason}, so it does not follow the {generator.noun}'s settings.", "ERROR")
+    buttons = box.column(align=True)
+    if not is_changed:
+        buttons.operator("object.prim_rebuild", icon="FILE_REFRESH")
+    buttons.operator("object.prim_discard_edits", icon="TRASH")
+    buttons.operator("object.prim_convert", icon="MESH_DATA")
+    return True
+
+
+def draw_pair(layout: Any, owner: Any, name: str, letters: str) -> None:
+    """A property's name, and under it its two values side by side, as the viewer lays them out."""
+    column = layout.column(align=True)
+    column.label(text=owner.bl_rna.properties[name].name)
+    row = column.row(align=True)
+    for index, letter in enumerate(letters):
+        row.prop(owner, name, index=index, text=letter)
