@@ -1,0 +1,46 @@
+"""Which objects an operator works on, and leaving Edit Mode while it does."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import bpy
+
+
+def is_editable_mesh(obj: Any) -> bool:
+    return obj is not None and obj.type == "MESH" and not (obj.data.library or obj.data.override_library)
+
+
+def selection_with_pieces(context: bpy.types.Context) -> list[bpy.types.Object]:
+    """The selection, and what is shown under its Empties and armatures: a loop's pieces, a rig's meshes."""
+    selected = set(context.view_layer.objects.selected)
+    holders = {obj for obj in selected if obj.type in {"EMPTY", "ARMATURE"}}
+
+    def is_held(obj: Any) -> bool:
+        return obj.parent is not None and (obj.parent in holders or is_held(obj.parent))
+
+    return [
+        obj for obj in context.view_layer.objects if obj in selected or (is_held(obj) and obj.visible_get())
+    ]
+
+
+def one_object_per_mesh(context: bpy.types.Context) -> list[Any]:
+    """The editable meshes of the selection. Among linked duplicates, the active object stands for all."""
+    objects: list[Any] = selection_with_pieces(context)
+    if context.object in objects or not objects:
+        objects.append(context.object)
+    return list({obj.data: obj for obj in objects if is_editable_mesh(obj)}.values())
+
+
+@contextmanager
+def outside_edit_mode(context: bpy.types.Context) -> Iterator[None]:
+    """Attributes have no data in Edit Mode, and older releases give BMesh no boolean layers."""
+    active = context.view_layer.objects.active
+    mode = active.mode if active else "OBJECT"
+    if mode != "OBJECT":
+        bpy.ops.object.mode_set(mode="OBJECT")
+    try:
+        yield
+    finally:
+        if mode != "OBJECT":
+            bpy.ops.object.mode_set(mode=mode)
