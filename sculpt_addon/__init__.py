@@ -16,6 +16,27 @@ def unregister() -> None:
     registration.unregister()
 
 
+# Blender's glTF add-on looks for these three names in every enabled add-on, at each export or import.
+
+
+def glTF2ExportUserExtension() -> object:
+    from .blender.gltf.exporting import ExportHooks
+
+    return ExportHooks()
+
+
+def glTF2_post_export_callback(settings: dict) -> None:
+    from .blender.gltf.exporting import check_finished
+
+    check_finished(settings)
+
+
+def glTF2ImportUserExtension() -> object:
+    from .blender.gltf.importing import ImportHooks
+
+    return ImportHooks()
+
+
 def _run_command(arguments: list[str]) -> int:
     from .cli import main
 
