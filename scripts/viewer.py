@@ -1,9 +1,11 @@
 """Build the viewer's page into one file inside the add-on. Needs Node.js 18 or newer, with npm."""
 
+import json
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
@@ -39,6 +41,14 @@ def build_page() -> Path:
     install_packages()
     run_tool("node", "build.js", PAGE)
     return PAGE
+
+
+def drive(page: Path, *steps: tuple[Any, ...]) -> list[Any]:
+    """Use a built page in headless Chromium. viewer/test/drive.js lists the steps."""
+    browser = shutil.which("chromium")
+    if browser is None:
+        raise SetupError("chromium was not found. Install it and put it on the PATH.")
+    return json.loads(run_tool("node", "test/drive.js", browser, page, json.dumps(steps, default=str)))
 
 
 if __name__ == "__main__":

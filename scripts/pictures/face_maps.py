@@ -1,0 +1,71 @@
+"""The Face Maps panel and the viewer's page."""
+
+import argparse
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from scripts import viewer
+from scripts.benchmarks.harness import in_blender
+from scripts.pictures import IMAGES
+from scripts.pictures.window import Window, in_window
+
+PALETTE = {"ears": ["#d9822b", 1], "eyes": ["#2bb3d9", 1], "fur": ["#6b3f23", 1], "muzzle": ["#f2d3a7", 0.9]}
+
+
+def add_monkey() -> None:
+    import bpy
+    import numpy as np
+
+    from sculpt_addon.blender import meshes
+    from sculpt_addon.blender.face_maps import members, vertex_groups
+
+    bpy.ops.mesh.primitive_monkey_add()
+    obj: Any = bpy.context.object
+    x, y, z = meshes.read_array(obj.data.polygons, "center", 3).T
+    eyes = np.arange(len(x)) < 64
+    indices = np.select([eyes, abs(x) > 0.86, (y < -0.55) & (z < -0.2)], [1, 0, 3], 2)
+    members.assign_all(obj.data, list(PALETTE), indices)
+    vertex_groups.add_group(obj, "Crown", (meshes.read_positions(obj.data)[:, 2] * 2.5 - 1.4).clip(0, 1))
+    obj.modifiers.new("Subdivision", "SUBSURF").levels = 2
+    obj.data.shade_smooth()
+
+
+def panel(window: Window, path: str) -> Iterator[None]:
+    import bpy
+    from mathutils import Euler
+
+    with window.in_view():
+        add_monkey()
+        bpy.ops.object.mode_set(mode="EDIT")
+        bpy.ops.mesh.select_all(action="DESELECT")
+    view = window.area().spaces.active.region_3d
+    view.view_rotation, view.view_distance = Euler((1.4, 0, 0.4)).to_quaternion(), 5
+    bpy.context.window_manager.show_face_maps = True
+    for name in dir(bpy.types):  # Blender's own panels, which would push ours out of the picture
+        if name.startswith("DATA_PT_") and name not in {"DATA_PT_face_maps", "DATA_PT_context_mesh"}:
+            bpy.utils.unregister_class(getattr(bpy.types, name))
+    yield
+    window.area("PROPERTIES").spaces.active.context = "DATA"
+    yield
+    yield
+    window.photograph(path)
+
+
+def write_preview(path: str) -> None:
+    import bpy
+
+    add_monkey()
+    bpy.ops.export_scene.browser_preview(filepath=path, open_browser=False)
+
+
+def main(options: argparse.Namespace) -> None:
+    in_window(panel, str(IMAGES / "face-maps.jpg"), size=(1400, 700))
+    viewer.build_page()
+    with tempfile.TemporaryDirectory() as folder:
+        page = Path(folder, "preview.html")
+        in_blender(write_preview, str(page))
+        palette = PALETTE | {"Crown": ["#c22b5a", 1]}
+        picture = IMAGES / "viewer.png"
+        viewer.drive(page, ("opened",), ("paste", palette), ("photograph", picture, "body"))
