@@ -11,7 +11,10 @@ from .runtime import Blender
 
 OLD_PYTHON, NEW_PYTHON = "3.11", "3.13"  # bpy 4.2 to 5.0, and 5.1 on
 WHEEL_PLATFORMS = {("Linux", "x86_64"), ("Windows", "AMD64"), ("Darwin", "arm64")}
-LINUX_LIBRARIES = "libxi6 libxkbcommon0 libxrender1 libxfixes3 libxxf86vm1 libsm6 libgl1 libegl1 libgomp1".split()  # noqa: SIM905
+LINUX_LIBRARIES = (
+    *("libxi6", "libxkbcommon0", "libxrender1", "libxfixes3", "libxxf86vm1", "libsm6"),
+    *("libgl1", "libegl1", "libgomp1"),
+)
 THIS_PYTHON = "{}.{}".format(*sys.version_info)
 
 

@@ -1,9 +1,9 @@
 import json
+import os
 import shutil
 import signal
 import subprocess
 import sys
-import os
 
 import numpy as np
 import pytest
@@ -42,8 +42,12 @@ def obj_positions(path):
 
 
 def test_the_readmes_command_gives_a_valid_model(tmp_path):
-    words = next(line for line in (ROOT / "README.md").read_text("utf-8").splitlines() if "run.py" in line).split()
-    subprocess.run([sys.executable, *words[1 : words.index("-o") + 1], tmp_path / "a.glb"], cwd=ROOT, check=True)
+    words = next(
+        line for line in (ROOT / "README.md").read_text("utf-8").splitlines() if "run.py" in line
+    ).split()
+    subprocess.run(
+        [sys.executable, *words[1 : words.index("-o") + 1], tmp_path / "a.glb"], cwd=ROOT, check=True
+    )
     assert gltf_errors(tmp_path / "a.glb") == {}
 
 
@@ -53,7 +57,10 @@ def test_a_folder_with_bad_files_goes_to_models_and_back(run, tmp_path):
     (tmp_path / "in/empty.tga").touch()
     lines = run("sculpt", "in", "-o", "models", "--format", "blend", "--mirror", code=1).stderr.splitlines()
     assert [line.split(": ")[1:3] for line in lines] == [
-        ["in/cut.png", "the picture is cut short or damaged (image file is truncated). Save or fetch it again"],
+        [
+            "in/cut.png",
+            "the picture is cut short or damaged (image file is truncated). Save or fetch it again",
+        ],
         ["in/empty.tga", "the file is empty. Save or download it again"],
     ]
     assert listing(tmp_path / "models") == ["sub/knot.blend", "sub/pumpkin.blend", "sub/vase.blend"]
@@ -97,7 +104,10 @@ def test_an_interrupted_run_leaves_only_whole_files(tmp_path):
         next(line for line in process.stdout if line.startswith("[3/"))
         os.killpg(process.pid, signal.SIGINT)
         errors = process.communicate(timeout=60)[1]
-    assert (process.returncode, errors.strip()) == (130, "primwright: stopped. The files written so far are whole.")
+    assert (process.returncode, errors.strip()) == (
+        130,
+        "primwright: stopped. The files written so far are whole.",
+    )
     written = list((tmp_path / "out").iterdir())
     assert 3 <= len(written) < 200
     assert gltf_errors(max(written, key=os.path.getmtime)) == {}

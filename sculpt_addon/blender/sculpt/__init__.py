@@ -5,10 +5,18 @@ import bpy
 from ..feature import Feature
 from ..interface import menu_entry
 from .operators import EXPORT_MESH_OT_sculpt_map, IMPORT_MESH_OT_sculpt_map, IO_FH_sculpt_map
-from .properties import SculptSettings
+from .panel import OBJECT_OT_sculpt_reset_nurbs, VIEW3D_PT_sculpt
+from .properties import GENERATOR, SculptSettings
 
 FEATURE = Feature(
-    classes=(SculptSettings, IMPORT_MESH_OT_sculpt_map, EXPORT_MESH_OT_sculpt_map, IO_FH_sculpt_map),
+    classes=(
+        SculptSettings,
+        IMPORT_MESH_OT_sculpt_map,
+        EXPORT_MESH_OT_sculpt_map,
+        IO_FH_sculpt_map,
+        OBJECT_OT_sculpt_reset_nurbs,
+        VIEW3D_PT_sculpt,
+    ),
     properties=[
         (owner, "sculpt", bpy.props.PointerProperty(name="Sculpt", type=SculptSettings))
         for owner in (bpy.types.Mesh, bpy.types.Curve)
@@ -20,4 +28,6 @@ FEATURE = Feature(
         ),
         ("TOPBAR_MT_file_export", menu_entry(EXPORT_MESH_OT_sculpt_map.bl_idname, "Sculpt Map (.png, .tga)")),
     ),
+    start=GENERATOR.add,
+    stop=GENERATOR.remove,
 )

@@ -13,8 +13,10 @@ from ...formats import sculpt_alpha
 from ...formats.files import read_file, replacing, safe_stem, unique_name
 from ...formats.images import MAX_FILE_BYTES
 from ...formats.sculpt_map import decode_map, encode_map
+from ...geometry.prim.face_settings import FaceSettings
 from ...geometry.sculpt.sculpt_map import MAX_LOSSLESS_PIXELS, SculptMap
 from .. import images
+from ..faces.textures import open_texture
 from .baking import Baked, bake_object
 from .objects import map_image, new_sculpt
 
@@ -25,7 +27,12 @@ MADE_FROM = "primwright_made_from"
 
 
 def import_map(
-    path: Path, stitching: str = "AUTO", lod: str = "HIGH", build: str = "MESH", **flags: Any
+    path: Path,
+    stitching: str = "AUTO",
+    lod: str = "HIGH",
+    build: str = "MESH",
+    texture: Path | None = None,
+    **flags: Any,
 ) -> tuple[bpy.types.Object, str, list[str]]:
     """The object, the stitching if it was guessed, and warnings. `flags` are mirror and invert."""
     decoded = decode_map(images.readable(read_file(path, MAX_FILE_BYTES)), stitching)
@@ -35,7 +42,8 @@ def import_map(
         raise FileError(f"the viewer would refuse this picture, because {reason}. {advice}")
     if lod != "HIGH" and (reason := sculpt.refusal()):
         warnings.append(f"the viewer would refuse it at high detail, because {reason}")
-    obj = new_sculpt(path.stem, sculpt, lod, build, map_image(path.stem, sculpt, decoded.png))
+    faces = [FaceSettings(texture=open_texture(texture).name)] if texture else []
+    obj = new_sculpt(path.stem, sculpt, lod, build, map_image(path.stem, sculpt, decoded.png), faces)
     return obj, sculpt.stitching if decoded.guessed else "", warnings
 
 

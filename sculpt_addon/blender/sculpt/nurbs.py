@@ -6,7 +6,10 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ...geometry.prim.face_settings import FaceSettings
 from ...geometry.sculpt.grid import Grid
+from ...geometry.sculpt.sculpt_map import SculptMap
+from ..faces.materials import material_for
 from ..meshes import read_array
 
 
@@ -26,8 +29,9 @@ def fingerprint(curve: Any) -> str:
     return f"{zlib.crc32(net.data):08x}"
 
 
-def obstacle(curve: Any, built: str) -> str:
-    """Why a rebuild would lose the user's work, or "". `built` is the stored fingerprint."""
+def obstacle(curve: Any) -> str:
+    """Why a rebuild would lose the user's work, or ""."""
+    built = curve.sculpt.nurbs_fingerprint
     if curve.is_editmode:
         return "The surface is in Edit Mode"
     if curve.shape_keys:
@@ -35,7 +39,23 @@ def obstacle(curve: Any, built: str) -> str:
     return "The surface was edited by hand" if built and built != fingerprint(curve) else ""
 
 
-def write_net(curve: Any, points: np.ndarray, grid: Grid) -> None:
+def show(curve: Any, sculpt: SculptMap, lod: str) -> None:
+    """Rebuild the surface, unless there is an obstacle."""
+    if not obstacle(curve):
+        layout, surface = sculpt.drawn(lod)
+        _write_net(curve, surface.positions[layout.vertex_of], sculpt.grid(lod))
+        curve.sculpt.nurbs_fingerprint = fingerprint(curve)
+
+
+def show_texture(curve: Any, image: Any) -> None:
+    if not curve.materials:
+        curve.materials.append(None)
+    if image and not (image.packed_file or image.library) and image.size[0]:
+        image.pack()
+    curve.materials[0] = material_for("Sculpt", FaceSettings(texture=image.name if image else ""))
+
+
+def _write_net(curve: Any, points: np.ndarray, grid: Grid) -> None:
     net = control_net(points, grid)
     rows, columns = net.shape[:2]
     spline = curve.splines[0] if len(curve.splines) == 1 else None

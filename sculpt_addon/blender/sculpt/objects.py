@@ -1,5 +1,6 @@
 """Making live sculpt objects, and rebuilding them from their maps."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -10,8 +11,16 @@ import numpy as np
 from ...errors import PrimwrightError
 from ...formats.images import encode_image
 from ...formats.sculpt_map import decode_map
+from ...geometry.prim.face_settings import FaceSettings
+from ...geometry.sculpt.grid import Layout
 from ...geometry.sculpt.sculpt_map import SculptMap
-from .. import images, meshes, rebuild
+from ...geometry.surface import Surface
+from .. import images, meshes
+from ..faces.materials import Palette
+from ..faces.settings import SCULPT_SIDES
+from ..faces.store import image_of
+from ..live import build as live
+from ..live.sharing import users_of
 from . import nurbs, points
 
 # Each corner's place in the grid. Unlike the UVs it is untouched by texture placement and unwrapping.
@@ -20,12 +29,16 @@ _NO_MAP = np.zeros((64, 64, 3), np.uint8)  # has no area, so it gives the viewer
 
 
 def new_sculpt(
-    name: str, sculpt: SculptMap, lod: str = "HIGH", build: str = "MESH", image: bpy.types.Image | None = None
+    name: str,
+    sculpt: SculptMap,
+    lod: str = "HIGH",
+    build: str = "MESH",
+    image: bpy.types.Image | None = None,
+    faces: Sequence[FaceSettings] = (),
 ) -> bpy.types.Object:
     """An object, not yet in the scene, scaled to the map's size and placed at its centre."""
-    obj = bpy.data.objects.new(
-        name, new_sculpt_data(name, sculpt, image or map_image(name, sculpt), lod, build)
-    )
+    data = new_sculpt_data(name, sculpt, image or map_image(name, sculpt), lod, build, faces)
+    obj = bpy.data.objects.new(name, data)
     obj.scale, obj.location = sculpt.size, sculpt.center
     if build == "POINTS":
         points.show_dots(obj)
@@ -43,15 +56,26 @@ def map_image(name: str, sculpt: SculptMap, png: bytes | None = None) -> bpy.typ
 
 
 def new_sculpt_data(
-    name: str, sculpt: SculptMap, image: bpy.types.Image | None, lod: str = "HIGH", build: str = "MESH"
+    name: str,
+    sculpt: SculptMap,
+    image: bpy.types.Image | None,
+    lod: str = "HIGH",
+    build: str = "MESH",
+    faces: Sequence[FaceSettings] = (),
+    palette: Palette | None = None,
 ) -> Any:
     """A live mesh or NURBS surface. `image` holds the map's pixels, or is None for a missing map."""
-    data: Any = bpy.data.curves.new(name, "SURFACE") if build == "NURBS" else bpy.data.meshes.new(name)
-    settings = data.sculpt
-    settings.map, settings.lod, settings.build = image, lod, build
-    settings.stitching, settings.mirror, settings.invert = sculpt.stitching, sculpt.mirror, sculpt.invert
-    _build(data, sculpt)
-    settings.is_sculpt = True  # last, so that the assignments above do not each rebuild
+    data: Any
+    if build == "NURBS":
+        data = bpy.data.curves.new(name, "SURFACE")
+        nurbs.show(data, sculpt, lod)
+        data.sculpt.nurbs_texture = image_of(faces[0]) if faces else None
+    else:
+        layout, surface = _surface(sculpt, lod, build)
+        data = live.new_live_mesh(name, surface, SCULPT_SIDES, faces, sculpt.size, palette)
+        _mark_grid(data, layout)
+    data.sculpt.start(image, sculpt.stitching, sculpt.mirror, sculpt.invert, lod, build)
+    data.sculpt.problem = _problem(sculpt, image, lod)
     return data
 
 
@@ -59,11 +83,16 @@ def stored_map(data: Any) -> SculptMap:
     """The unit-size map and flags of a live sculpt."""
     settings = data.sculpt
     sculpt = missing_map(settings.stitching, settings.mirror, settings.invert)
-    return replace(sculpt, pixels=_pixels(images.file_bytes(settings.map))) if settings.map else sculpt
+    return replace(sculpt, pixels=map_pixels(settings.map)) if settings.map else sculpt
+
+
+def map_pixels(image: bpy.types.Image) -> np.ndarray:
+    """(H, W, 3) uint8, as an upload of the image would give them. Leave the array alone."""
+    return _decoded(images.file_bytes(image))
 
 
 @lru_cache(maxsize=8)
-def _pixels(file: bytes) -> np.ndarray:
+def _decoded(file: bytes) -> np.ndarray:
     return decode_map(images.readable(file), "PLANE").sculpt.pixels
 
 
@@ -73,24 +102,35 @@ def refresh(data: Any) -> None:
     try:
         sculpt = stored_map(data)
     except PrimwrightError as error:
-        settings.problem = f"The map cannot be used: {error}"
+        settings.problem = f"The map cannot be used: {error}."
         return
-    if settings.map and not settings.map.packed_file:
+    if settings.map and not (settings.map.packed_file or settings.map.library):
         settings.map.pack()
-    _build(data, sculpt)
-
-
-def _build(data: Any, sculpt: SculptMap) -> None:
-    settings = data.sculpt
-    layout, surface = sculpt.drawn(settings.lod)
+    settings.problem = _problem(sculpt, settings.map, settings.lod)
     if settings.build == "NURBS":
-        settings.problem = nurbs.obstacle(data, settings.fingerprint)
-        if not settings.problem:
-            nurbs.write_net(data, surface.positions[layout.vertex_of], sculpt.grid(settings.lod))
-            settings.fingerprint = nurbs.fingerprint(data)
+        nurbs.show(data, sculpt, settings.lod)
         return
-    if settings.build == "POINTS":
-        surface = points.colored_points(surface, sculpt.mirror)
-    settings.fingerprint, settings.problem = rebuild.rebuild(data, surface, settings.fingerprint)
-    if not settings.problem and len(surface.corners):
-        meshes.write_attribute(data, GRID_ATTRIBUTE, "FLOAT_VECTOR", "CORNER", layout.coordinates)
+    layout, surface = _surface(sculpt, settings.lod, settings.build)
+    was_points = not data.polygons and meshes.COLOR_LAYER in data.attributes
+    if was_points and settings.build == "MESH" and not (data.is_editmode or live.is_edited(data)):
+        data.attributes.remove(data.attributes[meshes.COLOR_LAYER])
+    if not live.show(data, surface, SCULPT_SIDES):
+        _mark_grid(data, layout)
+        if was_points != (settings.build == "POINTS"):
+            for obj in users_of(data):
+                points.show_dots(obj, not was_points)
+
+
+def _surface(sculpt: SculptMap, lod: str, build: str) -> tuple[Layout, Surface]:
+    layout, surface = sculpt.drawn(lod)
+    return layout, points.colored_points(surface, sculpt.mirror) if build == "POINTS" else surface
+
+
+def _mark_grid(mesh: bpy.types.Mesh, layout: Layout) -> None:
+    if mesh.loops:
+        meshes.write_attribute(mesh, GRID_ATTRIBUTE, "FLOAT_VECTOR", "CORNER", layout.coordinates)
+
+
+def _problem(sculpt: SculptMap, image: bpy.types.Image | None, lod: str) -> str:
+    reason = sculpt.refusal(lod) if image else "there is no map"
+    return reason and f"The viewer shows a ball instead, because {reason}."

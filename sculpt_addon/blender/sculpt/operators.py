@@ -1,6 +1,7 @@
 """File > Import and File > Export for sculpt maps."""
 
 from pathlib import Path
+from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
@@ -26,7 +27,7 @@ class IMPORT_MESH_OT_sculpt_map(Importer):
     )
     stitching: EnumProperty(
         name="Stitching",
-        description="Which edges of the map are joined",
+        description=properties.STITCHING_TIP,
         items=(
             ("AUTO", "Automatic", "As stored in a map from Primwright, else judged from the pixels", 0),
             *STITCHING_ITEMS,
@@ -36,10 +37,27 @@ class IMPORT_MESH_OT_sculpt_map(Importer):
     mirror: BoolProperty(name="Mirror", description=properties.MIRROR_TIP, options={"SKIP_SAVE"})
     invert: BoolProperty(name="Inside-out", description=properties.INVERT_TIP, options={"SKIP_SAVE"})
     lod: EnumProperty(name="Detail", description=properties.LOD_TIP, items=LOD_ITEMS)
-    build: EnumProperty(name="Build", description="What to make of the map", items=BUILD_ITEMS)
+    build: EnumProperty(name="Build", description=properties.BUILD_TIP, items=BUILD_ITEMS)
+    texture: StringProperty(
+        name="Texture",
+        description="A picture to put on the surface",
+        subtype="FILE_PATH",
+        options={"SKIP_SAVE"},
+    )
     spread: BoolProperty(
         name="Side by Side", description="Lay several maps out in rows, instead of all at the 3D cursor"
     )
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+        if not self.properties.is_property_set("spread"):
+            self.spread = True  # by hand, a heap of maps is of no use; a script places them itself
+        return super().invoke(context, event)
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout = self.layout
+        layout.use_property_split, layout.use_property_decorate = True, False
+        for name in ("stitching", "mirror", "invert", "lod", "build", "spread"):
+            layout.prop(self, name)
 
     def load(self, context: bpy.types.Context, path: Path) -> list[bpy.types.Object]:
         from .files import import_map
@@ -49,7 +67,8 @@ class IMPORT_MESH_OT_sculpt_map(Importer):
             for name in ("mirror", "invert")
             if self.properties.is_property_set(name)
         }
-        obj, guessed, warnings = import_map(path, self.stitching, self.lod, self.build, **flags)
+        texture = absolute_path(self.texture) if self.texture else None
+        obj, guessed, warnings = import_map(path, self.stitching, self.lod, self.build, texture, **flags)
         if guessed:
             self.report({"INFO"}, f"{path.name}: {guessed.lower()} stitching, judged from the pixels")
         for warning in warnings:
@@ -64,6 +83,8 @@ class IMPORT_MESH_OT_sculpt_map(Importer):
                 obj.location.y += step * (index // columns)
         if self.build == "POINTS":
             show_in_solid_view(context, "VERTEX")
+        elif self.texture:
+            show_in_solid_view(context, "TEXTURE")
 
 
 class IO_FH_sculpt_map(DropHandler):

@@ -253,3 +253,27 @@ def test_a_doubled_row_gives_a_crisp_edge_as_in_the_viewer(tmp_path):
         assert all(
             mesh.corner_normals[corner].vector.dot(face.normal) > 0.9999 for corner in face.loop_indices
         )
+
+
+def test_a_mesh_and_points_turn_into_each_other():
+    obj = imported(BLOB)
+    obj.data.sculpt.build = "POINTS"
+    assert (len(obj.data.vertices), len(obj.data.polygons), len(obj.modifiers)) == (994, 0, 1)
+    obj.data.sculpt.build = "MESH"
+    assert (len(obj.data.polygons), len(obj.modifiers), len(obj.data.color_attributes)) == (1024, 0, 0)
+
+
+def test_another_map_can_be_chosen_and_is_packed():
+    mesh = imported(BLOB, stitching="PLANE").data
+    mesh.sculpt.map = bpy.data.images.load(str(MAPS / "doughnut-64x64-alpha.png"))
+    expected = viewer_bytes(load(MAPS / "doughnut-64x64-alpha.png"), "PLANE").reshape(-1, 3)
+    np.testing.assert_array_equal(bytes_of(bpy.context.object), expected)
+    assert mesh.sculpt.map.packed_file
+
+
+@pytest.mark.parametrize("build", ["MESH", "NURBS"])
+def test_a_texture_is_packed_and_outlives_a_rebuild(build):
+    obj = imported(BLOB, build=build, texture=str(MAPS / "sheet-16x16.png"))
+    obj.data.sculpt.lod = "LOW"
+    (image,) = [node.image for node in obj.active_material.node_tree.nodes if node.type == "TEX_IMAGE"]
+    assert (image.name, bool(image.packed_file)) == ("sheet-16x16.png", True)
