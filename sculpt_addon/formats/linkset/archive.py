@@ -119,7 +119,5 @@ class _Contents:
         for asset, name in self.items.items():
             if asset not in self.objects:
                 self.build.summary.add("Inventory objects that the archive lacks", name)
-        # Objects that were inside other objects come after the items.
-        found = [(asset not in self.items, item) for asset, item in self.objects.items() if item]
-        found.sort(key=lambda entry: (entry[0], entry[1][0].name.casefold()))
-        self.build.linksets = placement.side_by_side([item for _, item in found])
+        found = sorted(filter(None, self.objects.values()), key=lambda item: item[0].name.casefold())
+        self.build.linksets = placement.side_by_side(found)

@@ -36,7 +36,8 @@ Map = dict[str, Any]
 def read_oxp(data: bytes) -> Build:
     build = Build()
     with interpreting("backup"):
-        backup, _ = parse_binary(inflate(data, limits.MAX_MEMBER_BYTES).removeprefix(b"<?llsd/binary?>\n"))
+        most = min(limits.MAX_FILE_BYTES, limits.ALLOWANCE_BYTES // 2 + limits.MAX_BACKUP_RATIO * len(data))
+        backup, _ = parse_binary(inflate(data, most).removeprefix(b"<?llsd/binary?>\n"), limits.MAX_VALUES)
         limits.check_prims(sum(map(len, backup["linkset"])))
         for ids in filter(None, backup["linkset"]):
             build.linksets.append(_linkset([backup["prim"][str(key)] for key in ids], build.summary))

@@ -11,7 +11,6 @@ import llsd
 from llsd.serde_binary import LLSDBinaryParser
 
 from ...errors import FileError, LimitError
-from . import limits
 
 
 class _CountingParser(LLSDBinaryParser):
@@ -43,7 +42,7 @@ def interpreting(kind: str) -> Iterator[None]:
         raise FileError(f"the {kind} is damaged ({cause:.80}). Save or download it again") from error
 
 
-def parse_binary(data: bytes, max_values: int = limits.MAX_VALUES) -> tuple[Any, int]:
+def parse_binary(data: bytes, max_values: int) -> tuple[Any, int]:
     """The value at the start of `data`, and where it ends. Call it inside `interpreting`."""
     stream = io.BytesIO(data)
     return _CountingParser(max_values).parse(stream), stream.tell()

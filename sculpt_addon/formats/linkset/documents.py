@@ -71,7 +71,7 @@ def document_bytes(root: Element) -> bytes:
 
 
 def _decode(data: bytes) -> str:
-    declared = _LEGACY_ENCODING.match(data)
+    declared = _LEGACY_ENCODING.match(data, 0, 200)
     encoding = declared[1].decode() if declared else json.detect_encoding(data)
     try:
         return data.decode(encoding)

@@ -9,14 +9,14 @@ from . import limits
 from .binary_llsd import inflate, interpreting, parse_binary
 
 _LEVELS = {"LOWEST": "lowest_lod", "LOW": "low_lod", "MEDIUM": "medium_lod", "HIGH": "high_lod"}
-_MAX_FACES = 8
+MOST_MESH_FACES = 8
 _MAX_VALUES = 10_000
 
 
 def read_mesh_asset(data: bytes, lod: str, mirror: bool = False, invert: bool = False) -> tuple[Surface, int]:
     """The unit-size mesh, and its number of faces, counting empty ones."""
     with interpreting("mesh"):
-        faces = _read_level(data, lod)[:_MAX_FACES]
+        faces = _read_level(data, lod)[:MOST_MESH_FACES]
         drawn = {number: face for number, face in enumerate(faces) if "NoGeometry" not in face}
         positions, normals, uvs = map(np.concatenate, zip(*map(_corners, drawn.values()), strict=True))
         numbers = np.repeat(list(drawn), [len(face["TriangleList"]) // 6 for face in drawn.values()])

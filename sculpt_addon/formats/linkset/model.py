@@ -38,6 +38,9 @@ class Sculpt(NamedTuple):
         kind = next(number for number, name in _STITCHINGS.items() if name == stitching)
         return cls(asset, kind | mirror * _MIRROR | invert * _INVERT)
 
+    def mirrored(self) -> "Sculpt":
+        return self._replace(type_byte=self.type_byte ^ _MIRROR)
+
     @property
     def stitching(self) -> str:
         """Empty for a mesh or an unknown kind."""
@@ -157,3 +160,9 @@ class Build:
     def shape_assets(self) -> set[str]:
         """The ids of the sculpt maps and meshes in use."""
         return {part.sculpt.asset for linkset in self.linksets for part in linkset.parts if part.sculpt}
+
+    def contents(self) -> str:
+        """Such as "1 object, 21 prims"."""
+        counts = {"object": len(self.linksets), "prim": self.prim_count, "region": len(self.regions)}
+        phrases = [f"{count:,} {noun}{'s' * (count > 1)}" for noun, count in counts.items() if count]
+        return ", ".join(phrases) or "nothing"

@@ -5,7 +5,7 @@ from typing import Any
 from uuid import UUID
 from xml.etree.ElementTree import Element
 
-from ...errors import FileError, naming
+from ...errors import FileError, LimitError, naming
 from . import limits, placement
 from .extra_params import read_extra_params
 from .model import ORIGIN, PRIM_CODE, Asset, Build, Extras, Linkset, Part, Sculpt
@@ -21,6 +21,7 @@ class ObjectReader:
     def __init__(self, build: Build) -> None:
         self.build = build
         self.prim_count = 0
+        self._text_bytes = 0
         self._shapes: dict[tuple[str | None, ...], dict[str, Any]] = {}
 
     def read(self, root: Element) -> list[Linkset]:
@@ -57,6 +58,7 @@ class ObjectReader:
             raise FileError(f"the prim {name!r:.70} has no Shape. Save the build again")
         key = (*map(shape.findtext, _SHAPE_ELEMENTS), element.findtext("Material"))
         if key not in self._shapes:
+            self._keep(*filter(None, key))
             with naming(f"the prim {name!r:.70}"):
                 self._shapes[key] = _read_shape(shape, int(key[-1] or Extras().material))
         size = _numbers(element, "Scale") or _numbers(shape, "Scale") or (0.5, 0.5, 0.5)
@@ -74,8 +76,16 @@ class ObjectReader:
             part = part._replace(sculpt=_spelled_sculpt(shape))
         sculpt, assets = part.sculpt, self.build.assets
         if sculpt and sculpt.asset not in assets and (inline := shape.findtext("SculptData")):
+            self._keep(inline)
             assets[sculpt.asset] = Asset(b64decode(inline), is_mesh=sculpt.is_mesh)
+        self._keep(name, part.description)
         return part
+
+    def _keep(self, *texts: str) -> None:
+        self._text_bytes += sum(map(len, texts))
+        if self._text_bytes > limits.MAX_TEXT_BYTES:
+            most = limits.MAX_TEXT_BYTES >> 20
+            raise LimitError(f"its prims hold more text than the limit of {most} MB. Save the build in parts")
 
 
 def _read_shape(shape: Element, material: int) -> dict[str, Any]:

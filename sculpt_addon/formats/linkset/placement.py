@@ -54,14 +54,16 @@ def about_first(linksets: Sequence[Linkset]) -> list[Linkset]:
 
 
 def side_by_side(items: Sequence[Sequence[Linkset]]) -> list[Linkset]:
-    """Each item standing on the ground, in rows that run east from the origin. A lone item stays on it."""
+    """Standing on the ground in rows that run east, the tallest at the back. A lone item is at the origin."""
     if len(items) < 2:
         return about_first(items[0]) if items else []
     boxes = [bounds(item) for item in items]
     row_length = math.sqrt(2 * sum(np.prod((high - low)[:2] + _GAP) for low, high in boxes))
     placed: list[Linkset] = []
     x = y = next_y = 0.0
-    for item, (low, high) in zip(items, boxes, strict=True):
+    for item, (low, high) in sorted(
+        zip(items, boxes, strict=True), key=lambda pair: round(np.ptp(pair[1], axis=0)[2], 1)
+    ):
         width, depth, _ = (high - low).tolist()
         if x > row_length:
             x, y = 0.0, next_y
@@ -74,9 +76,9 @@ def bounds(linksets: Sequence[Linkset]) -> tuple[np.ndarray, np.ndarray]:
     """The low and high corners of a box round the parts."""
     corners = []
     for linkset in linksets:
-        turn = _matrices([linkset.rotation])[0]
+        turn = matrices([linkset.rotation])[0]
         centres = np.array([part.position for part in linkset.parts]) @ turn.T + linkset.position
-        axes = np.abs(turn @ _matrices([part.rotation for part in linkset.parts]))
+        axes = np.abs(turn @ matrices([part.rotation for part in linkset.parts]))
         reach = np.einsum("nij,nj->ni", axes, np.array([_reach(part) for part in linkset.parts]))
         corners += [centres - reach, centres + reach]
     return np.concatenate(corners).min(axis=0), np.concatenate(corners).max(axis=0)
@@ -91,8 +93,18 @@ def _reach(part: Part) -> np.ndarray:
     return np.multiply(part.size, (side + abs(volume.shear_x), side + abs(volume.shear_y), 0.5))
 
 
-def _matrices(rotations: Sequence[Rotation]) -> np.ndarray:
+def matrices(rotations: Sequence[Rotation]) -> np.ndarray:
     """(N, 3, 3), by Rodrigues' formula."""
-    quaternions = np.array(rotations)
+    quaternions = np.array(rotations).reshape(-1, 4)
     cross = np.cross(np.eye(3), quaternions[:, None, :3])
     return np.eye(3) + 2 * quaternions[:, 3, None, None] * cross + 2 * cross @ cross
+
+
+def euler_angles(rotations: Sequence[Rotation]) -> np.ndarray:
+    """(N, 3) about X, then Y, then Z. Blender's 32-bit conversion is rough at quarter turns."""
+    m = matrices(rotations).transpose(1, 2, 0)
+    cos_y = np.hypot(m[0, 0], m[1, 0])
+    is_locked = cos_y < 2e-6
+    x = np.where(is_locked, np.arctan2(-m[1, 2], m[1, 1]), np.arctan2(m[2, 1], m[2, 2]))
+    z = np.where(is_locked, 0, np.arctan2(m[1, 0], m[0, 0]))
+    return np.stack([x, np.arctan2(-m[2, 0], cos_y), z], axis=1) + 0.0

@@ -24,8 +24,8 @@ def read_build(
         size = path.stat().st_size
         readers = {
             "archive": lambda: read_archive(file, lambda: show(file.tell() / size), skip_damaged),
-            "oxp": lambda: read_oxp(read_file(path, limits.MAX_MEMBER_BYTES)),
-            "xml": lambda: _read_xml(read_file(path, limits.MAX_MEMBER_BYTES)),
+            "oxp": lambda: read_oxp(read_file(path, limits.MAX_FILE_BYTES)),
+            "xml": lambda: _read_xml(read_file(path, limits.MAX_FILE_BYTES)),
         }
         return readers[kind]()
 

@@ -12,7 +12,7 @@ from .model import REGION_SIDE, Ground, Region
 from .object_xml import number
 
 Pair = tuple[int, int]
-LARGEST_SIDE = 8192
+LARGEST_SIDE = 4096
 MAX_REGIONS = 1024
 _CORNERS = ("SW", "NW", "SE", "NE")
 

@@ -46,26 +46,30 @@ def members(file: BinaryIO, is_kept: Callable[[str], bool]) -> Iterator[tuple[st
             kept = flat = 0
             for count, member in enumerate(tar, 1):
                 _check_member(member, count)
-                stream.allow(member.size)
-                data = tar.extractfile(member).read() if member.isfile() else b""
-                # Flat ground shrinks a thousand times, so terrain has a limit of its own.
-                if "terrains/" in member.name:
+                if _is_terrain(member):
                     flat += member.size
                 elif is_kept(member.name):
                     kept += member.size
-                _check_totals(stream.unpacked - flat, kept, flat, file.tell())
+                _check_totals(stream.unpacked + member.size - flat, kept, flat, file.tell())
+                stream.allow(member.size)
                 if member.isfile():
-                    yield member.name, data
+                    yield member.name, tar.extractfile(member).read()
             _check_end(tar.fileobj)
     except (tarfile.TarError, OSError, EOFError, zlib.error, RecursionError, ValueError) as error:
         raise FileError(_DAMAGED.format(error)) from error
 
 
+def _is_terrain(member: tarfile.TarInfo) -> bool:
+    """Flat ground shrinks a thousand times, so terrain has a limit of its own."""
+    return member.name.split("/")[-2:-1] == ["terrains"]
+
+
 def _check_member(member: tarfile.TarInfo, count: int) -> None:
     if count > limits.MAX_MEMBERS:
         raise LimitError(f"it holds more files than the limit of {limits.MAX_MEMBERS:,}. Save it in parts")
-    if not 0 <= member.size <= limits.MAX_MEMBER_BYTES:
-        sizes = f"{member.size >> 20:,} MB, and the limit is {limits.MAX_MEMBER_BYTES >> 20} MB"
+    most = limits.MAX_TERRAIN_BYTES if _is_terrain(member) else limits.MAX_MEMBER_BYTES
+    if not 0 <= member.size <= most:
+        sizes = f"{member.size >> 20:,} MB, and the limit is {most >> 20} MB"
         raise LimitError(f"{member.name!r:.120} unpacks to {sizes}. Save the build in parts")
 
 

@@ -1,16 +1,65 @@
 """Texture assets, which are bare JPEG 2000 codestreams."""
 
 import io
+from contextlib import suppress
 
 import numpy as np
 from PIL import Image
 
+from ...errors import FileError
 from ...geometry.sculpt.sculpt_map import MAX_LOSSLESS_PIXELS, upload_side
 from .. import images
+from .model import PLYWOOD, TRANSPARENT
 
 _CODESTREAM = b"\xff\x4f\xff\x51"
 _LAYER_RATIOS = [1920, 480, 120, 30, 6]  # viewers fetch a texture in steps, coarse first
 _LOSSLESS = 0
+_MAX_PIXELS = 4096 * 4096  # twice the side that a viewer uploads
+
+
+# Besides the library's clear texture, its older twin and the two "invisiprim" textures.
+_CLEAR = {
+    TRANSPARENT,
+    "f54a0c32-3cd1-d49a-5b4f-7b792bebc204",
+    "38b86f85-2575-52a9-a531-23108d8da837",
+    "e97cf410-8e61-7005-ec06-629eba4cd1fb",
+}
+MISSING = "Missing texture"
+STAND_IN_IDS = {"Plywood": PLYWOOD, "Transparent": TRANSPARENT}
+
+
+def suffix_of(data: bytes) -> str:
+    """The ending for this picture's file name."""
+    if data.startswith(_CODESTREAM):
+        return ".j2c"
+    kind = images.open_image(data).format or ""
+    return {"JPEG2000": ".jp2", "JPEG": ".jpg"}.get(kind, f".{kind.lower()}")
+
+
+def preview(data: bytes, side: int) -> np.ndarray:
+    """(H, W, 4) uint8, scaled down towards `side` where that saves time. All the data is still checked."""
+    image = images.open_image(data, _MAX_PIXELS)
+    levels = (min(image.size) // side).bit_length() - 1
+    if image.format == "JPEG2000" and levels > 0:
+        image.reduce = min(levels, 4)  # type: ignore[method-assign, assignment]
+        with suppress(FileError):  # it may have been saved with fewer levels
+            return images.rgba_pixels(image)
+        image = images.open_image(data)
+    return images.rgba_pixels(image)
+
+
+def stand_in_name(texture_id: str) -> str:
+    return "Transparent" if texture_id in _CLEAR else "Plywood" if texture_id == PLYWOOD else MISSING
+
+
+def stand_in(name: str) -> bytes:
+    """A PNG to show for a texture that the file does not hold."""
+    if name != "Plywood":
+        color = (200, 200, 200) if name == MISSING else (255, 255, 255, 0)
+        return images.encode_image(np.full((4, 4, len(color)), color, np.uint8))
+    v, u = np.mgrid[:128, :128] * (2 * np.pi / 128)
+    grain = np.sin(9 * v + 1.2 * np.sin(u + 2 * v)) + 0.6 * np.sin(23 * v + np.sin(2 * u))
+    return images.encode_image(((206, 166, 112) + 7 * grain[..., None]).astype(np.uint8))
 
 
 def as_jpeg2000(data: bytes, lossless: bool = False) -> bytes:

@@ -28,6 +28,11 @@ def write_object_xml(build: Build, path: Path, as_scene: bool = False) -> None:
     """Several objects always make a scene. Sculpt maps and meshes go inline; textures have no place."""
     shapes = build.shape_assets()
     inline = {key: _asset_bytes(asset, True) for key, asset in build.assets.items() if key in shapes}
+    for key, asset in build.assets.items():
+        if asset.is_new and key not in shapes:
+            build.summary.add(
+                "New textures, which XML cannot hold; write an .oar to take them along", asset.name
+            )
     groups = [document_bytes(_group(linkset, uuid4(), inline)) for linkset in build.linksets]
     is_bare = len(groups) == 1 and not as_scene
     write_file(path, groups[0] if is_bare else b"\n".join([b"<scene>", *groups, b"</scene>"]))
