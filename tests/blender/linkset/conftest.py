@@ -1,0 +1,29 @@
+import bpy
+import pytest
+
+from sculpt_addon.blender.linkset import operators
+
+
+@pytest.fixture
+def notes(monkeypatch):
+    """The summary's lines from the latest import or export."""
+    latest = []
+    report = operators._report
+
+    def listen(operator, result, lines):
+        latest[:] = lines
+        report(operator, result, lines)
+
+    monkeypatch.setattr(operators, "_report", listen)
+    return latest
+
+
+@pytest.fixture
+def load(tmp_path, notes):
+    def load(data):
+        (tmp_path / "build.oar").write_bytes(data.encode() if isinstance(data, str) else data)
+        assert bpy.ops.import_scene.linkset(filepath=str(tmp_path / "build.oar")) == {"FINISHED"}
+        bpy.context.view_layer.update()
+        return list(notes)
+
+    return load
