@@ -8,7 +8,7 @@ import numpy as np
 from .. import meshes
 
 # Past this many possible weights, setting up Geometry Nodes costs less than a loop in Python.
-LOOP_LIMIT = 20_000
+LOOP_LIMIT = 50_000
 
 
 def part_groups(obj: bpy.types.Object) -> list[str]:
@@ -21,10 +21,12 @@ def part_groups(obj: bpy.types.Object) -> list[str]:
 
 def read_weights(obj: bpy.types.Object, mesh: bpy.types.Mesh, names: list[str]) -> np.ndarray:
     """(len(names), V) float32, 0 outside a group. `mesh` is the object's own, or its modifiers' result."""
-    # Modifiers can renumber groups, and only Geometry Nodes can look them up by name on the result.
-    if mesh != obj.data or len(mesh.vertices) * len(obj.vertex_groups) > LOOP_LIMIT:
+    # Modifiers can renumber groups, or turn them into plain attributes. The dependency graph is not
+    # updated here, because that would free `mesh`.
+    groups = (obj if mesh == obj.data else obj.evaluated_get(bpy.context.view_layer.depsgraph)).vertex_groups
+    if len(mesh.vertices) * len(groups) > LOOP_LIMIT or any(name in mesh.attributes for name in names):
         return _read_with_nodes(mesh, names)
-    rows = {obj.vertex_groups[name].index: row for row, name in enumerate(names)}
+    rows = {groups.find(name): row for row, name in enumerate(names)}
     weights = np.zeros((len(names), len(mesh.vertices)), np.float32)
     for vertex in mesh.vertices:
         for entry in vertex.groups:

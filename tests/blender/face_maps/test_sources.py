@@ -81,7 +81,7 @@ def test_meshes_with_no_faces_get_no_maps():
     assert maps_of(obj.data) == {}
 
 
-@pytest.mark.parametrize("cells", [3, 90])  # either side of LOOP_LIMIT
+@pytest.mark.parametrize("cells", [3, 130])  # either side of LOOP_LIMIT
 def test_weights_are_read_exactly_and_leave_nothing_behind(cells):
     obj = grid(cells)
     random = np.random.default_rng(1)

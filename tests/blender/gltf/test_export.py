@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sculpt_addon.blender.face_maps import vertex_groups
 from sculpt_addon.blender.gltf import layout
 from tests.blender.face_maps.making import (
     add_group,
@@ -118,7 +119,9 @@ def test_a_modifier_that_drops_a_map_is_reported(export, shown_warnings):
     assert "a modifier drops face maps (top)" in shown_warnings[0]
 
 
-def test_groups_are_found_by_name_when_nodes_renumber_them(export):
+@pytest.mark.parametrize("loop_limit", [0, 1000])  # which picks one of the two ways of reading weights
+def test_groups_are_found_by_name_when_nodes_renumber_them(export, monkeypatch, loop_limit):
+    monkeypatch.setattr(vertex_groups, "LOOP_LIMIT", loop_limit)
     obj = cube()
     add_group(obj, "gone", {0: 1})
     add_group(obj, "Upper", TOP)
@@ -126,6 +129,18 @@ def test_groups_are_found_by_name_when_nodes_renumber_them(export):
     glb = export(export_apply=True)
     assert np.array_equal(glb.values("_VG_Upper"), glb.values("POSITION")[:, 2] == 1)
     assert not glb.values("_VG_gone").any()
+
+
+@pytest.mark.parametrize("loop_limit", [0, 1000])
+def test_an_object_in_another_scene_has_its_modifiers_groups(export, monkeypatch, loop_limit):
+    monkeypatch.setattr(vertex_groups, "LOOP_LIMIT", loop_limit)
+    obj = marked_cube()
+    obj.modifiers.new("Triangles", "TRIANGULATE")
+    bpy.data.scenes.new("Other").collection.objects.link(obj)
+    bpy.context.collection.objects.unlink(obj)
+    glb = export(export_apply=True)
+    assert_marked(glb)
+    assert sorted(scene["name"] for scene in glb.json["scenes"]) == ["Other", "Scene"]
 
 
 def test_linked_duplicates_share_their_data_and_a_plain_neighbour_gets_none(export):
@@ -294,7 +309,8 @@ def test_custom_properties_leave_out_the_add_ons_own(export):
     assert extras == [{"mine": 1, "facemaps": ["a"]}, {"facemaps": ["a"]}]
 
 
-def test_the_scene_is_not_changed(export):
+def test_the_scene_is_not_changed(export, monkeypatch):
+    monkeypatch.setattr(vertex_groups, "LOOP_LIMIT", 0)  # as for a large mesh, which gets a passing copy
     obj = marked_cube()
     add_materials(obj, ["a"], [0] * 6)
     obj.modifiers.new("Mirror", "MIRROR")
