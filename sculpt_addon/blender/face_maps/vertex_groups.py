@@ -23,7 +23,8 @@ def read_weights(obj: bpy.types.Object, mesh: bpy.types.Mesh, names: list[str]) 
     """(len(names), V) float32, 0 outside a group. `mesh` is the object's own, or its modifiers' result."""
     # Modifiers can renumber groups, or turn them into plain attributes. The dependency graph is not
     # updated here, because that would free `mesh`.
-    groups = (obj if mesh == obj.data else obj.evaluated_get(bpy.context.view_layer.depsgraph)).vertex_groups
+    layer: Any = bpy.context.view_layer
+    groups = (obj if mesh == obj.data else obj.evaluated_get(layer.depsgraph)).vertex_groups
     if len(mesh.vertices) * len(groups) > LOOP_LIMIT or any(name in mesh.attributes for name in names):
         return _read_with_nodes(mesh, names)
     rows = {groups.find(name): row for row, name in enumerate(names)}
