@@ -38,7 +38,7 @@ _ROW = IntProperty(
     options=set(),
 )
 _SHOW = BoolProperty(
-    name="Show as Colours",
+    name="Show as Colors",
     description="Paint each face map in the 3D view. The meshes, renders and exports do not change",
     update=overlay.on_toggle,
 )
