@@ -1,0 +1,1 @@
+"""Sculpt maps designed from a description: base shapes, turned and extruded curves, inflated paintings."""
