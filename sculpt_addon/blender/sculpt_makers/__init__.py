@@ -1,4 +1,19 @@
-from ..feature import Feature
-from . import menu
+"""Making sculpts from base shapes, curves and paintings, and seeing them as they will be in-world."""
 
-FEATURE = Feature(classes=[menu.VIEW3D_MT_sculpt_add], menus=[("VIEW3D_MT_mesh_add", menu.draw_submenu)])
+from ..feature import Feature
+from . import checks, operators, panel
+
+FEATURE = Feature(
+    classes=(
+        operators.MESH_OT_sculpt_add,
+        operators.OBJECT_OT_sculpt_from_curve,
+        operators.IMPORT_MESH_OT_sculpt_painting,
+        operators.IO_FH_sculpt_painting,
+        checks.OBJECT_OT_sculpt_preview,
+        checks.OBJECT_OT_sculpt_preview_remove,
+        checks.OBJECT_OT_sculpt_snap,
+        panel.VIEW3D_MT_sculpt_add,
+        panel.VIEW3D_PT_sculpt_make,
+    ),
+    menus=[("VIEW3D_MT_mesh_add", panel.draw_submenu)],
+)

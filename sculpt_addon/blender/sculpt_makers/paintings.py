@@ -1,0 +1,55 @@
+"""Inflate: from a painting to textured sculpt objects."""
+
+from pathlib import Path
+
+import bpy
+import numpy as np
+from PIL import ImageOps
+
+from ...formats import images as pictures
+from ...formats.files import read_file
+from ...geometry.prim.face_settings import FaceSettings
+from ...geometry.sculpt.bake import bake_points
+from ...geometry.sculpt.grid import Grid
+from ...geometry.sculpt.makers import inflate
+from ...geometry.sculpt.makers.painting import read_painting
+from ...geometry.sculpt.makers.projection import project
+from .. import images
+from ..sculpt.files import MADE_FROM
+from ..sculpt.objects import new_sculpt
+
+_WORKING_SIDE = 1024  # also the largest texture that every route uploads
+
+
+def inflate_painting(
+    path: Path, map_size: tuple[int, int] | None = None, size: float = 1.0, thickness: float = 1.0
+) -> tuple[list[bpy.types.Object], list[str]]:
+    """An unlinked sculpt for each painted shape, and warnings. Together they are `size` metres long."""
+    painting = read_painting(_read_pixels(path))
+    everything = np.vstack(painting.outlines)
+    middle = (everything.min(axis=0) + everything.max(axis=0)) / 2
+    metres = size / np.ptp(everything, axis=0).max()
+    objects = []
+    for outline in painting.outlines:
+        grid = Grid(*(map_size or inflate.best_size(outline)), "SPHERE")
+        sculpt = bake_points(inflate.inflate((outline - middle) * metres, grid, thickness), grid)
+        # From the rounded points, so that the paint stays put when the vertices move to whole bytes.
+        places = (sculpt.points() * sculpt.size + sculpt.center)[..., ::2] / metres + middle
+        side = _WORKING_SIDE if np.ptp(outline, axis=0).max() > 200 else _WORKING_SIDE // 2
+        texture = pictures.encode_image(project(painting.colors, places, grid, side))
+        image = images.packed_image(f"{path.stem} Texture", texture)
+        image[MADE_FROM] = str(path)
+        objects.append(new_sculpt(f"{path.stem} Sculpt", sculpt, faces=[FaceSettings(texture=image.name)]))
+    return objects, ["the holes in the shape were filled, as an inflated body has none"] * painting.has_holes
+
+
+def _read_pixels(path: Path) -> np.ndarray:
+    """(H, W, 4) uint8, upright as a picture viewer shows it, and no larger than is of use."""
+    image = pictures.open_image(images.readable(read_file(path, pictures.MAX_FILE_BYTES)))
+    with pictures.decoding():
+        ImageOps.exif_transpose(image, in_place=True)
+    pixels = pictures.rgba_pixels(image)
+    shrink = _WORKING_SIDE / max(image.size)
+    if shrink >= 1:
+        return pixels
+    return pictures.resample(pixels, *(max(round(side * shrink), 1) for side in image.size))

@@ -1,0 +1,92 @@
+"""Showing what rounding to bytes does: the four levels of detail side by side, and Snap to Bytes."""
+
+from typing import Any
+
+import bmesh
+import bpy
+import numpy as np
+from mathutils import Matrix, Vector
+
+from ...errors import ShapeError
+from ...geometry.sculpt.grid import CELL_BUDGETS
+from .. import meshes
+from ..faces.materials import is_ours
+from ..faces.store import faces_of, has_faces
+from ..live.build import is_edited
+from ..live.state import is_local
+from ..sculpt.baking import Baked, bake_object, signed_scale
+from ..sculpt.objects import map_image, new_sculpt
+from .checks import PREVIEW_KEY, preview_collection, previews
+
+
+def preview_levels(context: bpy.types.Context, obj: Any, map_size: tuple[int, int] | None = None) -> Baked:
+    """Put what the viewer would draw at each level in a row beside `obj`, in place of the last preview."""
+    baked = bake_object(context, obj, map_size)
+    sculpt = baked.sculpt
+    rotation = Matrix((np.array(obj.matrix_world)[:3, :3] / signed_scale(obj)).tolist()).to_quaternion()
+    step = 1.2 * np.abs(np.array(rotation.to_matrix())[0]) @ sculpt.size
+    start = obj.matrix_world.translation + rotation @ Vector(sculpt.center)
+    remove_previews(context)
+    collection = bpy.data.collections.new("Sculpt Preview")
+    scene: Any = context.scene
+    scene.collection.children.link(collection)
+    scene[PREVIEW_KEY] = collection.name
+    image = map_image(f"{obj.name} Preview", sculpt)
+    faces = faces_of(obj.data) if has_faces(obj.data) else ()
+    for index, lod in enumerate(CELL_BUDGETS, start=1):
+        level: Any = new_sculpt(f"{lod.title()} Detail", sculpt, lod, image=image, faces=faces)
+        level.location, level.rotation_euler = start + Vector((index * step, 0, 0)), rotation.to_euler()
+        level.show_name = level[PREVIEW_KEY] = True
+        if obj.material_slots:
+            made, level.data.materials[0] = level.data.materials[0], obj.material_slots[0].material
+            _remove_unused(made)
+        collection.objects.link(level)
+    return baked
+
+
+def remove_previews(context: bpy.types.Context) -> None:
+    """A preview that the user has worked on stays, as an ordinary sculpt."""
+    for obj in previews(context):
+        mesh: Any = obj.data
+        if obj.modifiers or obj.children or mesh.is_editmode or mesh.shape_keys or is_edited(mesh):
+            del obj[PREVIEW_KEY]
+            continue
+        bpy.data.objects.remove(obj)
+        _remove_unused(mesh, mesh.sculpt.map, *(each for each in mesh.materials if each and is_ours(each)))
+    collection = preview_collection(context.scene)
+    context.scene.pop(PREVIEW_KEY, "")
+    if collection and not collection.objects and not collection.children:
+        bpy.data.collections.remove(collection)
+
+
+def _remove_unused(*blocks: Any) -> None:
+    for block in blocks:
+        if block and not block.users:
+            bpy.data.batch_remove([block])
+
+
+def snap_to_bytes(context: bpy.types.Context, obj: Any) -> float:
+    """Move the vertices to where the export would round them. Returns the longest move, in metres."""
+    if obj.data.shape_keys:
+        raise ShapeError("it has shape keys, so its vertices have no one place. Apply or remove them first")
+    if not is_local(obj.data):
+        raise ShapeError("its mesh is linked from another file. Make it local first")
+    sculpt, scale = bake_object(context, obj).sculpt, signed_scale(obj)
+    step = np.array(sculpt.size) / 255
+    low = sculpt.center - 127.5 * step
+    editing = bmesh.from_edit_mesh(obj.data) if obj.data.is_editmode else None
+    positions = (
+        np.array([vertex.co for vertex in editing.verts]) if editing else meshes.read_positions(obj.data)
+    )
+    moves = low + np.rint((positions * scale - low) / step) * step - positions * scale
+    moves[np.abs(moves) < 1e-3 * step] = 0  # so that a sculpt which is on the bytes stays unedited
+    snapped = positions + moves / scale
+    if editing:
+        for vertex, position in zip(editing.verts, snapped, strict=True):
+            vertex.co = position
+        editing.normal_update()
+        bmesh.update_edit_mesh(obj.data)
+    else:
+        meshes.write_attribute(obj.data, "position", "FLOAT_VECTOR", "POINT", snapped)
+        obj.data.update()
+    return float(np.linalg.norm(moves, axis=1).max())
