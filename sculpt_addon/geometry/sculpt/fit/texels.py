@@ -1,0 +1,27 @@
+"""Which point of the source each pixel of a fitted sculpt's texture shows."""
+
+import numpy as np
+
+from .mesh import area_vectors, length, unit
+from .search import Fit
+
+
+def source_points(fit: Fit, side: int, rows: range) -> np.ndarray:
+    """(len(rows) * side, 3) for those `rows` of a square texture, counted from the bottom."""
+    up, across = fit.grid.cells
+    v, u = np.meshgrid(
+        (np.array(rows) + 0.5) / side * up, (np.arange(side) + 0.5) / side * across, indexing="ij"
+    )
+    (row, rise), (column, run) = np.divmod(v.ravel(), 1), np.divmod(u.ravel(), 1)
+    row, column = row.astype(int), column.astype(int)
+
+    diagonal = length(fit.box.size)
+    grid = (fit.box.from_bytes(fit.values) - fit.box.center) / diagonal
+    is_upper = rise > run
+    corners = np.stack(
+        [grid[row, column], grid[row + is_upper, column + ~is_upper], grid[row + 1, column + 1]], axis=1
+    )
+    weights = np.stack([1 - np.maximum(rise, run), np.abs(rise - run), np.minimum(rise, run)], axis=1)
+    normals = unit(area_vectors(corners)) * np.where(is_upper, -1, 1)[:, None]
+    matches = fit.source.nearest_facing(np.einsum("nk,nki->ni", weights, corners), normals)
+    return matches.points * diagonal + fit.box.center

@@ -1,0 +1,152 @@
+import bpy
+import numpy as np
+import pytest
+
+from scripts import fit_shapes as shapes
+from scripts.fit_judge import judge, through_file, world_triangles
+from sculpt_addon.blender import images, meshes
+from sculpt_addon.blender.sculpt_fit.fitting import fit_object
+
+
+def ball():
+    bpy.ops.mesh.primitive_uv_sphere_add(segments=12, ring_count=8)
+    return bpy.context.object
+
+
+def blocks():
+    return [len(getattr(bpy.data, kind)) for kind in ("objects", "meshes", "images", "materials")]
+
+
+@pytest.mark.parametrize("scale", [(1e-5, 2e-5, 1e-5), (-3000, 2000, 1000)])
+def test_sits_in_place_at_any_scale_and_leaves_the_source(scale):
+    source = shapes.cube()
+    source.data.transform(np.eye(4) + np.eye(4, k=-3) * 2)
+    source.scale, source.rotation_euler = scale, (0.4, 1.1, -0.3)
+    source.location = np.multiply(scale, 3)
+    bpy.context.scene.cursor.location = (5, 5, 5)
+    before = world_triangles(source)
+    bpy.ops.object.sculpt_fit(map_size="32x32")
+    assert bpy.context.selected_objects == [bpy.context.object] != [source]
+    assert min(bpy.context.object.scale) > 0
+    verdict = judge(before, world_triangles(bpy.context.object), 2000)
+    assert verdict.rms < 0.01
+    assert verdict.folded == 0
+    assert np.array_equal(world_triangles(source), before)
+
+
+def test_is_repeatable_and_shows_progress():
+    source, shares = ball(), []
+    first, second = (
+        fit_object(bpy.context, source, map_size=(16, 32), show=shares.append)[0][0] for _ in range(2)
+    )
+    assert np.array_equal(meshes.read_positions(first.data), meshes.read_positions(second.data))
+    shares = shares[: len(shares) // 2]
+    assert len(shares) > 10
+    assert shares == sorted(shares)
+    assert 0.8 < shares[-1] <= 1
+
+
+def test_plane_stitching_draws_a_closed_shape():
+    source = world_triangles(shapes.cube())
+    bpy.ops.object.sculpt_fit(stitching="PLANE", map_size="64x128")
+    sculpt = bpy.context.object
+    assert sculpt.data.sculpt.stitching == "PLANE"
+    assert judge(source, through_file(sculpt), 2000).worst < 0.2
+
+
+def test_two_handles_are_refused_and_nothing_is_added():
+    bpy.ops.object.text_add()
+    text = bpy.context.object
+    text.data.body, text.data.extrude = "8", 0.1
+    before = blocks()
+    with pytest.raises(RuntimeError, match="Text: the mesh has 2 handles"):
+        bpy.ops.object.sculpt_fit()
+    assert blocks() == before
+
+
+def test_needs_a_surface():
+    bpy.ops.object.empty_add()
+    assert not bpy.ops.object.sculpt_fit.poll()
+    shapes.add_mesh("Dots", [(0, 0, 0)], [])
+    with pytest.raises(RuntimeError, match="no faces"):
+        bpy.ops.object.sculpt_fit()
+    shapes.cube().scale = (0, 0, 0)
+    with pytest.raises(RuntimeError, match="scale is zero"):
+        bpy.ops.object.sculpt_fit()
+
+
+def test_error_colours_mark_what_was_missed_and_can_be_cleared():
+    bpy.ops.mesh.primitive_ico_sphere_add(subdivisions=3)
+    bpy.ops.object.sculpt_fit(map_size="8x8", show_error=True)
+    red, _, blue, _ = meshes.read_attribute(bpy.context.object.data, "Fit Error").T
+    assert (red > blue).all()
+
+    shapes.cube()
+    bpy.ops.object.sculpt_fit(show_error=True)
+    mesh = bpy.context.object.data
+    red, _, blue, _ = meshes.read_attribute(mesh, "Fit Error").T
+    assert (red < blue).all()
+    bpy.ops.object.sculpt_fit_clear_colors()
+    mesh.sculpt.lod = "LOW"
+    assert len(mesh.polygons) == 64
+
+
+def carried_colors(sculpt):
+    """The middle of each face in the world, and the texture's colour there."""
+    image = next(node.image for node in sculpt.active_material.node_tree.nodes if node.type == "TEX_IMAGE")
+    pixels, uvs = images.read_pixels(image), meshes.read_surface(sculpt.data).uvs
+    quads = [face for face in sculpt.data.polygons if face.loop_total == 4]
+    x, y = (
+        (np.array([uvs[list(face.loop_indices)].mean(axis=0) for face in quads]) * len(pixels)).astype(int).T
+    )
+    return np.array([sculpt.matrix_world @ face.center for face in quads]), pixels[y, x, :3]
+
+
+def new_material(obj):
+    material = bpy.data.materials.new("Paint")
+    if material.node_tree is None:
+        material.use_nodes = True
+    obj.data.materials.append(material)
+    return material.node_tree, material.node_tree.nodes["Principled BSDF"].inputs["Base Color"]
+
+
+def test_carries_vertex_colours_and_exports_the_texture(tmp_path):
+    mesh = shapes.cube().data
+    positions = meshes.read_positions(mesh)
+    layer = mesh.color_attributes.new("Paint", "FLOAT_COLOR", "POINT")
+    layer.data.foreach_set("color", np.c_[positions / 4 + 0.5, np.ones(8)].ravel())
+    mesh.color_attributes.active_color = layer
+    bpy.ops.object.sculpt_fit(transfer_colors=True, texture_size="128")
+    places, colors = carried_colors(bpy.context.object)
+    assert colors == pytest.approx((places / 4 + 0.5) ** (1 / 2.2), abs=0.025)
+    bpy.ops.export_mesh.sculpt_map(filepath=str(tmp_path / "cube.png"))
+    assert (tmp_path / "cube-texture.png").exists()
+
+
+def test_carries_a_picture_and_plain_materials():
+    source = shapes.cube()
+    surface = meshes.read_surface(source.data)
+    meshes.write_uvs(source.data, surface.positions[surface.corners, :2] / 4 + 0.5)
+    image = bpy.data.images.new("Ramp", 64, 64)
+    u, v = np.meshgrid(*[(np.arange(64) + 0.5) / 64] * 2)
+    image.pixels.foreach_set(np.dstack([u, v, 0 * u, 0 * u + 1]).astype(np.float32).ravel())
+    tree, base_color = new_material(source)
+    picture = tree.nodes.new("ShaderNodeTexImage")
+    picture.image = image
+    tree.links.new(picture.outputs["Color"], base_color)
+    new_material(source)[1].default_value = (0, 0, 1, 1)
+    max(source.data.polygons, key=lambda face: face.center.z).material_index = 1
+    source.scale.x = -1
+
+    bpy.ops.object.sculpt_fit(transfer_colors=True, texture_size="128")
+    places, colors = carried_colors(bpy.context.object)
+    expected = np.where(places[:, 2:] > 0.999, [0, 0, 1], places * [-0.25, 0.25, 0] + [0.5, 0.5, 0])
+    assert colors == pytest.approx(expected, abs=0.02)
+
+
+def test_says_when_a_material_cannot_be_read():
+    source = shapes.cube()
+    tree, base_color = new_material(source)
+    tree.links.new(tree.nodes.new("ShaderNodeTexNoise").outputs["Color"], base_color)
+    _, report = fit_object(bpy.context, source, map_size=(16, 16), texture_size=128)
+    assert any(kind == "WARNING" and "Noise Texture" in text for kind, text in report)
