@@ -1,8 +1,8 @@
 """Sculpt maps as picture files.
 
-A PNG of ours has a text chunk `primwright` with this JSON; lengths are in metres:
+A PNG of ours has a text chunk `primwright` with this JSON, in metres and radians:
 {"version": 1, "stitching": "SPHERE", "mirror": false, "invert": false,
- "size": [1, 1, 1], "center": [0, 0, 0]}
+ "size": [1, 1, 1], "center": [0, 0, 0], "rotation": [0, 0, 0]}
 """
 
 import json
@@ -19,6 +19,8 @@ METADATA_KEY = "primwright"
 METADATA_VERSION = 1
 STITCHINGS = ("SPHERE", "TORUS", "PLANE", "CYLINDER")
 KINDS = {".png": "PNG", ".tga": "TGA"}
+_FLAGS = ("mirror", "invert")
+_BOX = ("size", "center", "rotation")
 
 
 class Decoded(NamedTuple):
@@ -55,22 +57,20 @@ def decode_map(data: bytes, stitching: str = "AUTO") -> Decoded:
 def _read_metadata(text: str) -> dict[str, Any] | None:
     try:
         stored = json.loads(text)
-        size, center = np.array([stored["size"], stored["center"]], float).reshape(2, 3)
-        flags = {name: stored[name] is True for name in ("mirror", "invert")}
-        is_sound = (
-            stored["stitching"] in STITCHINGS and (size > 0).all() and np.abs([size, center]).max() < 1e9
-        )
+        box = np.array([stored[name] for name in _BOX], float).reshape(3, 3)
+        flags = {name: stored[name] is True for name in _FLAGS}
+        is_sound = stored["stitching"] in STITCHINGS and (box[0] > 0).all() and np.abs(box).max() < 1e9
     except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
         return None
-    box = {"size": tuple(size.tolist()), "center": tuple(center.tolist())}
-    return {"stitching": stored["stitching"], **flags, **box} if is_sound else None
+    vectors = dict(zip(_BOX, map(tuple, box.tolist()), strict=True))
+    return {"stitching": stored["stitching"], **flags, **vectors} if is_sound else None
 
 
 def encode_map(sculpt: SculptMap, suffix: str = ".png", alpha: np.ndarray | None = None) -> bytes:
     """A PNG, with our metadata and no colour tags, or a TGA. `alpha` is (H, W) uint8."""
     if suffix.lower() not in KINDS:
         raise FileError("a sculpt map is written as PNG or TGA. End the name in .png or .tga")
-    fields = {name: getattr(sculpt, name) for name in ("stitching", "mirror", "invert", "size", "center")}
+    fields = {name: getattr(sculpt, name) for name in ("stitching", *_FLAGS, *_BOX)}
     metadata = json.dumps({"version": METADATA_VERSION, **fields})
     pixels = sculpt.pixels if alpha is None else np.dstack([sculpt.pixels, alpha])
     return images.encode_image(pixels, KINDS[suffix.lower()], {METADATA_KEY: metadata})

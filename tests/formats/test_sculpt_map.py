@@ -13,11 +13,12 @@ from tests.viewer_sculpts import MAPS, load
 
 PIXELS = load(MAPS / "blob-64x64.png")
 VERSION_1 = """{"version": 1, "stitching": "TORUS", "mirror": true, "invert": false,
-    "size": [2, 3, 4], "center": [0, -1, 0]}"""
+    "size": [2, 3, 4], "center": [0, -1, 0], "rotation": [0, 0, 1.5]}"""
 
 
 def test_metadata_of_version_1_is_read():
     sculpt = decode_map(encode_image(PIXELS, text={"primwright": VERSION_1})).sculpt
+    assert sculpt.rotation == (0, 0, 1.5)
     assert (sculpt.stitching, sculpt.mirror, sculpt.size, sculpt.center) == (
         "TORUS",
         True,

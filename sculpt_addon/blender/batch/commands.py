@@ -6,14 +6,18 @@ from typing import Any, NamedTuple
 
 import bpy
 
-from ...errors import ShapeError
+from ...errors import NotAGridError, PrimwrightError, ShapeError, naming
+from ...formats import linkset, terrain
 from ...formats.sculpt_map import KINDS
 from .. import scene
+from ..face_maps.legacy import adopt_file
+from ..sculpt.baking import bake_object
 from ..sculpt.operators import BAKEABLE_TYPES, MAP_EXTENSIONS
 from . import models
 from .operators import call
 
 Values = dict[str, Any]
+_MODELS = [*models.WRITERS]
 
 
 class Command(NamedTuple):
@@ -29,23 +33,73 @@ def _importing(summary: str, operator: str, input_name: str, reads: Sequence[str
     def convert(source: Path, target: Path, values: Values) -> list[str]:
         return call(operator, values, filepath=str(source)) + models.save_model(target)
 
-    return Command(summary, [operator], input_name, reads, [*models.WRITERS], convert)
+    return Command(summary, [operator], input_name, reads, _MODELS, convert)
+
+
+def _prim(source: Path, target: Path, values: Values) -> list[str]:
+    return call("mesh.prim_add", values, shape=source.name.upper()) + models.save_model(target)
+
+
+def _gltf(source: Path, target: Path, values: Values) -> list[str]:
+    models.open_model(source)
+    adopted = adopt_file()
+    lines = [f"Took over face maps from before Blender 4.0: {', '.join(adopted)}"] if adopted else []
+    return lines + models.save_model(target, values)
 
 
 def _bake(source: Path, target: Path, values: Values) -> list[str]:
     models.open_model(source)
     context = bpy.context
     scene.leave_edit_mode(context)
+    context.scene.cursor.location = (0, 0, 0)
     objects = [obj for obj in context.visible_objects if obj.type in BAKEABLE_TYPES]
     if not objects:
         raise ShapeError("it has no visible mesh or surface. Check that the file is whole")
-    scene.select_only(context, objects)
-    return call("export_mesh.sculpt_map", values, filepath=str(target))
+    grids, lines, failures = [], [], []
+    for obj in objects:
+        try:
+            scene.select_only(context, [obj])
+            lines += [] if _is_grid(obj) else call("object.sculpt_fit", values)
+            grids += context.selected_objects
+        except PrimwrightError as error:
+            failures.append(str(error))
+    if not grids:
+        raise ShapeError("; ".join(failures))
+    scene.select_only(context, grids)
+    lines += call("export_mesh.sculpt_map", values, filepath=str(target))
+    return lines + [f"Error: {failure}" for failure in failures]
+
+
+def _is_grid(obj: bpy.types.Object) -> bool:
+    try:
+        with naming(obj.name):
+            bake_object(bpy.context, obj)
+    except NotAGridError:
+        return False
+    return True
 
 
 COMMANDS = {
     "sculpt": _importing("sculpt maps -> models", "import_mesh.sculpt_map", "MAP", MAP_EXTENSIONS),
     "bake": Command(
-        "models -> sculpt maps", ["export_mesh.sculpt_map"], "MODEL", [*models.READERS], [*KINDS], _bake
+        "models -> sculpt maps; whatever is not a grid is fitted",
+        ["export_mesh.sculpt_map", "object.sculpt_fit"],
+        "MODEL",
+        [*models.READERS],
+        [*KINDS],
+        _bake,
+    ),
+    "prim": Command("one prim -> a model", ["mesh.prim_add"], "SHAPE", [], _MODELS, _prim),
+    "terrain": _importing("height data -> models", "import_mesh.height_field", "FILE", [*terrain.EXTENSIONS]),
+    "linkset": _importing(
+        "archives and backups -> models", "import_scene.linkset", "FILE", linkset.IMPORT_SUFFIXES
+    ),
+    "gltf": Command(
+        ".blend -> glTF with face maps and vertex groups; the options are those of Blender's exporter",
+        ["export_scene.gltf"],
+        "BLEND",
+        [".blend"],
+        [".glb", ".gltf"],
+        _gltf,
     ),
 }

@@ -13,7 +13,15 @@ import bpy
 
 from ...errors import FileError
 
-_NOT_OPTIONS = {"rna_type", "filepath", "export_format", "ui_tab", "will_save_settings", "spread"}
+_NOT_OPTIONS = {
+    "rna_type",
+    "filepath",
+    "export_format",
+    "ui_tab",
+    "will_save_settings",
+    "spread",
+    "show_error",
+}
 _TYPES = {"BOOLEAN": bool, "INT": int, "FLOAT": float, "STRING": str, "ENUM": str}
 
 

@@ -46,6 +46,7 @@ def bake_object(
     obj: bpy.types.Object,
     map_size: tuple[int, int] | None = None,
     box: str = "GROW",
+    stitching: str = "AUTO",
 ) -> Baked:
     """Bake a sculpt, a NURBS surface or a mesh whose UVs fill a rectangle. `box` is as for `choose_box`."""
     stored = stored_map(obj.data) if settings_of(obj) else None
@@ -59,10 +60,16 @@ def bake_object(
             width, height = map_size or lossless_size(stored.grid().width, stored.grid().height)
             grid = replace(stored.grid(), width=width, height=height)
             keeps_bytes = box == "GROW" and (scale > 0).all() and grid.shape == stored.grid().shape
-            if keeps_bytes and _is_unedited(mesh, stored, obj.data.sculpt):
+            if (
+                keeps_bytes
+                and stitching in ("AUTO", grid.stitching)
+                and _is_unedited(mesh, stored, obj.data.sculpt)
+            ):
                 same = replace(resized(stored, width, height), size=tuple(scale.tolist()))
                 return Baked(same, 0.0, [], is_unedited=True)
             reading = _read_sculpt(mesh, grid, stored, obj.data.sculpt)
+    if stitching != "AUTO":
+        reading = reading._replace(grid=replace(reading.grid, stitching=stitching))
     return _round(reading, scale, box, stored)
 
 

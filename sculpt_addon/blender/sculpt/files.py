@@ -7,6 +7,7 @@ from typing import Any
 
 import bpy
 import numpy as np
+from mathutils import Matrix, Vector
 
 from ...errors import FileError, PrimwrightError, ShapeError, naming
 from ...formats import sculpt_alpha
@@ -17,7 +18,7 @@ from ...geometry.prim.face_settings import FaceSettings
 from ...geometry.sculpt.sculpt_map import MAX_LOSSLESS_PIXELS, SculptMap
 from .. import images
 from ..faces.textures import open_texture
-from .baking import Baked, bake_object
+from .baking import Baked, bake_object, signed_scale
 from .objects import map_image, new_sculpt
 
 MAX_PRIM_SIZE = 64  # metres, in Second Life
@@ -60,6 +61,7 @@ def export_maps(
     box: str = "GROW",
     alpha: str = "OPAQUE",
     logo: bytes = b"",
+    stitching: str = "AUTO",
 ) -> list[tuple[Any, str]]:
     """Write one map to `path`, or several beside it as STEM-OBJECT. Returns the report's levels and lines."""
     path = path if path.suffix else path.with_suffix(".png")
@@ -72,12 +74,14 @@ def export_maps(
         stem = path.stem if len(objects) == 1 else unique_name(f"{path.stem}-{safe_stem(obj.name)}", taken)
         try:
             with naming(obj.name):
-                baked = bake_object(context, obj, map_size, box)
+                baked = bake_object(context, obj, map_size, box, stitching)
         except PrimwrightError as error:
             failures.append(str(error))
             continue
         name = stem + path.suffix
-        files[name] = encode_map(baked.sculpt, path.suffix, _alpha(baked.sculpt, alpha, logo))
+        files[name] = encode_map(
+            _placed(context, obj, baked.sculpt), path.suffix, _alpha(baked.sculpt, alpha, logo)
+        )
         if texture := _made_texture(obj):
             files[f"{stem}-texture{Path(texture.filepath).suffix or '.png'}"] = images.file_bytes(texture)
             sources.add(Path(texture[MADE_FROM]).resolve())
@@ -93,6 +97,13 @@ def export_maps(
         for name, data in files.items():
             scratch.with_name(name).write_bytes(data)
     return report + [("WARNING", failure) for failure in failures]
+
+
+def _placed(context: bpy.types.Context, obj: bpy.types.Object, sculpt: SculptMap) -> SculptMap:
+    """With the box's place measured from the 3D cursor, so that importing the map puts it back."""
+    turn = Matrix((np.array(obj.matrix_world)[:3, :3] / signed_scale(obj)).tolist())
+    center = obj.matrix_world.translation + turn @ Vector(sculpt.center) - context.scene.cursor.location
+    return replace(sculpt, center=center[:], rotation=turn.to_euler()[:])
 
 
 def _made_texture(obj: bpy.types.Object) -> Any:

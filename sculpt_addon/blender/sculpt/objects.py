@@ -39,7 +39,7 @@ def new_sculpt(
     """An object, not yet in the scene, scaled to the map's size and placed at its centre."""
     data = new_sculpt_data(name, sculpt, image or map_image(name, sculpt), lod, build, faces)
     obj = bpy.data.objects.new(name, data)
-    obj.scale, obj.location = sculpt.size, sculpt.center
+    obj.scale, obj.location, obj.rotation_euler = sculpt.size, sculpt.center, sculpt.rotation
     if build == "POINTS":
         points.show_dots(obj)
     return obj

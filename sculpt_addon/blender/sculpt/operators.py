@@ -1,5 +1,6 @@
 """File > Import and File > Export for sculpt maps."""
 
+import math
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +46,7 @@ class IMPORT_MESH_OT_sculpt_map(Importer):
         options={"SKIP_SAVE"},
     )
     spread: BoolProperty(
-        name="Side by Side", description="Lay several maps out in rows, instead of all at the 3D cursor"
+        name="Side by Side", description="Lay several maps out in rows, unless they have a stored place"
     )
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
@@ -76,9 +77,10 @@ class IMPORT_MESH_OT_sculpt_map(Importer):
         return [obj]
 
     def finish(self, context: bpy.types.Context, objects: list[bpy.types.Object]) -> None:
-        if self.spread:
-            columns, step = int(len(objects) ** 0.5 + 0.999), 1.25 * max(max(obj.scale[:]) for obj in objects)
-            for index, obj in enumerate(objects):
+        cursor = context.scene.cursor.location
+        if self.spread and (heap := [obj for obj in objects if (obj.location - cursor).length < 1e-4]):
+            columns, step = math.ceil(len(heap) ** 0.5), 1.25 * max(max(obj.scale[:]) for obj in heap)
+            for index, obj in enumerate(heap):
                 obj.location.x += step * (index % columns)
                 obj.location.y += step * (index // columns)
         if self.build == "POINTS":
@@ -109,6 +111,12 @@ class EXPORT_MESH_OT_sculpt_map(Exporter):
             ("AUTO", "Automatic", "Keep the sculpt's grid, at a size that uploads without loss"),
             *MAP_SIZE_ITEMS,
         ),
+    )
+    stitching: EnumProperty(
+        name="Stitching",
+        description=properties.STITCHING_TIP,
+        items=(("AUTO", "Automatic", "A sculpt's own, else as the mesh's edges meet", 0), *STITCHING_ITEMS),
+        options={"SKIP_SAVE"},
     )
     box: EnumProperty(
         name="Box",
@@ -147,7 +155,7 @@ class EXPORT_MESH_OT_sculpt_map(Exporter):
     def draw(self, context: bpy.types.Context) -> None:
         layout = self.layout
         layout.use_property_split, layout.use_property_decorate = True, False
-        for name in ("map_size", "box", "alpha"):
+        for name in ("map_size", "stitching", "box", "alpha"):
             layout.prop(self, name)
         if self.alpha == "LOGO":
             # A second file browser cannot open from this one.
@@ -168,9 +176,8 @@ class EXPORT_MESH_OT_sculpt_map(Exporter):
             image = bpy.data.images.get(self.logo)
             logo = images.file_bytes(image) if image else read_picture(absolute_path(self.logo))
         size = None if self.map_size == "AUTO" else properties.parse_map_size(self.map_size)
-        for level, line in export_maps(
-            context, _selection(context), self.path(), size, self.box, alpha, logo
-        ):
+        options = size, self.box, alpha, logo, self.stitching
+        for level, line in export_maps(context, _selection(context), self.path(), *options):
             self.report({level}, line)
 
 

@@ -20,6 +20,7 @@ class SculptMap:
     invert: bool = False
     size: tuple[float, ...] = (1, 1, 1)  # of the box that the bytes span, in metres
     center: tuple[float, ...] = (0, 0, 0)  # of that box, in metres from the model's origin
+    rotation: tuple[float, ...] = (0, 0, 0)  # of that box: XYZ Euler angles in radians
 
     def grid(self, lod: str = "HIGH") -> Grid:
         height, width = self.pixels.shape[:2]

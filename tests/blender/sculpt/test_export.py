@@ -130,6 +130,14 @@ def test_every_box_restores_the_shape_in_place(export, box, mirror):
     }[box]
 
 
+def test_a_map_comes_back_where_its_object_was(export):
+    bpy.context.scene.cursor.location = (5, 0, 0)
+    obj = imported(BLOB)
+    obj.location, obj.rotation_euler, obj.scale = (1, 2, 3), (0.3, 0.5, 0.7), (1, -2, 1)
+    move(obj, lambda positions: positions + 0.5)
+    assert farthest(world_positions(imported(export())), world_positions(obj)) < 0.01
+
+
 @pytest.mark.parametrize("how", ["object", "applied", "parent"])
 @pytest.mark.parametrize("scale", [(-1, 1, 1), (1, -2, 1), (-1, -1, 1), (-1, -1, -1)])
 def test_negative_scale_keeps_the_outside_out(export, scale, how):
