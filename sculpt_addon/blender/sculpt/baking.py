@@ -140,8 +140,12 @@ def _sign_of_volume(points: np.ndarray) -> int:
 
 
 def _read_unwrapped(obj: Any, mesh: bpy.types.Mesh, map_size: tuple[int, int] | None) -> _Reading:
-    if not mesh.uv_layers or not mesh.polygons:
-        raise NotAGridError("it has no UVs" if mesh.polygons else "it has no faces")
+    if not mesh.polygons:
+        raise ShapeError("it has no faces. To turn a line into a shape, use Lathe or Extrude")
+    if not mesh.uv_layers:
+        raise NotAGridError("it has no UVs")
+    if obj.type == "SURFACE" and len(obj.data.splines) > 1:
+        raise NotAGridError(f"it has {len(obj.data.splines)} NURBS patches, and a map holds one")
     # Primstar kept the grid in a layer of this name, beside any for texturing.
     layer = mesh.uv_layers.get("sculptie") or mesh.uv_layers.active
     spline = obj.data.splines[0] if obj.type == "SURFACE" else None

@@ -9,7 +9,7 @@ from .grid import Grid
 from .stitching import closures, stitching_for
 
 _SAME_UV = 1e-4
-_SAME_POINT = 2e-4  # as a share of the mesh's size
+_SAME_POINT, _HALF_A_BYTE = 2e-4, 2e-3  # as shares of the mesh's size
 _LEAST_FILL = 0.65  # the triangles at a coarse sphere's poles leave a third of the rectangle bare
 
 
@@ -19,12 +19,15 @@ class Sheet:
 
     positions: np.ndarray  # (T, 3, 3)
     uvs: np.ndarray  # (T, 3, 2)
+    is_exact: bool = True  # False for an artist's UVs, whose seams subdivision bends a little
 
     def stretched(self) -> "Sheet":
         """With the UVs' own rectangle as the unit square."""
         low, high = self.uvs.min(axis=(0, 1)), self.uvs.max(axis=(0, 1))
         uvs = (self.uvs - low) / np.maximum(high - low, 1e-12)
-        return replace(self, uvs=np.where(np.abs(uvs - uvs.round()) < _SAME_UV, uvs.round(), uvs))
+        return replace(
+            self, uvs=np.where(np.abs(uvs - uvs.round()) < _SAME_UV, uvs.round(), uvs), is_exact=False
+        )
 
     def turned(self) -> "Sheet":
         """With the UVs a quarter turn round."""
@@ -33,7 +36,9 @@ class Sheet:
     @property
     def tolerance(self) -> float:
         """The distance within which two points are one."""
-        return _SAME_POINT * float(np.ptp(self.positions, axis=(0, 1)).max())
+        return (_SAME_POINT if self.is_exact else _HALF_A_BYTE) * float(
+            np.ptp(self.positions, axis=(0, 1)).max()
+        )
 
     def uv_areas(self) -> np.ndarray:
         """(T,) negative where the front of a triangle sees the UVs mirrored."""
@@ -55,9 +60,12 @@ class Sheet:
         flat = self.positions[covered < 1e-12]
         spans = np.linalg.norm(np.cross(flat[:, 1] - flat[:, 0], flat[:, 2] - flat[:, 0]), axis=1)
         if (spans > self.tolerance**2 * 100).any():
-            raise NotAGridError(
-                "some faces have no place in the grid, as after extruding, filling or joining"
+            cause = (
+                "as after extruding, filling or joining"
+                if self.is_exact
+                else "because their UVs have no area"
             )
+            raise NotAGridError(f"some faces have no place in the grid, {cause}")
         if covered.sum() < _LEAST_FILL:
             raise NotAGridError(f"its faces fill only {covered.sum():.0%} of the grid's rectangle")
 
@@ -71,7 +79,12 @@ class Sheet:
         points = []
         for v in heights:  # every other line only looks for holes
             crossed = (low <= v) & (v < high) if v < 1 else (low < v) & (v <= high)
-            line = _trace(self.positions[crossed], self.uvs[crossed], float(v), tolerance)
+            if not crossed.any():
+                raise NotAGridError(f"a whole row of faces is missing, {v:.0%} of the way up the grid")
+            positions = self.positions[crossed]
+            most_of_a_face = 0.9 * np.ptp(positions, axis=1).max(axis=1).mean()
+            slit = tolerance if self.is_exact else max(tolerance, most_of_a_face)
+            line = _trace(positions, self.uvs[crossed], float(v), slit)
             points.append([np.interp(across, line[:, 0], values) for values in line.T[1:]])
         return np.array(points[::2]).transpose(0, 2, 1)
 
@@ -111,8 +124,6 @@ def _suitable_size(sheet: Sheet) -> tuple[int, int]:
 
 def _trace(positions: np.ndarray, uvs: np.ndarray, v: float, tolerance: float) -> np.ndarray:
     """(N, 4) rows of u, x, y, z, by rising u: the line at height `v` through the triangles that cross it."""
-    if len(uvs) == 0:
-        raise NotAGridError(f"a whole row of faces is missing, {v:.0%} of the way up the grid")
     order = np.argsort(uvs[..., 1], axis=1)
     corners = np.dstack([uvs[..., ::-1], positions]).astype(np.float64)
     bottom, middle, top = np.take_along_axis(corners, order[..., None], axis=1).transpose(1, 0, 2)

@@ -260,6 +260,7 @@ def test_many_objects_get_safe_distinct_names(tmp_path, export):
     [
         (lambda: bpy.ops.mesh.primitive_uv_sphere_add(), "SPHERE"),
         (lambda: bpy.ops.mesh.primitive_uv_sphere_add(segments=13, ring_count=7), "SPHERE"),
+        (lambda: (bpy.ops.mesh.primitive_uv_sphere_add(), bpy.ops.object.subdivision_set(level=2)), "SPHERE"),
         (lambda: bpy.ops.mesh.primitive_torus_add(), "TORUS"),
         (lambda: bpy.ops.mesh.primitive_cylinder_add(end_fill_type="NOTHING"), "CYLINDER"),
         (lambda: bpy.ops.mesh.primitive_grid_add(), "PLANE"),
@@ -307,3 +308,10 @@ def test_a_corner_that_the_lowest_level_repeats_follows_its_vertex(tmp_path, exp
     obj = imported(save(pixels, tmp_path / "a.png"), stitching="PLANE")
     obj.data.vertices[12 * 33 + 12].co.z += 5 / 255
     assert list(load(export())[21, 21]) == list(pixels[24, 24] + (0, 0, 5))
+
+
+def test_one_missing_face_of_an_unwrapped_grid_is_not_papered_over(export):
+    bpy.ops.mesh.primitive_grid_add()
+    edit(bpy.context.object, lambda mesh: bmesh.ops.delete(mesh, geom=mesh.faces[45:46], context="FACES"))
+    with pytest.raises(RuntimeError, match="hole"):
+        export()
