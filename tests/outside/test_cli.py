@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -11,7 +12,7 @@ from PIL import Image
 
 from scripts.host import ROOT, chosen_blender
 from tests.outside.judges import gltf_errors
-from tests.viewer_sculpts import load, viewer_bytes
+from tests.viewer_sculpts import DATA, load, save, viewer_bytes, viewer_points
 
 MAPS = ROOT / "examples/sculpt-maps"
 
@@ -112,3 +113,67 @@ def test_an_interrupted_run_leaves_only_whole_files(tmp_path):
     assert 3 <= len(written) < 200
     assert gltf_errors(max(written, key=os.path.getmtime)) == {}
     assert {path.suffix for path in written} == {".glb"}
+
+
+def test_a_prim_takes_its_angles_in_degrees(run, tmp_path):
+    run("prim", "Box", "--size", 2, 2, 4, "--twist", 0, 45, "--lod", "lowest", "-o", "box.obj")
+    positions = obj_positions(tmp_path / "box.obj")
+    top = positions[positions[:, 2] > 1.999]
+    assert np.abs(top[:, :2]).max() == pytest.approx(2**0.5, abs=1e-3)
+    assert "not between 0 and 0.95" in run("prim", "box", "--hollow", 50, "-o", "a.glb", code=2).stderr
+
+
+def test_a_mesh_with_no_grid_is_fitted_in_place(run, tmp_path):
+    run("prim", "box", "--size", 1, 2, 3, "--slice", 0.5, 1, "-o", "box.stl")
+    run("bake", "box.stl", "-o", "box.png")
+    points = viewer_points(tmp_path / "box.png", "SPHERE").reshape(-1, 3)
+    np.testing.assert_allclose(
+        [points.min(axis=0), points.max(axis=0)], [(-0.5, -1, 0), (0.5, 1, 1.5)], atol=0.02
+    )
+
+
+@pytest.mark.parametrize("name", ["hills.gltf", "hills.obj"])
+def test_terrain_keeps_its_texture_apart_from_its_input(run, tmp_path, name):
+    y, x = np.mgrid[:9, :17]
+    original = save((x * y).astype(np.uint8), tmp_path / "hills.png").read_bytes()
+    run(
+        "terrain",
+        "hills.png",
+        "--size",
+        16,
+        "--color-image",
+        "hills.png",
+        "--color-mode",
+        "texture",
+        "-o",
+        name,
+    )
+    assert (tmp_path / "hills.png").read_bytes() == original
+    (texture,) = (tmp_path / "hills_textures").iterdir()
+    assert f"hills_textures/{texture.name}" in (tmp_path / name.replace(".obj", ".mtl")).read_text()
+
+
+def test_a_real_region_becomes_a_valid_model_with_its_textures(run, tmp_path, samples):
+    run("linkset", samples / "linksets/oar/faraway.oar", "-o", "region.glb")
+    assert gltf_errors(tmp_path / "region.glb") == {}
+    document = glb_document(tmp_path / "region.glb")
+    assert sum("mesh" in node for node in document["nodes"]) >= 2473
+    assert len(document["images"]) > 20
+
+
+def test_face_maps_from_before_blender_4_reach_gltf(run, tmp_path):
+    run("gltf", next(DATA.rglob("legacy-face-maps-3.4.blend")), "-o", "old.glb", "--no-export-normals")
+    (mesh,) = glb_document(tmp_path / "old.glb")["meshes"]
+    assert sorted(mesh["extras"]["facemaps"]) == ["Side Walls", "bottom", "top"]
+    assert "NORMAL" not in mesh["primitives"][0]["attributes"]
+
+
+def glb_document(path):
+    data = path.read_bytes()
+    return json.loads(data[20 : 20 + int.from_bytes(data[12:16], "little")])
+
+
+def test_every_command_explains_itself(run):
+    names = re.findall(r"^    (\w+) ", run("--help").stdout, re.M)
+    assert names == ["sculpt", "bake", "prim", "terrain", "linkset", "gltf"]
+    assert "--max-error" in run("terrain", "--help").stdout

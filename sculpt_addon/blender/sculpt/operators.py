@@ -129,7 +129,7 @@ class EXPORT_MESH_OT_sculpt_map(Exporter):
                 "Keep Proportions",
                 "A cube, so the shape looks right on a prim with equal sides",
             ),
-            ("CENTER", "Keep Centre", "The object's origin stays the prim's centre"),
+            ("CENTER", "Keep Center", "The object's origin stays the prim's centre"),
         ),
     )
     alpha: EnumProperty(
