@@ -38,7 +38,7 @@ class Kit:
 def write_kit(
     linkset: Linkset, assets: Mapping[str, Asset], stem: str, reuse_keys: bool = False, move: bool = False
 ) -> Kit:
-    """`stem` starts every file's name.
+    """`stem` names the scripts. Pictures are named after the build.
 
     With `reuse_keys`, pictures that came from a grid are named by their UUIDs and not uploaded again.
     With `move`, the build goes to its position in the region instead of staying where it is rezzed.
@@ -51,7 +51,7 @@ def write_kit(
     taken: set[str] = set()
     for key in wanted:
         if key in assets and key not in TEXTURES.values() and (assets[key].is_new or not reuse_keys):
-            names[key] = unique_name(_inventory_name(stem, assets[key].name or key[:8]), taken)
+            names[key] = unique_name(_inventory_name(linkset.name, assets[key].name or key[:8]), taken)
             with naming(assets[key].name):
                 suffix, data = _uploadable(assets[key].data, key in maps)
             files[key] = names[key] + suffix
@@ -162,11 +162,11 @@ def _assets_of(part: Part) -> Iterator[str]:
     yield from (face.texture_id for face in rules.shown_faces(part))
 
 
-def _inventory_name(stem: str, name: str) -> str:
-    """An upload is named after its file, but keeps only 63 characters of plain ASCII."""
+def _inventory_name(build: str, name: str) -> str:
+    """An upload takes its file's name, up to 63 characters of ASCII. The ending spares the original file."""
     name = re.sub(r"\.(png|jpe?g|tga|bmp|tiff?|webp|gif|j2c|jp2|exr)$", "", name, flags=re.IGNORECASE)
-    plain = unicodedata.normalize("NFKD", f"{stem[:20]}-{name}").encode("ascii", "ignore").decode()
-    return safe_stem(re.sub(r"[^\w ()-]", "_", plain)[:56].strip(" -") or "picture")
+    plain = unicodedata.normalize("NFKD", f"{build[:20]}-{name}").encode("ascii", "ignore").decode()
+    return safe_stem(re.sub(r"[^\w ()-]", "_", plain)[:49].strip(" -") + "-upload")
 
 
 def _uploadable(data: bytes, is_map: bool) -> tuple[str, bytes]:

@@ -1,0 +1,116 @@
+"""Writing, copying and pasting LSL."""
+
+from typing import Any
+
+from bpy.props import BoolProperty, IntProperty, StringProperty
+
+from ...errors import ShapeError
+from .. import scene
+from ..operator_base import Exporter, Operator
+
+
+class _Options:
+    reuse_keys: BoolProperty(
+        name="Use Known UUIDs",
+        description="Name imported pictures by UUID and do not write them: for the grid they came from",
+    )
+    move: BoolProperty(
+        name="Region Position",
+        description="Move the build to its position in the scene, instead of leaving it where it is rezzed",
+    )
+
+
+class EXPORT_SCENE_OT_lsl_script(Exporter, _Options):
+    """Write scripts that rebuild the selected prim, sculpt, loop or linkset in-world, with their pictures"""
+
+    bl_idname = "export_scene.lsl_script"
+    bl_label = "Export LSL Script"
+
+    filename_ext = ".lsl"
+    filter_glob: StringProperty(description="The files to show", default="*.lsl", options={"HIDDEN"})
+
+    def run(self, context: Any) -> None:
+        from . import export
+
+        path = self.path()
+        kit = export.kit_of(context, path.stem, self.reuse_keys, self.move)
+        export.save(kit, path)
+        counts = f"{len(kit.scripts)} script(s) and {len(kit.pictures)} picture(s)"
+        self.report({"INFO"}, f"Wrote {counts}. See {export.instructions_path(path).name}")
+        for warning in kit.warnings:
+            self.report({"WARNING"}, warning)
+        if (leftover := path.with_name(f"{path.stem}-{len(kit.scripts) + 1}.lsl")).exists():
+            self.report(
+                {"WARNING"}, f"{leftover.name} and any after it are from another export. Leave them out"
+            )
+
+
+class OBJECT_OT_prim_copy_lsl(Operator, _Options):
+    """Copy a script that rebuilds the selected prim, sculpt, loop or linkset in-world"""
+
+    bl_idname = "object.prim_copy_lsl"
+    bl_label = "Copy LSL Script"
+    bl_options = set()
+
+    number: IntProperty(
+        name="Script",
+        description="Which script to copy, when a large build takes several",
+        default=1,
+        min=1,
+        options={"SKIP_SAVE"},
+    )
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return cls.require(context.selected_objects, "Select a prim, sculpt, loop or linkset")
+
+    def run(self, context: Any) -> None:
+        from . import export
+
+        kit = export.kit_of(context, "script", self.reuse_keys, self.move)
+        scripts, manager = list(kit.scripts.values()), context.window_manager
+        if self.number > len(scripts):
+            raise ShapeError(f"The build takes only {len(scripts)} script(s). Copy from the first again")
+        manager.clipboard = scripts[self.number - 1]
+        manager.prim_lsl_next = (self.number + 1) % (len(scripts) + 1)
+        self.report({"INFO"}, f"Copied script {self.number} of {len(scripts)}")
+        if self.number == 1:
+            if kit.pictures:
+                names = ", ".join(name.rpartition(".")[0] for name in kit.pictures)
+                self.report(
+                    {"WARNING"}, f"The object needs these pictures, which Export writes: {names:.200}"
+                )
+            for warning in kit.warnings:
+                self.report({"WARNING"}, warning)
+
+
+class OBJECT_OT_prim_paste_lsl(Operator):
+    """Set the selected prim from a PRIM_TYPE list on the clipboard, or add a prim if none is selected"""
+
+    bl_idname = "object.prim_paste_lsl"
+    bl_label = "Paste from LSL"
+
+    text: StringProperty(
+        name="Text",
+        description="A list, or a script with one in it; empty reads the clipboard",
+        options={"SKIP_SAVE"},
+    )
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return cls.require(context.mode == "OBJECT", "Go to Object Mode")
+
+    def run(self, context: Any) -> None:
+        from ...formats.lsl.reader import read_parameters
+        from . import paste
+
+        pasted = read_parameters(self.text or context.window_manager.clipboard)
+        obj = context.object
+        if not (paste.can_take(obj) and obj.select_get()):
+            obj = paste.new_prim()
+            scene.add_objects(context, [obj])
+        for note in paste.apply(obj, pasted):
+            self.report({"WARNING"}, note)
+
+
+CLASSES = (EXPORT_SCENE_OT_lsl_script, OBJECT_OT_prim_copy_lsl, OBJECT_OT_prim_paste_lsl)
