@@ -75,6 +75,8 @@ def _cloth(corners: np.ndarray, front: list[int], aspect: float, repeats: int) -
     width = (np.ptp(nodes[0].real) if is_straight else 2 * np.abs(nodes.real).max()) / repeats
     low, high = nodes.imag.min(), nodes.imag.max()
     height = max(width / aspect, (high - low) / repeats)
+    if not is_straight:  # a straight skirt closes only if the picture goes round exactly
+        width = height * aspect
     return (0.5 + nodes.real / width) + 1j * (0.5 + (nodes.imag - (low + high) / 2) / height)
 
 
