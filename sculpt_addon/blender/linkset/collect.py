@@ -11,9 +11,11 @@ from ...errors import ShapeError, naming
 from ...formats.linkset.model import (
     ORIGIN,
     PLANT_CODES,
+    PLANT_VOLUME,
     SCULPT_VOLUME,
     UNTURNED,
     Build,
+    Extras,
     Flexi,
     Linkset,
     Part,
@@ -85,30 +87,24 @@ class _Collector:
             for part, frame in zip(parts, (frame.within(root) for frame in frames), strict=True)
         ]
         placed[0] = placed[0]._replace(position=ORIGIN, rotation=UNTURNED)
-        if (
-            head.type == "EMPTY" and len(pieces) > 1 and names.is_renamed(head)
-        ):  # the root's name is the object's
+        # In-world a linkset goes by its root's name.
+        if head.type == "EMPTY" and len(pieces) > 1 and names.is_renamed(head):
             placed[0] = placed[0]._replace(name=names.in_world_name(head))
         return Linkset(tuple(placed), tuple(root.position.tolist()), root.rotation())
 
     def _part(self, obj: Any) -> tuple[Part, Frame]:
         kept = stored.read_part(obj.linkset.stored)
-        flexi = obj.linkset.flexi
+        shape = self._sculpt if settings_of(obj) else self._prim if obj.data.prim.is_prim else self._upload
         with naming(obj.name):
             part = Part(
                 name=names.in_world_name(obj),
                 description=obj.linkset.description,
-                faces=self._faces_of(obj.data)
-                if kept.extras.pcode not in PLANT_CODES
-                else read_faces(kept.extras.texture_entry)[:1],
-                flexi=Flexi._make([*(getattr(flexi, name) for name in Flexi._fields[:-1]), flexi.force[:]])
-                if flexi.enabled
-                else None,
+                faces=self._faces_of(obj.data),
+                flexi=_flexi(obj.linkset.flexi),
                 extras=kept.extras,
             )
-            shape = (
-                self._sculpt if settings_of(obj) else self._prim if obj.data.prim.is_prim else self._upload
-            )
+            if obj.data.is_editmode and not settings_of(obj):
+                raise ShapeError("it is in Edit Mode, where its edits cannot be checked. Leave that first")
             part, frame = shape(obj, part, frame_of(obj), kept)
         if frame.is_sheared:
             self.build.summary.add("Prims sheared by a parent's uneven scale, written square", obj.name)
@@ -122,8 +118,11 @@ class _Collector:
             self.build.summary.add("Prims with hand edits or modifiers, written without them", obj.name)
         if bool(part.flexi) != kept.had_flexi and volume.path_curve in (STRAIGHT, FLEXIBLE):
             volume = volume._replace(path_curve=FLEXIBLE if part.flexi else STRAIGHT)
-        if kept.extras.pcode in PLANT_CODES:
-            volume = kept.volume or volume
+        if kept.extras.pcode in PLANT_CODES and kept.volume:
+            if volume == PLANT_VOLUME:
+                volume, part = kept.volume, part._replace(faces=read_faces(kept.extras.texture_entry))
+            else:  # the stand-in has been made into something else
+                part = part._replace(extras=Extras())
         unknown = kept.sculpt if kept.volume is None else None
         return part._replace(volume=volume, sculpt=unknown), self._unmirrored(obj, frame)
 
@@ -178,6 +177,12 @@ class _Collector:
                 for face in faces
             )
         return self._faces[data]
+
+
+def _flexi(settings: Any) -> Flexi | None:
+    if not settings.enabled:
+        return None
+    return Flexi._make(getattr(settings, name) for name in Flexi._fields)._replace(force=settings.force[:])
 
 
 def _mirrored_by_flag(part: Part, sculpt: Sculpt, frame: Frame) -> tuple[Part, Frame]:

@@ -32,6 +32,9 @@ def unique_names(names: Iterable[str]) -> list[str]:
 
 
 def is_renamed(obj: Any) -> bool:
+    """Since it was imported or linked."""
+    if not obj.linkset.is_property_set("prim_name"):
+        return False
     imported = obj.linkset.prim_name
     as_imported = {shown(imported), _NUMBER.sub("", shown(imported)), shown(imported, _ROOM_FOR_NUMBER)}
     return _NUMBER.sub("", obj.name) not in as_imported

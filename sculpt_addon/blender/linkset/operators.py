@@ -31,6 +31,10 @@ class IMPORT_SCENE_OT_linkset(Importer):
     land: BoolProperty(
         name="Terrain and Water", description="Bring in a region's terrain and water", default=True
     )
+    keep_position: BoolProperty(
+        name="Region Position",
+        description="Put object XML or a backup where it last stood in its region, not at the 3D cursor",
+    )
     skip_damaged: BoolProperty(
         name="Skip Damaged Objects",
         description="Leave out the objects of an archive that cannot be read, instead of refusing it",
@@ -41,7 +45,9 @@ class IMPORT_SCENE_OT_linkset(Importer):
         from .create import create_objects
 
         with scene.progress(context, path.name) as show:
-            build = read_build(path, lambda share: show(share * _READING_SHARE), self.skip_damaged)
+            build = read_build(
+                path, lambda share: show(share * _READING_SHARE), self.skip_damaged, self.keep_position
+            )
             if not self.land:
                 build.regions.clear()
             with scene.rollback():
@@ -161,4 +167,5 @@ class OBJECT_OT_linkset_select(Operator):
 
 
 def _report(operator: Any, result: str, notes: list[str]) -> None:
-    operator.report({"WARNING" if notes else "INFO"}, ".\n".join([result, *notes]))
+    """The status bar shows the lines as one, hence the space."""
+    operator.report({"WARNING" if notes else "INFO"}, ". \n".join([result, *notes]))

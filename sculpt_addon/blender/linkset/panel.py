@@ -19,7 +19,7 @@ class VIEW3D_PT_linkset(SidebarPanel):
         row.operator("export_scene.linkset", text="Export", icon="EXPORT")
         row = layout.row(align=True)
         row.operator("object.linkset_link", icon="LINKED")
-        row.operator("object.linkset_select", text="Select All", icon="RESTRICT_SELECT_OFF")
+        row.operator("object.linkset_select", icon="RESTRICT_SELECT_OFF")
         obj: Any = context.active_object
         if obj is None or not selection.is_piece(obj):
             return

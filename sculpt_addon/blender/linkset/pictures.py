@@ -43,12 +43,14 @@ class ImportedPictures:
 
     def _image(self, key: str, is_map: bool) -> bpy.types.Image | None:
         earlier, asset = self._untouched(key, is_map), self.build.assets.get(key)
-        if asset is None or (earlier and earlier.linkset.checksum == checksum(asset.data)):
+        if asset is None:
             return earlier
         try:
-            data = images.readable(asset.data)
+            data = textures.for_blender(images.readable(asset.data))
             has_alpha = bool(textures.preview(data, 64)[..., 3].min() < 255)
         except PrimwrightError:
+            return earlier
+        if earlier and _is_as_imported(earlier, data):
             return earlier
         image = _new_image(names.shown(asset.name or key), key, data, is_map)
         image[ALPHA_HINT] = has_alpha

@@ -73,9 +73,7 @@ def _ground_texture(key: str, build: Build) -> np.ndarray | None:
 
 def _water(name: str, size: tuple[int, int], palette: Palette) -> bpy.types.Object:
     corners = np.array([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)])
-    sheet = Surface.from_faces(
-        corners * (size[0] - 1, size[1] - 1, 0), np.arange(4)[None], uvs=corners[:, :2]
-    )
+    sheet = Surface.from_faces(corners * (*size, 0), np.arange(4)[None], uvs=corners[:, :2])
     water: Any = bpy.data.objects.new(name, meshes.new_mesh(name, sheet))
     water.data.materials.append(palette.material(_WATER))
     water.linkset.is_water = True
@@ -91,6 +89,10 @@ def add_regions(context: bpy.types.Context, build: Build, terrains: list[Any]) -
             region = _region(context, terrain, origin)
             if any(region.corner == other.corner for other in build.regions):
                 raise ShapeError("another selected terrain lies in the same place. Select only one of them")
+        if not np.allclose(terrain.dimensions[:2], region.size or 0, 0, 1.01):
+            build.summary.add(
+                "Terrain stretched to fill whole regions, without the objects on it", terrain.name
+            )
         build.regions.append(region)
         build.assets = stored.held_assets(terrain, is_mesh=False) | build.assets
 

@@ -7,11 +7,11 @@ import bpy
 
 from ...errors import PrimwrightError
 from ...formats.linkset.mesh_asset import MOST_MESH_FACES, read_mesh_asset
-from ...formats.linkset.model import PLANT_CODES, PRIM_CODE, Build, Part, Sculpt
+from ...formats.linkset.model import PLANT_CODES, PLANT_VOLUME, PRIM_CODE, Build, Part, Sculpt
 from ...geometry.prim.face_settings import FaceSettings
 from ...geometry.prim.roles import face_roles
 from ...geometry.prim.sweep import prim_surface
-from ...geometry.prim.volume import CIRCLE, Volume
+from ...geometry.prim.volume import Volume
 from ...geometry.surface import Surface
 from .. import meshes
 from ..faces.materials import Palette
@@ -21,7 +21,6 @@ from ..sculpt import objects as sculpts
 from . import names, stored
 from .pictures import ImportedPictures
 
-_CONE = Volume(profile_curve=CIRCLE, scale_x=0, scale_y=0)
 _LEAVES = (FaceSettings(color=(0.25, 0.45, 0.2)),) * 3
 
 
@@ -60,7 +59,7 @@ class Shapes:
         kept = stored.Stored(part.extras, part.volume, part.sculpt, bool(part.flexi))
         sculpt, volume, note = part.sculpt, part.volume, ""
         if part.extras.pcode in PLANT_CODES:
-            cone = self._prim(part._replace(volume=_CONE, faces=_LEAVES))
+            cone = self._prim(part._replace(volume=PLANT_VOLUME, faces=_LEAVES))
             return Shape(cone, stored.part_json(kept), note="Trees and grass, drawn as cones")
         if sculpt and sculpt.is_mesh:
             return self._upload(part, sculpt, kept)

@@ -34,7 +34,7 @@ Map = dict[str, Any]
 
 
 def read_oxp(data: bytes) -> Build:
-    build = Build()
+    build = Build(is_loose=True)
     with interpreting("backup"):
         most = min(limits.MAX_FILE_BYTES, limits.ALLOWANCE_BYTES // 2 + limits.MAX_BACKUP_RATIO * len(data))
         backup, _ = parse_binary(inflate(data, most).removeprefix(b"<?llsd/binary?>\n"), limits.MAX_VALUES)
@@ -45,12 +45,11 @@ def read_oxp(data: bytes) -> Build:
             if asset.get("type") in ("texture", "mesh") and isinstance(asset.get("data"), bytes):
                 name = plain_text(asset.get("name") or "")
                 build.assets[_id(key)] = Asset(asset["data"], name, is_mesh=asset["type"] == "mesh")
-    build.linksets = placement.about_first(build.linksets)
     return build
 
 
 def read_llsd_xml(root: Element) -> Build:
-    build = Build()
+    build = Build(is_loose=True)
     with interpreting("backup"):
         backup = llsd.parse_xml(tostring(root))
         if not isinstance(backup, dict) or not backup.keys() & {"Objects", "data"}:
@@ -64,7 +63,6 @@ def read_llsd_xml(root: Element) -> Build:
             if entry["group_body"]:
                 build.linksets.append(_linkset(_root_first(entry), build.summary))
     limits.check_prims(build.prim_count)
-    build.linksets = placement.about_first(build.linksets)
     return build
 
 

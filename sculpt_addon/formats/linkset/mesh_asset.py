@@ -39,7 +39,8 @@ def _read_level(data: bytes, lod: str) -> list[dict[str, Any]]:
     finer = names[names.index(_LEVELS[lod]) :]
     block = header[next((name for name in finer if header.get(name, {}).get("size", 0) > 0), "high_lod")]
     packed = data[start + block["offset"] :][: block["size"]]
-    return parse_binary(inflate(packed, limits.MAX_MESH_BYTES), _MAX_VALUES)[0]
+    most = min(limits.MAX_MESH_BYTES, (1 << 20) + limits.MAX_MESH_RATIO * len(packed))
+    return parse_binary(inflate(packed, most), _MAX_VALUES)[0]
 
 
 def _corners(face: dict[str, Any]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

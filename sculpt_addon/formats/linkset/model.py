@@ -22,6 +22,7 @@ SCULPT_VOLUME = Volume(
 )  # what the Build tab gives sculpts
 PRIM_CODE = 9
 PLANT_CODES = (95, 111, 255)  # grass, and two for trees
+PLANT_VOLUME = Volume(profile_curve=CIRCLE, scale_x=0, scale_y=0)  # the cone that stands in for them
 REGION_SIDE = 256
 _STITCHINGS = {1: "SPHERE", 2: "TORUS", 3: "PLANE", 4: "CYLINDER"}
 _MESH, _INVERT, _MIRROR = 5, 0x40, 0x80
@@ -142,7 +143,9 @@ class Summary:
         lines = []
         for kind, subjects in self.cases.items():
             names = [f"{name:.40}" for name in dict.fromkeys(subjects)]
-            lines.append(f"{kind} ({len(subjects):,}): {', '.join(names[:3])}{', ...' * (len(names) > 3)}")
+            lines.append(
+                f"{kind} ({len(subjects):,}): {', '.join(names[:3])}{' and others' * (len(names) > 3)}"
+            )
         return lines
 
 
@@ -152,6 +155,7 @@ class Build:
     assets: dict[str, Asset] = field(default_factory=dict)  # by UUID, in lower case
     regions: list[Region] = field(default_factory=list)
     summary: Summary = field(default_factory=Summary)
+    is_loose: bool = False  # saved on its own, so that its position is only where it last stood
 
     @property
     def prim_count(self) -> int:

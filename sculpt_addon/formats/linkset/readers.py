@@ -15,9 +15,12 @@ from .object_xml import ObjectReader
 
 
 def read_build(
-    path: Path, show: Callable[[float], None] = lambda share: None, skip_damaged: bool = False
+    path: Path,
+    show: Callable[[float], None] = lambda share: None,
+    skip_damaged: bool = False,
+    keep_position: bool = False,
 ) -> Build:
-    """`show` is told the share of the file that has been read."""
+    """`show` is told the share of the file that has been read. A loose object is moved to the origin."""
     with open_file(path) as file:
         kind = _kind(file.read(512))
         file.seek(0)
@@ -27,7 +30,10 @@ def read_build(
             "oxp": lambda: read_oxp(read_file(path, limits.MAX_FILE_BYTES)),
             "xml": lambda: _read_xml(read_file(path, limits.MAX_FILE_BYTES)),
         }
-        return readers[kind]()
+        build = readers[kind]()
+    if build.is_loose and not keep_position:
+        build.linksets = placement.about_first(build.linksets)
+    return build
 
 
 def _kind(head: bytes) -> str:
@@ -53,21 +59,15 @@ def _read_xml(data: bytes) -> Build:
     return _XML_READERS[root.tag](root)
 
 
-def _read_scene(root: Element) -> Build:
-    build = Build()
+def _read_objects(root: Element) -> Build:
+    build = Build(is_loose=root.tag != "scene")
     build.linksets = ObjectReader(build).read(root)
     return build
 
 
-def _read_object(root: Element) -> Build:
-    build = _read_scene(root)
-    build.linksets = placement.about_first(build.linksets)
-    return build
-
-
 _XML_READERS = {
-    "SceneObjectGroup": _read_object,
-    "CoalescedObject": _read_object,
-    "scene": _read_scene,
+    "SceneObjectGroup": _read_objects,
+    "CoalescedObject": _read_objects,
+    "scene": _read_objects,
     "llsd": read_llsd_xml,
 }

@@ -12,6 +12,7 @@ from .. import images
 from .model import PLYWOOD, TRANSPARENT
 
 _CODESTREAM = b"\xff\x4f\xff\x51"
+_FULL_8_BIT_CHANNEL = b"\7\1\1"
 _LAYER_RATIOS = [1920, 480, 120, 30, 6]  # viewers fetch a texture in steps, coarse first
 _LOSSLESS = 0
 _MAX_PIXELS = 4096 * 4096  # twice the side that a viewer uploads
@@ -28,12 +29,17 @@ MISSING = "Missing texture"
 STAND_IN_IDS = {"Plywood": PLYWOOD, "Transparent": TRANSPARENT}
 
 
+def for_blender(data: bytes) -> bytes:
+    """A plain codestream as it is, and any other picture as a PNG. Blender 4.3 crashes on grey with alpha."""
+    channels = int.from_bytes(data[40:42], "big")
+    is_plain = channels in (1, 3, 4) and data[42 : 42 + 3 * channels] == _FULL_8_BIT_CHANNEL * channels
+    if data.startswith(_CODESTREAM) and is_plain and not any(data[16:24]):
+        return data
+    return images.encode_image(images.rgba_pixels(images.open_image(data, _MAX_PIXELS)))
+
+
 def suffix_of(data: bytes) -> str:
-    """The ending for this picture's file name."""
-    if data.startswith(_CODESTREAM):
-        return ".j2c"
-    kind = images.open_image(data).format or ""
-    return {"JPEG2000": ".jp2", "JPEG": ".jpg"}.get(kind, f".{kind.lower()}")
+    return ".j2c" if data.startswith(_CODESTREAM) else ".png"
 
 
 def preview(data: bytes, side: int) -> np.ndarray:

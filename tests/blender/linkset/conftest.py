@@ -20,9 +20,9 @@ def notes(monkeypatch):
 
 @pytest.fixture
 def load(tmp_path, notes):
-    def load(data):
+    def load(data, **options):
         (tmp_path / "build.oar").write_bytes(data.encode() if isinstance(data, str) else data)
-        assert bpy.ops.import_scene.linkset(filepath=str(tmp_path / "build.oar")) == {"FINISHED"}
+        assert bpy.ops.import_scene.linkset(filepath=str(tmp_path / "build.oar"), **options) == {"FINISHED"}
         bpy.context.view_layer.update()
         return list(notes)
 

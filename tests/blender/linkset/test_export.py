@@ -183,6 +183,12 @@ def test_a_build_made_in_blender(save, notes, tmp_path):
     assert drift_after_reloading(path) < 1e-4
 
 
+def test_a_loop_is_a_linkset(save):
+    bpy.ops.mesh.prim_add(shape="BOX")
+    bpy.ops.object.prim_loop_add(count=12)
+    assert [len(parts) for parts in stored_groups(save())] == [12]
+
+
 def test_an_edited_sculpt_is_baked_under_a_new_id(load, save):
     load(oar(group(part("Ball", turn=(0.6, 0, 0, 0.8), ExtraParams=sculpt_block(MAP, 1))), assets=ASSETS))
     for vertex in bpy.data.objects["Ball"].data.vertices:
@@ -212,6 +218,18 @@ def test_a_painted_texture_gets_a_new_id(load):
     key = build.linksets[0].parts[0].faces[0].texture_id
     assert key != TEXTURE
     assert build.assets[key].is_new
+
+
+def test_a_reshaped_stand_in_is_no_longer_a_tree(load, save):
+    load(group(part(PCode=255)))
+    bpy.context.object.data.prim.shape = "TORUS"
+    ((prim,),) = stored_groups(save())
+    assert (prim.findtext("Shape/PCode"), prim.findtext("Shape/PathCurve")) == ("9", "32")
+
+
+def test_an_object_can_keep_its_region_position(load, save):
+    load(group(part(), part(link=2)), keep_position=True)
+    assert stored_vector(stored_groups(save())[0][0], "GroupPosition") == [10, 20, 30]
 
 
 def test_ticking_flexible_sets_the_path(load, save):

@@ -142,6 +142,14 @@ def test_stand_ins_never_stop_the_import(load):
     assert shown_image(bpy.data.objects["Glass"]).pixels[3] == 0
 
 
+@pytest.mark.parametrize("channels", [1, 2, 3, 4])
+def test_textures_of_any_number_of_channels(load, channels):
+    pixels = np.full((301, 263, channels), 51, np.uint8).squeeze()
+    assert load(oar(group(part()), assets={f"{TEXTURE}_texture.jp2": codestream(pixels)})) == []
+    alpha = 1 if channels % 2 else 0.2
+    assert shown_image(bpy.data.objects["Box"]).pixels[:4] == pytest.approx((0.2, 0.2, 0.2, alpha))
+
+
 def test_a_second_import_reuses_the_textures(load):
     load(oar(group(part("A")), assets={f"{TEXTURE}_texture.jp2": codestream(noise())}))
     assert load(group(part("B"))) == []
