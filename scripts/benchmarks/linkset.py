@@ -1,0 +1,128 @@
+"""Importing and exporting a region of 30,000 prims, and refusing bad files."""
+
+import gzip
+import io
+import math
+import re
+import struct
+import tarfile
+import tempfile
+import time
+import zlib
+from pathlib import Path
+from typing import Any
+
+from .harness import against, in_blender, peak_megabytes, print_table
+
+EXAMPLE = Path(__file__).parents[2] / "examples" / "island.oar"
+PRIMS = 29_500
+
+
+def main(options: Any) -> None:
+    source = options.samples / "linksets/oar/faraway.oar" if options.samples else EXAMPLE
+    with tempfile.TemporaryDirectory() as folder:
+        region = Path(folder) / "region.oar"
+        copies = multiply(source, region)
+        ours = in_blender(import_and_export, str(region))
+        bare = in_blender(bare_objects, ours["objects"])
+        rows = [
+            ["As many bare objects, sharing one mesh", f"{bare['seconds']:.1f}", "", f"{bare['peak']:,.0f}"],
+            [
+                "Import",
+                f"{ours['seconds']:.1f}",
+                against(ours["seconds"] / bare["seconds"], 4),
+                f"{ours['peak']:,.0f} (target 3,000)",
+            ],
+            ["Export to OAR", f"{ours['export']:.1f}", f"{ours['export'] / bare['seconds']:.2f}", ""],
+        ]
+        counts = "{prims:,} prims, {objects:,} objects, {meshes:,} meshes, {materials:,} materials".format(
+            **ours
+        )
+        title = f"The objects of {source.name}, {copies} times over: {counts}"
+        print_table(title, ["With the first scene update", "CPU seconds", "Ratio", "Peak MB"], rows)
+        print_table("Refusing bad files", ["File", "CPU seconds", "Peak MB"], refusals(source, Path(folder)))
+
+
+def multiply(source: Path, target: Path) -> int:
+    """Repeat the archive's objects, each time a little higher, until there are enough prims."""
+    with tarfile.open(source) as archive:
+        members = {member.name: archive.extractfile(member).read() for member in archive if member.isfile()}
+    objects = {name: members.pop(name) for name in list(members) if name.startswith("objects/")}
+    copies = math.ceil(PRIMS / sum(data.count(b"</SceneObjectPart>") for data in objects.values()))
+    height = re.compile(rb"(<GroupPosition>.*?<Z>)([^<]+)")
+    for copy in range(copies):
+        for name, data in objects.items():
+            raised = height.sub(lambda found, by=40 * copy: found[1] + b"%g" % (float(found[2]) + by), data)
+            members[f"{name[:-4]}{copy}.xml"] = raised
+    with tarfile.open(target, "w:gz", compresslevel=6, format=tarfile.GNU_FORMAT) as archive:
+        for name, data in members.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(data)
+            archive.addfile(member, io.BytesIO(data))
+    return copies
+
+
+def refusals(source: Path, folder: Path) -> list[list[str]]:
+    def member(name: str, size: int) -> bytes:
+        header = tarfile.TarInfo(name)
+        header.size = size
+        return gzip.compress(header.tobuf())
+
+    zeros = gzip.compress(bytes(16 << 20))
+    asset = "assets/00000000-0000-0000-0000-{:012}_texture.jp2"
+    files = {
+        f"{source.name}, cut in half": source.read_bytes()[: source.stat().st_size // 2],
+        "Archive with one 4 GB member": member("objects/a.xml", 4 << 30) + zeros * 256,
+        "Archive with 4 GB of empty textures": b"".join(
+            member(asset.format(n), 16 << 20) + zeros for n in range(256)
+        ),
+        "Backup of 50 million values": zlib.compress(
+            b"[" + struct.pack(">i", 50_000_000) + b"!" * 50_000_000
+        ),
+        "XML nested a million deep": b"<scene>" + b"<a>" * 1_000_000,
+    }
+    rows = []
+    for label, data in files.items():
+        (folder / "bad.oar").write_bytes(data)
+        seconds, peak = in_blender(refuse, str(folder / "bad.oar"))
+        rows.append([label, f"{seconds:.2f}", f"{peak:,.0f}"])
+    return rows
+
+
+def bare_objects(count: int) -> dict[str, float]:
+    import bpy
+
+    bpy.ops.mesh.primitive_cube_add()
+    mesh, collection = bpy.context.object.data, bpy.context.collection
+    start = time.process_time()
+    for number in range(count):
+        collection.objects.link(bpy.data.objects.new(f"Object {number}", mesh))
+    bpy.context.view_layer.update()
+    return {"seconds": time.process_time() - start, "peak": peak_megabytes()}
+
+
+def import_and_export(path: str) -> dict[str, float]:
+    import bpy
+
+    from sculpt_addon.blender.linkset.selection import is_piece
+
+    start = time.process_time()
+    bpy.ops.import_scene.linkset(filepath=path)
+    bpy.context.view_layer.update()
+    figures = {"seconds": time.process_time() - start, "peak": peak_megabytes()}
+    start = time.process_time()
+    bpy.ops.export_scene.linkset(filepath=f"{path}.oar")
+    figures["export"] = time.process_time() - start
+    figures["prims"] = sum(map(is_piece, bpy.data.objects))
+    return figures | {kind: len(getattr(bpy.data, kind)) for kind in ("objects", "meshes", "materials")}
+
+
+def refuse(path: str) -> tuple[float, float]:
+    import bpy
+
+    start = time.process_time()
+    try:
+        bpy.ops.import_scene.linkset(filepath=path)
+    except RuntimeError:
+        return time.process_time() - start, peak_megabytes()
+    raise AssertionError("the file was accepted")
