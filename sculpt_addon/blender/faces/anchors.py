@@ -5,43 +5,44 @@ from typing import Any
 import numpy as np
 from mathutils import Matrix, Vector
 
-from .. import meshes
 
-_MOST_RAYS = 48  # for each face
+def visible_anchors(obj: Any, eye: Matrix, is_perspective: bool, rays: int) -> dict[int, Vector]:
+    """A world point deep inside what shows of each face of an evaluated object.
 
-
-def visible_anchors(obj: Any, eye: Matrix, is_perspective: bool) -> dict[int, Vector]:
-    """A world point near the middle of what shows of each face of an evaluated object.
-
-    `eye` is the camera's world matrix. A face that the object itself hides is left out.
+    `eye` is the camera's world matrix. The object is sampled by a grid with `rays` a side.
     """
-    mesh = obj.data
-    if not mesh.polygons:
-        return {}
-    centres = meshes.read_array(mesh.polygons, "center", 3)
-    to_object = obj.matrix_world.inverted_safe() @ eye
-    if is_perspective:
-        to_eye = np.array(to_object.translation) - centres
-    else:
-        to_eye = np.broadcast_to(np.array(to_object.col[2][:3]), centres.shape)
-    facing = (meshes.read_array(mesh.polygon_normals, "vector", 3) * to_eye).sum(axis=1)
-    shown_area = meshes.read_array(mesh.polygons, "area") * facing
-    numbers = meshes.read_array(mesh.polygons, "material_index", dtype=np.int32)
-    anchors = {}
-    for number in np.unique(numbers).tolist():
-        front = np.flatnonzero((numbers == number) & (shown_area > 1e-7))
-        tried = front[np.linspace(0, len(front) - 1, min(len(front), _MOST_RAYS)).astype(int)]
-        seen = [face for face in tried if _is_clear(obj, Vector(centres[face]), Vector(to_eye[face]))]
-        if seen:
-            middle = np.average(centres[seen], axis=0, weights=shown_area[seen])
-            toward = Vector(to_eye[seen[0]]).normalized()
-            is_hit, point, _, face = obj.ray_cast(Vector(middle.tolist()) + 4 * toward, -toward)
-            if not is_hit or numbers[face] != number:
-                point = Vector(centres[seen][np.linalg.norm(centres[seen] - middle, axis=1).argmin()])
-            anchors[number] = obj.matrix_world @ point
-    return anchors
+    polygons = obj.data.polygons
+    numbers, points = np.full(rays * rays, -1), {}
+    for index, (origin, direction) in enumerate(_rays(obj, eye, is_perspective, rays) if polygons else ()):
+        is_hit, point, _, polygon = obj.ray_cast(origin, direction)
+        if is_hit:
+            numbers[index], points[index] = polygons[polygon].material_index, point
+    return {
+        number: obj.matrix_world @ points[_deepest(numbers.reshape(rays, rays) == number)]
+        for number in np.unique(numbers[numbers >= 0]).tolist()
+    }
 
 
-def _is_clear(obj: Any, point: Vector, to_eye: Vector) -> bool:
-    toward = to_eye.normalized()
-    return not obj.ray_cast(point + 0.01 * toward, toward)[0]
+def _rays(obj: Any, eye: Matrix, is_perspective: bool, count: int) -> list[Any]:
+    """Origins and directions, in the object's space, over the part of the view that it fills."""
+    to_eye = eye.inverted_safe() @ obj.matrix_world
+    box = np.array([to_eye @ Vector(corner) for corner in obj.bound_box])
+    seen = (box[:, :2] / np.maximum(-box[:, 2:], 1e-6)).clip(-2, 2) if is_perspective else box[:, :2]
+    xs, ys = np.linspace(seen.min(axis=0), seen.max(axis=0), count + 2)[1:-1].T
+    across = np.stack([*np.meshgrid(xs, ys), np.zeros((count, count))], axis=2).reshape(-1, 3)
+    origins = np.zeros(across.shape) if is_perspective else across + np.array([0, 0, box[:, 2].max() + 0.01])
+    directions = across * is_perspective - (0, 0, 1)
+    back = np.array(to_eye.inverted_safe())[:3]
+    origins, directions = origins @ back[:, :3].T + back[:, 3], directions @ back[:, :3].T
+    return list(zip(origins.tolist(), directions.tolist(), strict=True))
+
+
+def _deepest(region: np.ndarray) -> int:
+    """The flat index of a cell of the bool grid that lasts longest as the region's rim is worn away."""
+    while True:
+        padded = np.pad(region, 1)
+        inner = region & padded[2:, 1:-1] & padded[:-2, 1:-1] & padded[1:-1, 2:] & padded[1:-1, :-2]
+        if not inner.any():
+            cells = np.flatnonzero(region)
+            return int(cells[len(cells) // 2])
+        region = inner

@@ -35,7 +35,7 @@ class Palette:
 
 def material_for(label: str, face: FaceSettings, spare: Any = None) -> Any:
     """A material that draws `face`, named after `label`. `spare`, which nothing else uses, may become it."""
-    name = _name(label, face)
+    name = _name(label, _within_limits(face))
     for number in itertools.count():
         material = bpy.data.materials.get((f"{name}.{number:03}" if number else name, None))
         if material is None:
@@ -46,7 +46,7 @@ def material_for(label: str, face: FaceSettings, spare: Any = None) -> Any:
     if spare:
         material.name = name
     image = store.image_of(face)
-    shading.paint(material, face, image)
+    shading.paint(material, _within_limits(face), image)
     origin = material.prim_face
     origin.look, origin.image, origin.checksum = look_of(face), image, _checksum(material, image)
     return material
@@ -73,6 +73,14 @@ def is_ours(material: Any) -> bool:
     return bool(origin.checksum) and origin.checksum == _checksum(material, origin.image)
 
 
+def _within_limits(face: FaceSettings) -> FaceSettings:
+    """Files can hold any number, or none."""
+    red, green, blue, alpha, glow = (
+        min(it, 1) if it > 0 else 0 for it in (*face.color, face.alpha, face.glow)
+    )
+    return face._replace(color=(red, green, blue), alpha=alpha, glow=glow, shiny=face.shiny % len(SHINY))
+
+
 def _checksum(material: Any, image: Any) -> str:
     """Of what users commonly change, chosen to read the same in every release of Blender."""
     tree = material.node_tree
@@ -96,8 +104,8 @@ def _watched_sockets(node: Any) -> list[Any]:
         return [inputs[name] for name in _WATCHED_INPUTS]
     if node.type == "MIX":
         return [socket for socket in node.inputs if socket.identifier in ("Factor_Float", "B_Color")]
-    if node.type == "RGB":
-        return [node.outputs[0]]
+    if node.type == "EMISSION":
+        return [node.inputs["Color"], node.inputs["Strength"]]
     if node.type in ("MATH", "MIX_SHADER"):
         return [node.inputs[int(node.type == "MATH")]]
     return [node.inputs["Scale"]] if "Scale" in node.inputs else []

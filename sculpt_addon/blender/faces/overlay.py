@@ -5,7 +5,9 @@ from typing import Any, cast
 import blf
 import bpy
 
-_MOST_OBJECTS = 16
+_MOST_OBJECTS = 12
+_RAYS = 44  # a side, shared out among the objects
+_FEWEST_RAYS = 18
 _handles: list[Any] = []
 
 
@@ -38,8 +40,9 @@ def _draw() -> None:
     chosen.sort(key=lambda obj: obj != context.object)
     blf.size(0, 22 * context.preferences.system.ui_scale)
     for obj in chosen[:_MOST_OBJECTS]:
+        rays = max(int(_RAYS / len(chosen) ** 0.5), _FEWEST_RAYS)
         evaluated = obj.evaluated_get(context.evaluated_depsgraph_get())
-        for number, point in visible_anchors(evaluated, eye, view.is_perspective).items():
+        for number, point in visible_anchors(evaluated, eye, view.is_perspective, rays).items():
             if (pixel := location_3d_to_region_2d(context.region, view, point)) is not None:
                 _draw_number(str(number), pixel.x, pixel.y)
 

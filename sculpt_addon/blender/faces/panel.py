@@ -20,6 +20,8 @@ class VIEW3D_PT_prim_faces(SidebarPanel):
         return has_faces(getattr(context.object, "data", None))
 
     def draw(self, context: bpy.types.Context) -> None:
+        from .store import faces_of
+
         mesh: Any = context.object.data
         layout: Any = self.layout
         row = layout.row(align=True)
@@ -33,6 +35,8 @@ class VIEW3D_PT_prim_faces(SidebarPanel):
             return
         _draw_look(layout, context, mesh)
         _draw_placement(layout, mesh.prim_faces)
+        if chosen_number(mesh) == ALL_SIDES and len(set(faces_of(mesh))) > 1:
+            draw_wrapped(layout, context, "The faces differ. These are the values of face 0.", "INFO")
 
 
 def _draw_look(layout: Any, context: bpy.types.Context, mesh: Any) -> None:
@@ -44,11 +48,9 @@ def _draw_look(layout: Any, context: bpy.types.Context, mesh: Any) -> None:
     if own:
         box = layout.box()
         which = f"face {own[0]}" if len(own) == 1 else f"faces {', '.join(map(str, own))}"
-        draw_wrapped(box, context, f"Your own material is on {which}.", "MATERIAL")
+        draw_wrapped(box, context, f"Own material on {which}", "MATERIAL")
         box.operator("object.prim_face_restore").face = number
         return
-    if number == ALL_SIDES and len(set(faces)) > 1:
-        draw_wrapped(layout, context, "The faces differ; this is face 0.", "INFO")
     row = layout.row(align=True)
     row.prop_search(group, "texture", bpy.data, "images", text="", icon="IMAGE_DATA")
     row.operator("object.prim_texture_open", text="", icon="FILEBROWSER").face = number

@@ -79,16 +79,20 @@ def _lit(tree: Any, face: FaceSettings, color: Any, alpha: Any) -> Any:
 
 
 def _unlit(tree: Any, color: Any, alpha: Any) -> Any:
-    """A colour used as a shader is exported as KHR_materials_unlit."""
-    if isinstance(color, tuple):
-        constant = _node(tree, "RGB", (-300, 0)).outputs[0]
-        constant.default_value, color = color, constant
+    """Unshaded to the camera, yet lighting nothing. This is exported as KHR_materials_unlit."""
+    matte, bright = _node(tree, "BsdfDiffuse", (-100, 0)), _node(tree, "Emission", (-100, -160))
+    for shader in matte, bright:
+        _feed(shader, Color=color)
+    is_seen = _node(tree, "LightPath", (-100, 380)).outputs["Is Camera Ray"]
+    unlit = _mixed(tree, (80, 0), is_seen, matte.outputs[0], bright.outputs[0])
     if alpha == 1:
-        return color
-    mix = _node(tree, "MixShader", (150, 0))
-    for socket, value in zip(
-        mix.inputs, (alpha, _node(tree, "BsdfTransparent", (-100, 150)).outputs[0], color), strict=True
-    ):
+        return unlit
+    return _mixed(tree, (240, 0), alpha, _node(tree, "BsdfTransparent", (80, 120)).outputs[0], unlit)
+
+
+def _mixed(tree: Any, location: tuple[int, int], *inputs: Any) -> Any:
+    mix = _node(tree, "MixShader", location)
+    for socket, value in zip(mix.inputs, inputs, strict=True):
         _connect(socket, value)
     return mix.outputs[0]
 

@@ -1,6 +1,7 @@
 """Baking texture placement into the first UV layer."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,20 +18,22 @@ _UNPLACED = ".prim_unplaced_uv"
 
 def place_afresh(mesh: Any, normals: Any = None) -> None:
     """Place every face's texture on a mesh that has just been built, whose UVs are not yet placed."""
-    if _UNPLACED in mesh.attributes:
-        mesh.attributes.remove(mesh.attributes[_UNPLACED])
-    if not mesh.prim_faces.entries or not mesh.loops:
+    faces = store.faces_of(mesh) if mesh.prim_faces.entries and mesh.loops else ()
+    distinct = {face.placement: face for face in faces if face.placement != store.BLANK.placement}
+    if not distinct:
+        if _UNPLACED in mesh.attributes:
+            mesh.attributes.remove(mesh.attributes[_UNPLACED])
         return
-    faces = store.faces_of(mesh)
-    if all(face.placement == store.BLANK.placement for face in faces):
-        return
-    corners = _Corners(mesh, faces, normals, is_as_built=True)
+    corners = _Corners(mesh, normals, is_as_built=True, is_placed=False)
     size = tuple(mesh.prim_faces.size)
-    for face in {face.placement: face for face in faces}.values():
-        if face.placement != store.BLANK.placement:
-            chosen = np.array([other.placement == face.placement for other in faces] + [False])
-            mask = chosen.take(corners.numbers, mode="clip")
-            corners.uvs[mask] = corners.placed(mask, face, size)
+    for face in distinct.values():
+        is_chosen = [other.placement == face.placement for other in faces]
+        chosen = (
+            slice(None)
+            if all(is_chosen)
+            else np.flatnonzero(np.take([*is_chosen, False], corners.numbers, mode="clip"))
+        )
+        corners.place(chosen, face, size)
     corners.write()
 
 
@@ -51,51 +54,67 @@ def move(mesh: Any, before: Sequence[FaceSettings], size: Sequence[float]) -> No
         return
     state = mesh.prim_live
     is_unedited = state.fingerprint == rebuild.fingerprint(mesh)
-    corners = _Corners(mesh, (*before, *faces), None, is_as_built=is_unedited and not state.stopped)
+    corners = _Corners(mesh, None, is_as_built=is_unedited and not state.stopped, is_placed=True)
     for number, old, new in changed:
-        mask = corners.numbers == number
-        is_moved = ~np.isclose(corners.uvs[mask], corners.placed(mask, old, old_size), 1e-4, 1e-4).all(axis=1)
-        if old.placement == new.placement and is_moved.any() and not is_unedited:
+        chosen = np.flatnonzero(corners.numbers == number)
+        moved = chosen[:0] if is_unedited else corners.moved_by_hand(chosen, old, old_size)
+        if len(moved) and old.placement == new.placement:
             continue
-        if old.mapping == "DEFAULT" and all(old.repeats):
-            moved = np.flatnonzero(mask)[is_moved]
+        if len(moved) and old.mapping == "DEFAULT" and all(old.repeats):
             corners.unplaced[moved] = placement.untransformed(corners.uvs[moved], old)
-        corners.uvs[mask] = corners.placed(mask, new, size)
+        corners.place(chosen, new, size)
     corners.write()
     if is_unedited:
         state.fingerprint = rebuild.fingerprint(mesh)
 
 
 class _Corners:
-    """What placement needs to know about each face corner of a mesh."""
+    """What placement needs to know about each face corner of a mesh, read when it is first needed."""
 
-    def __init__(self, mesh: Any, faces: Sequence[FaceSettings], normals: Any, is_as_built: bool) -> None:
-        surface = meshes.read_surface(mesh)
-        assert surface.face_numbers is not None
-        self.mesh = mesh
-        self.numbers = np.repeat(surface.face_numbers, surface.face_sizes)
-        self.uvs = np.zeros((len(surface.corners), 2), np.float32) if surface.uvs is None else surface.uvs
-        has_unplaced = _UNPLACED in mesh.attributes
-        self.unplaced = meshes.read_attribute(mesh, _UNPLACED)[:, :2] if has_unplaced else self.uvs.copy()
-        if any(face.mapping == "PLANAR" for face in faces):
-            self.positions = surface.positions[surface.corners]
-            self.normals = _normals(mesh, is_as_built) if normals is None else normals
+    def __init__(self, mesh: Any, normals: Any, is_as_built: bool, is_placed: bool) -> None:
+        self.mesh, self.given_normals, self.is_as_built = mesh, normals, is_as_built
+        layers = mesh.uv_layers.keys()
+        self.uvs = meshes.read_attribute(mesh, layers[0]) if layers else np.zeros((len(mesh.loops), 2))
+        if is_placed and _UNPLACED in mesh.attributes:
+            self.unplaced = meshes.read_attribute(mesh, _UNPLACED)[:, :2]
+        else:
+            self.unplaced = self.uvs.copy()
 
-    def placed(self, mask: np.ndarray, face: FaceSettings, size: Sequence[float]) -> np.ndarray:
-        if face.mapping == "PLANAR":
-            return placement.place(self.unplaced[mask], self.positions[mask], self.normals[mask], size, face)
-        return placement.transformed(self.unplaced[mask], face)
+    @cached_property
+    def surface(self) -> Any:
+        return meshes.read_surface(self.mesh)
+
+    @cached_property
+    def numbers(self) -> np.ndarray:
+        return np.repeat(self.surface.face_numbers, self.surface.face_sizes)
+
+    @cached_property
+    def normals(self) -> np.ndarray:
+        generator = generator_of(self.mesh)
+        if self.given_normals is not None:
+            return self.given_normals
+        if self.is_as_built and generator and generator.normals:
+            return generator.normals(self.mesh)
+        return meshes.read_array(self.mesh.corner_normals, "vector", 3)
+
+    def placed(self, chosen: Any, face: FaceSettings, size: Sequence[float]) -> np.ndarray:
+        if face.mapping == "DEFAULT":
+            return placement.transformed(self.unplaced[chosen], face)
+        positions = self.surface.positions[self.surface.corners[chosen]]
+        return placement.place(self.unplaced[chosen], positions, self.normals[chosen], size, face)
+
+    def place(self, chosen: Any, face: FaceSettings, size: Sequence[float]) -> None:
+        with np.errstate(all="ignore"):  # files hold absurd repeats
+            self.uvs[chosen] = self.placed(chosen, face, size)
+        self.uvs[~np.isfinite(self.uvs)] = 0
+
+    def moved_by_hand(self, chosen: np.ndarray, face: FaceSettings, size: Sequence[float]) -> np.ndarray:
+        """Those of the corners whose UVs are not where `face` put them."""
+        return chosen[~np.isclose(self.uvs[chosen], self.placed(chosen, face, size), 1e-4, 1e-4).all(axis=1)]
 
     def write(self) -> None:
-        meshes.write_uvs(self.mesh, np.nan_to_num(self.uvs, posinf=0, neginf=0))
+        meshes.write_uvs(self.mesh, self.uvs)
         padded = np.zeros((len(self.unplaced), 3), np.float32)
-        padded[:, :2] = self.unplaced
+        padded[:, 0], padded[:, 1] = self.unplaced.T
         meshes.write_attribute(self.mesh, _UNPLACED, "FLOAT_VECTOR", "CORNER", padded)
         self.mesh.update()
-
-
-def _normals(mesh: Any, is_as_built: bool) -> np.ndarray:
-    generator = generator_of(mesh)
-    if is_as_built and generator and generator.normals:
-        return generator.normals(mesh)
-    return meshes.read_array(mesh.corner_normals, "vector", 3)

@@ -54,6 +54,7 @@ class MESH_OT_prim_add(Operator):
         self.layout.prop(self, "shape", text="")
         self.layout.column().prop(self, "size")
         draw_controls(self.layout, self.properties)
+        self.layout.column().prop(self, "rotation")
 
     def run(self, context: bpy.types.Context) -> None:
         from . import build, stored

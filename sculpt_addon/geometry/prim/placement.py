@@ -31,7 +31,8 @@ def planar_uvs(positions: np.ndarray, normals: np.ndarray, size: Sequence[float]
 
 def transformed(uvs: np.ndarray, face: FaceSettings) -> np.ndarray:
     """`uvs` (N, 2) rotated about the middle of the texture, repeated and offset."""
-    return (uvs - 0.5) @ _rotation(face) * face.repeats + face.offset + 0.5
+    matrix = _rotation(face) * face.repeats
+    return (matrix.T @ uvs.T + (0.5 + np.array(face.offset) - matrix.sum(axis=0) / 2)[:, None]).T
 
 
 def untransformed(uvs: np.ndarray, face: FaceSettings) -> np.ndarray:
@@ -40,5 +41,6 @@ def untransformed(uvs: np.ndarray, face: FaceSettings) -> np.ndarray:
 
 
 def _rotation(face: FaceSettings) -> np.ndarray:
-    cos, sin = math.cos(face.rotation), math.sin(face.rotation)
+    angle = face.rotation if math.isfinite(face.rotation) else 0
+    cos, sin = math.cos(angle), math.sin(angle)
     return np.array([[cos, -sin], [sin, cos]])

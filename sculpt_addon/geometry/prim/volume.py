@@ -1,6 +1,7 @@
 """The stored description of a prim's shape, and the limits that the viewer draws it within."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 # The low four bits of `profile_curve`.
@@ -55,36 +56,41 @@ class Volume(NamedTuple):
 
     def limited(self) -> "Volume":
         """What the viewer draws for these values. Unknown curves become a square and a straight path."""
-        profile_curve = self.profile_curve if self.hole in HOLES.values() else self.profile
-        if self.profile > HALF_CIRCLE:
-            profile_curve = SQUARE
-        path_curve = self.path_curve if STRAIGHT <= self.path_curve <= FLEXIBLE | 0x0F else STRAIGHT
-        tight = profile_curve - HOLES["SQUARE"] in (CIRCLE, HALF_CIRCLE, TRIANGLE)
-        has_hole = path_curve == ROUND and profile_curve & 0x0F != HALF_CIRCLE
-        scale_x = _clamp(self.scale_x, 0.05, 1) if has_hole else _clamp(self.scale_x, 0, 2)
-        scale_y = _clamp(self.scale_y, 0.05, 0.5) if has_hole else _clamp(self.scale_y, 0, 2)
-        taper_y, revolutions = _clamp(self.taper_y, -1, 1), _clamp(self.revolutions, 1, 4)
-        return Volume(
-            profile_curve,
-            *limited_cut(self.profile_begin, self.profile_end),
-            _clamp(self.hollow, 0, 0.7 if tight else 0.95),
-            path_curve,
-            *limited_cut(self.path_begin, self.path_end),
-            scale_x,
-            scale_y,
-            _clamp(self.shear_x, -0.5, 0.5),
-            _clamp(self.shear_y, -0.5, 0.5),
-            _clamp(self.twist_begin, -1, 1),
-            _clamp(self.twist_end, -1, 1),
-            _limited_radius_offset(self.radius_offset, scale_y, taper_y) if has_hole else 0.0,
-            _clamp(self.taper_x, -1, 1),
-            taper_y,
-            revolutions,
-            _limited_skew(self.skew, scale_x, revolutions),
-        )
+        return _limited(self)
 
 
-def limited_cut(begin: float, end: float) -> tuple[float, float]:
+@lru_cache(maxsize=64)
+def _limited(volume: Volume) -> Volume:
+    profile_curve = volume.profile_curve if volume.hole in HOLES.values() else volume.profile
+    if volume.profile > HALF_CIRCLE:
+        profile_curve = SQUARE
+    path_curve = volume.path_curve if STRAIGHT <= volume.path_curve <= FLEXIBLE | 0x0F else STRAIGHT
+    tight = profile_curve - HOLES["SQUARE"] in (CIRCLE, HALF_CIRCLE, TRIANGLE)
+    has_hole = path_curve == ROUND and profile_curve & 0x0F != HALF_CIRCLE
+    scale_x = _clamp(volume.scale_x, 0.05, 1) if has_hole else _clamp(volume.scale_x, 0, 2)
+    scale_y = _clamp(volume.scale_y, 0.05, 0.5) if has_hole else _clamp(volume.scale_y, 0, 2)
+    taper_y, revolutions = _clamp(volume.taper_y, -1, 1), _clamp(volume.revolutions, 1, 4)
+    return Volume(
+        profile_curve,
+        *_limited_cut(volume.profile_begin, volume.profile_end),
+        _clamp(volume.hollow, 0, 0.7 if tight else 0.95),
+        path_curve,
+        *_limited_cut(volume.path_begin, volume.path_end),
+        scale_x,
+        scale_y,
+        _clamp(volume.shear_x, -0.5, 0.5),
+        _clamp(volume.shear_y, -0.5, 0.5),
+        _clamp(volume.twist_begin, -1, 1),
+        _clamp(volume.twist_end, -1, 1),
+        _limited_radius_offset(volume.radius_offset, scale_y, taper_y) if has_hole else 0.0,
+        _clamp(volume.taper_x, -1, 1),
+        taper_y,
+        revolutions,
+        _limited_skew(volume.skew, scale_x, revolutions),
+    )
+
+
+def _limited_cut(begin: float, end: float) -> tuple[float, float]:
     end = _clamp(end, SMALLEST_CUT, 1)
     return _clamp(begin, 0, round(end - SMALLEST_CUT, 7)), end
 

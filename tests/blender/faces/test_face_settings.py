@@ -3,9 +3,11 @@ import math
 import bpy
 import numpy as np
 import pytest
+from mathutils import Matrix, Vector
 
 from sculpt_addon.blender import meshes
 from sculpt_addon.blender.faces import settings
+from sculpt_addon.blender.faces.anchors import visible_anchors
 from sculpt_addon.blender.faces.materials import Palette
 from sculpt_addon.blender.prim.build import new_prim_mesh
 from sculpt_addon.geometry.prim.face_settings import FaceSettings
@@ -201,6 +203,26 @@ def test_imported_values_come_back_exactly():
     assert settings.faces_of(mesh) == faces
     assert len(bpy.data.materials) == 2
     assert np.isfinite(meshes.read_surface(mesh).uvs).all()
+
+
+@pytest.mark.parametrize("wild", [math.nan, math.inf, -1e300])
+def test_absurd_values_from_a_file_are_drawn(wild):
+    face = FaceSettings("", "PLANAR", (wild, 1), (wild, 0), wild, (wild, 2, -1), wild, glow=wild)
+    mesh = new_prim_mesh("Wild", Volume(), [face] * 6)
+    mesh.prim.hollow = 0.5
+    assert np.isfinite(meshes.read_surface(mesh).uvs).all()
+    assert mesh.materials[5].diffuse_color[1:3] == (1, 0)
+
+
+def test_numbers_are_drawn_on_the_faces_that_show():
+    obj = add(size=(1, 2, 3), hollow=0.5)
+    eye = Matrix.Translation((6, -6, 8)) @ Vector((6, -6, 8)).to_track_quat("Z", "Y").to_matrix().to_4x4()
+    for is_perspective in False, True:
+        anchors = visible_anchors(
+            obj.evaluated_get(bpy.context.evaluated_depsgraph_get()), eye, is_perspective, 44
+        )
+        assert list(anchors) == [0, 1, 2, 5]
+        assert (anchors[0].z, anchors[1].y, anchors[2].x) == pytest.approx((1.5, -1, 0.5), abs=1e-4)
 
 
 def test_a_mesh_asset_has_numbered_faces():

@@ -40,7 +40,7 @@ def test_normals_are_the_viewers():
         for face in case["faces"]:
             own = triangles[numbers == face["number"]]
             own = np.unique(own[has_area(corners[own][..., :3])])
-            if len(own) and "CAP" not in face["role"] and case["name"] != "box-hairline-cut-hollow":
+            if len(own) and "CAP" not in face["role"]:
                 theirs = np.hstack([np.reshape(face["positions"], (-1, 3)), np.reshape(face["uvs"], (-1, 2))])
                 apart = np.linalg.norm(normals[own, None] - np.reshape(face["normals"], (-1, 3)), axis=2)
                 nearest = np.where(partners(corners[own], theirs), apart, 2).min(axis=1)
