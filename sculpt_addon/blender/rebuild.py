@@ -10,6 +10,7 @@ import numpy as np
 
 from ..geometry.surface import Surface
 from . import meshes
+from .face_maps import numbered
 
 IN_EDIT_MODE = "The mesh is in Edit Mode"
 EDITED = "The mesh was edited by hand"
@@ -55,7 +56,8 @@ def rebuild(mesh: bpy.types.Mesh, surface: Surface, built: str) -> tuple[str, st
 def overwrite(mesh: bpy.types.Mesh, surface: Surface) -> None:
     """Write `surface`, keeping the user's choice of flat shading."""
     was_flat = _flat_faces(mesh).any()
-    meshes.write_surface(mesh, surface)
+    with numbered.following(mesh, surface):
+        meshes.write_surface(mesh, surface)
     if was_flat and not _flat_faces(mesh).any():
         mesh.shade_flat()
 
@@ -64,7 +66,7 @@ def _addition(mesh: bpy.types.Mesh, surface: Surface | None) -> str:
     """What the mesh holds that only lasts while its faces are joined up as they are."""
     if _has_vertex_groups(mesh):
         return "The mesh has vertex groups"
-    ours = _GENERATED_ATTRIBUTES.union(mesh.uv_layers.keys()[:1])
+    ours = _GENERATED_ATTRIBUTES.union(mesh.uv_layers.keys()[:1], numbered.portable_attributes(mesh, surface))
     if surface is not None and surface.colors is not None:
         ours.add(meshes.COLOR_LAYER)
     added = set(mesh.attributes.keys()) - ours

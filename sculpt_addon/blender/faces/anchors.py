@@ -14,8 +14,8 @@ def visible_anchors(obj: Any, eye: Matrix, is_perspective: bool, rays: int) -> d
     polygons = obj.data.polygons
     numbers, points = np.full(rays * rays, -1), {}
     for index, (origin, direction) in enumerate(_rays(obj, eye, is_perspective, rays) if polygons else ()):
-        is_hit, point, _, polygon = obj.ray_cast(origin, direction)
-        if is_hit:
+        is_hit, point, normal, polygon = obj.ray_cast(origin, direction)
+        if is_hit and normal.dot(direction) < 0:  # a ray can slip through an edge and hit the far side
             numbers[index], points[index] = polygons[polygon].material_index, point
     return {
         number: obj.matrix_world @ points[_deepest(numbers.reshape(rays, rays) == number)]

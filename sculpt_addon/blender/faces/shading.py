@@ -38,14 +38,15 @@ def paint(material: Any, face: FaceSettings, image: Any) -> None:
     tree.nodes.clear()
     tint = (*map(_linear, face.color), 1.0)
     color, alpha, texture = tint, face.alpha, None
+    is_unlit = face.fullbright and not face.glow
     if image is not None:
         texture = _node(tree, "TexImage", (-700, 0), image=image)
         tree.nodes.active = texture
         color = _tinted(tree, texture.outputs["Color"], tint)
-        if has_alpha(image):
+        # The exporter drops the texture of an unlit material whose alpha is a mere number.
+        if has_alpha(image) or (is_unlit and face.alpha < 1):
             alpha = _faded(tree, texture.outputs["Alpha"], face.alpha)
     output = _node(tree, "OutputMaterial", (400, 0))
-    is_unlit = face.fullbright and not face.glow
     _feed(output, Surface=_unlit(tree, color, alpha) if is_unlit else _lit(tree, face, color, alpha))
     if (height := _height(tree, face, texture)) is not None:
         # Through Displacement, because the exporter would take a Bump node's picture for a normal map.

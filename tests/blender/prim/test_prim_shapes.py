@@ -48,10 +48,15 @@ def test_every_reference_prim_matches_through_the_operator():
 
 
 @pytest.mark.parametrize(
-    "case", [it for it in cases()[28:190:3] if "taper" not in it["name"]], ids=lambda it: it["name"]
+    "case",
+    [it for it in cases()[28:190:3] if "taper" not in it["name"] and "LOW" not in it["lod"]],
+    ids=lambda it: it["name"],
 )
 def test_shading_is_smooth_and_sharp_where_the_viewers_is(case):
-    """Corners of one face that meet at a point share a normal exactly if the viewer's do."""
+    """Corners of one face that meet at a point share a normal exactly if the viewer's do.
+
+    At the low levels it creases the seam of a cylinder by accident, which is not copied.
+    """
     mesh = add(lod=case["lod"], **properties(case["params"])).data
     surface, ours = meshes.read_surface(mesh), meshes.read_array(mesh.corner_normals, "vector", 3)
     numbers = np.repeat(surface.face_numbers, surface.face_sizes)
@@ -70,7 +75,7 @@ def test_shading_is_smooth_and_sharp_where_the_viewers_is(case):
     edges = meshes.read_attribute(mesh, ".corner_edge")
     faces_at_edge = np.zeros((len(mesh.edges), 9), bool)
     faces_at_edge[edges, numbers] = True
-    assert meshes.read_attribute(mesh, "sharp_edge")[faces_at_edge.sum(axis=1) > 1].all()
+    assert meshes.read_array(mesh.edges, "use_edge_sharp", 1, bool)[faces_at_edge.sum(axis=1) > 1].all()
 
 
 @pytest.mark.parametrize(

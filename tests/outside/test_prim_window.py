@@ -1,0 +1,13 @@
+"""The prim panels in a real window, where undo works and a panel that fails to draw is an error."""
+
+import shutil
+
+import pytest
+
+from scripts.pictures.window import in_window
+from tests.outside import prim_scenario
+
+
+@pytest.mark.skipif(not shutil.which("Xvfb"), reason="needs Xvfb")
+def test_panels_draw_and_undo_works():
+    assert "PLAYED" in in_window(prim_scenario.play, size=(900, 1200))
