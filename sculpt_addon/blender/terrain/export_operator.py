@@ -28,6 +28,9 @@ def _set_kind(operator: Any, number: int) -> None:
     if Path(stem).suffix.lower() in EXPORT_EXTENSIONS:
         stem = stem.rpartition(".")[0]
     operator.filepath = f"{stem}.{_FORMATS[number][0].lower()}"
+    space: Any = bpy.context.space_data
+    if space and space.type == "FILE_BROWSER":  # which would put its own name back
+        space.params.filename = Path(operator.filepath).name
 
 
 class EXPORT_MESH_OT_height_field(Exporter):

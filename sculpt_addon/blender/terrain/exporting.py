@@ -14,6 +14,9 @@ from ...formats.terrain.png import Measures, encode_png
 from .objects import record_of
 from .sampling import Sampled, sample_heights
 
+# The sources whose values each kind of file can take back as they were.
+_UNSCALED = {"R32": ("REGION", "FRACTIONS"), "RAW": ("REGION",), "PNG": ("REGION",)}
+
 
 @dataclass(frozen=True)
 class Options:
@@ -37,8 +40,9 @@ def export_height_field(context: bpy.types.Context, obj: Any, path: Path, option
     if kind is None:
         raise FileError(f"{path.name} is no kind of height file. End its name in .r32, .raw or .png")
     record = record_of(obj.data) if obj.type == "MESH" else None
+    unscaled = _UNSCALED[kind] if options.undo_scale else ()
     with naming(obj.name):
-        sampled = sample_heights(context, obj, options.columns, options.rows, options.undo_scale)
+        sampled = sample_heights(context, obj, options.columns, options.rows, unscaled)
         data, accuracy = _ENCODERS[kind](sampled, record, options)
     write_file(path, data)
     rows, columns = sampled.heights.shape
@@ -80,13 +84,14 @@ def _png(sampled: Sampled, record: Any, options: Options) -> tuple[bytes, str]:
     """Unless told: a picture keeps its greys, a region gets OpenSimulator's, and the rest use every level."""
     low, high = float(sampled.heights.min()), float(sampled.heights.max())
     source = record.source if record else "NONE"
-    usual = {"PICTURE": record and record.z_scale, "REGION": region.PICTURE_HIGHEST}.get(source, 0)
     labelled = True
     if options.black_height != options.white_height:
         low, high = options.black_height, options.white_height
         _check_range(sampled.heights, min(low, high), max(low, high), options)
-    elif low >= 0 and (usual / 100 if source == "REGION" else 0) < high <= usual:
-        low, high, labelled = 0, usual, source == "REGION"
+    elif source in ("PICTURE", "FRACTIONS") and 0 <= low <= high <= record.z_scale:
+        low, high, labelled = 0, record.z_scale, False
+    elif source == "REGION" and 0 <= low <= high <= region.PICTURE_HIGHEST:
+        low, high = 0, region.PICTURE_HIGHEST
     elif low == high:
         high = low + 1
     data, error = encode_png(sampled.heights, Measures(low, high, *sampled.cell), labelled)

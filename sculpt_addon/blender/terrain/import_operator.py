@@ -106,7 +106,7 @@ class IMPORT_MESH_OT_height_field(Importer):
         name="Fast", description="Reach Max Error in less than half the time, with more and rounder triangles"
     )
     quads: BoolProperty(
-        name="Quads", description="Make a quad of each cell of a full grid, not two triangles"
+        name="Quads", description="Make each cell of a full grid a quad, which suits Multires"
     )
     solid: BoolProperty(name="Solid Base", description="Add walls and a floor, watertight for printing")
     base_thickness: FloatProperty(
@@ -133,7 +133,7 @@ class IMPORT_MESH_OT_height_field(Importer):
     )
     byte_order: EnumProperty(
         name="Byte Order",
-        description="Of a 16-bit .raw or .r16 file",
+        description="Of a .r32, .r16 or .raw file",
         items=_BYTE_ORDERS,
         options=_OF_ONE_FILE,
     )

@@ -47,7 +47,10 @@ def nearest_samples(mesh: bpy.types.Mesh) -> tuple[np.ndarray, np.ndarray]:
 
 def _remember(mesh: bpy.types.Mesh, elevation: Elevation, proportions: Proportions) -> None:
     record = record_of(mesh)
-    record.source = "REGION" if elevation.is_region else "ELEVATION" if elevation.in_metres else "PICTURE"
+    if elevation.in_metres:
+        record.source = "REGION" if elevation.is_region else "ELEVATION"
+    else:
+        record.source = "FRACTIONS" if elevation.is_region else "PICTURE"
     record.rows, record.columns = elevation.values.shape
     record.width, record.depth = proportions.extent
     record.z_scale = proportions.z_scale

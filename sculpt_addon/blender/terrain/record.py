@@ -16,6 +16,7 @@ class HeightFieldRecord(bpy.types.PropertyGroup):
             ("REGION", "Region", "A region's terrain file", 1),
             ("ELEVATION", "Elevation", "Other heights in metres", 2),
             ("PICTURE", "Picture", "Values from 0 to 1", 3),
+            ("FRACTIONS", "Fractions", "A .r32 file of values from 0 to 1", 4),
         ),
     )
     columns: IntProperty(name="Columns", description="The file's samples from west to east", min=0)

@@ -22,7 +22,7 @@ def terrain_object(
 
     `size` is the region's, east and north. It settles the shape of a file that has no header.
     """
-    meshing = Meshing()
+    meshing = Meshing(quads=True)  # which suit brushes and subdivision
     fits = size is not None and len(data) in [size[0] * size[1] * sample for sample in (2, 4, 13)]
     reading = Reading(
         PurePath(f"terrain{suffix}"),
@@ -34,7 +34,7 @@ def terrain_object(
     elevation = read_elevation(data, reading)
     if EXTENSIONS.get(suffix.lower()) == "TERRAGEN" and elevation.cell:  # OpenSimulator ignores its scale
         elevation.values /= elevation.cell[0]
-    elevation.is_region = True
+    elevation.is_region = elevation.in_metres = True
     rows, columns = elevation.values.shape
     mesh, _ = terrain_mesh(name, elevation, Proportions((columns - 1, rows - 1), 1), meshing)
     return bpy.data.objects.new(name, mesh)

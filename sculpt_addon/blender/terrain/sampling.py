@@ -1,6 +1,6 @@
 """Measuring any mesh from above, on the grid that it came from if it has one."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any, NamedTuple
 
@@ -26,15 +26,21 @@ class Sampled(NamedTuple):
 
 
 def sample_heights(
-    context: bpy.types.Context, obj: Any, columns: int = 0, rows: int = 0, undo_scale: bool = True
+    context: bpy.types.Context,
+    obj: Any,
+    columns: int = 0,
+    rows: int = 0,
+    unscaled: Collection[str] = ("REGION",),
 ) -> Sampled:
     """The top of the object as it is shown, turned and scaled. A side of 0 is chosen to suit the mesh.
 
     An imported terrain is measured from its own origin, and any other object from the world's.
-    With `undo_scale`, a region is given back without the vertical scale that it was imported with.
+    A terrain whose source is among `unscaled` is given back without the scales it was imported with.
     """
     record = record_of(obj.data) if obj.type == "MESH" and record_of(obj.data).source != "NONE" else None
-    z_scale = record.z_scale if record and record.source == "REGION" and undo_scale else 1.0
+    z_scale = plan_scale = 1.0
+    if record and record.source in unscaled:
+        z_scale, plan_scale = record.z_scale, record.width / (record.columns - 1)
     with _edits_applied(obj), meshes.evaluated_mesh(context, obj) as mesh:
         if not mesh.polygons:
             raise ShapeError("it has no faces. Select the terrain's mesh")
@@ -45,19 +51,19 @@ def sample_heights(
     missed = int(np.isnan(heights).sum())
     if missed == heights.size:
         raise ShapeError("no sample falls on it when seen from above. Use more Columns and Rows")
-    east, north = (bounds[1] - bounds[0]) / (np.array(shape[::-1]) - 1)
+    east, north = (bounds[1] - bounds[0]) / (np.array(shape[::-1]) - 1) / plan_scale
     return Sampled(fill_voids(heights), (float(east), float(north)), missed, z_scale)
 
 
 @contextmanager
 def _edits_applied(obj: Any) -> Iterator[None]:
-    """Edit Mode hides some modifiers. Sculpt Mode keeps Dyntopo and Multires strokes to itself."""
+    """Edit Mode hides some modifiers. Sculpt Mode keeps its strokes from the evaluated mesh."""
     with ExitStack() as restore:
         multires = [modifier for modifier in obj.modifiers if modifier.type == "MULTIRES"]
         if (obj.mode == "EDIT" and obj.modifiers) or (obj.mode == "SCULPT" and multires):
             restore.callback(bpy.ops.object.mode_set, mode=obj.mode)
             bpy.ops.object.mode_set(mode="OBJECT")
-        elif obj.use_dynamic_topology_sculpting:
+        elif obj.mode == "SCULPT":
             bpy.ops.ed.flush_edits()  # leaving the mode would turn Dyntopo off
             obj.update_tag(refresh={"DATA"})
         for modifier in multires:
@@ -122,7 +128,8 @@ def _own_size(positions: np.ndarray, sides: np.ndarray, record: Any) -> tuple[in
     if across * along == len(positions) and max(across, along) >= 32:
         return across, along
     if record:
-        return record.columns, record.rows
+        is_turned = (sides[0] - sides[1]) * (record.width - record.depth) < 0
+        return (record.rows, record.columns) if is_turned else (record.columns, record.rows)
     if sides.min() > 0.8 * sides.max():
         return REGION_SIDE, REGION_SIDE
     across, along = np.maximum(np.rint(sides / sides.max() * REGION_SIDE), 2).astype(int).tolist()

@@ -39,7 +39,7 @@ class Reading:
     path: PurePath = field(default_factory=PurePath)  # some files are placed on the globe by their names
     encoding: str = "AUTO"
     columns: int = 0  # of a file with no header
-    byte_order: str = "AUTO"  # of 16-bit samples with no header: LITTLE or BIG
+    byte_order: str = "AUTO"  # of a file with no header: LITTLE or BIG
     no_data_value: float | None = None  # a height that marks a void, besides those that are recognised
     clear_is_void: bool = False  # transparent pixels of a plain picture have no data
     decode: Decoder = _no_decoder

@@ -5,15 +5,18 @@ import math
 import numpy as np
 
 from ...errors import FileError
-from ...geometry.terrain.voids import mark_voids, value_range
+from ...geometry.terrain.voids import ABSURD, mark_voids, value_range
 from .elevation import Elevation, Reading, roughness
 from .region import RAW_CHANNELS, REGION_SIDE, raw_heights
 
 _CLEARLY = 0.8  # a less usual reading must be this much smoother to be believed
+_LOOKED_AT = 1 << 22  # samples
 
 
 def read_r32(data: bytes, reading: Reading) -> Elevation:
-    values = _grid(_samples(data, "<f4"), reading).astype(np.float32)
+    values = _grid(_floats(data, reading), reading).astype(np.float32)
+    if np.unique(values[np.abs(values) > ABSURD][:4096]).size > 16:
+        raise FileError("its bytes are not 32-bit heights. Check its ending")
     mark_voids(values)
     low, high = value_range(values)
     in_metres = not 0 <= low < high <= 1  # terrain generators write 0 to 1
@@ -25,7 +28,7 @@ def read_r16(data: bytes, reading: Reading) -> Elevation:
     little = _grid(_samples(data, "<u2"), reading)
     big = little.view(">u2")
     is_big = reading.byte_order == "BIG" or (
-        reading.byte_order == "AUTO" and roughness(big) < _CLEARLY * roughness(little)
+        reading.byte_order == "AUTO" and roughness(big) < min(roughness(little), 1) / 2
     )
     description = f"16-bit {'big' if is_big else 'little'}-endian samples, south row first"
     return Elevation((big if is_big else little) / np.float32(65535), description, in_metres=False)
@@ -40,8 +43,15 @@ def read_raw(data: bytes, reading: Reading) -> Elevation:
     sizes = squares or [size for size in counts if widths[size]]
     if not sizes:
         raise _no_layout(len(data), reading)
-    choices = [readers[size](data, reading) for size in sizes]
-    return choices[_smoothest([choice.values for choice in choices])]
+    choices, refusals = [], []
+    for size in sizes:
+        try:
+            choices.append(readers[size](data, reading))
+        except FileError as error:
+            refusals.append(error)
+    if not choices:
+        raise refusals[0]
+    return choices[_least([roughness(choice.values) for choice in choices])]
 
 
 def _read_channels(data: bytes, reading: Reading) -> Elevation:
@@ -63,11 +73,29 @@ def _samples(data: bytes, kind: str) -> np.ndarray:
     return np.frombuffer(data, kind)
 
 
+def _floats(data: bytes, reading: Reading) -> np.ndarray:
+    little = _samples(data, "<f4")
+    big = little.view(">f4")
+    if reading.byte_order == "BIG" or (
+        reading.byte_order == "AUTO" and _nonsense(little) > _nonsense(big) + 0.1
+    ):
+        return big
+    return little
+
+
+def _nonsense(floats: np.ndarray) -> float:
+    """The share of the distinct values that no height could be. A no-data marker counts but once."""
+    with np.errstate(invalid="ignore"):
+        sizes = np.abs(np.unique(floats[:: len(floats) // 4096 + 1]))
+        return np.count_nonzero((sizes > ABSURD) | (sizes > 0) & (sizes < 1e-20)) / max(len(sizes), 32)
+
+
 def _grid(samples: np.ndarray, reading: Reading) -> np.ndarray:
-    grids = [samples.reshape(-1, width) for width in _widths(len(samples), reading)]
-    if not grids:
+    widths = _widths(len(samples), reading)
+    if not widths:
         raise _no_layout(samples.nbytes, reading)
-    grid = grids[_smoothest(grids)]
+    gaps = [_row_gap(samples, width, widths[0]) for width in widths] if widths[1:] else [1.0]
+    grid = samples.reshape(-1, widths[_least(gaps)])
     reading.check_size(*grid.shape[::-1])
     return grid
 
@@ -81,15 +109,23 @@ def _widths(count: int, reading: Reading) -> list[int]:
     regions, rest = divmod(count, REGION_SIDE**2)
     if rest == 0:
         widths |= {across * REGION_SIDE for across in range(1, 33) if regions % across == 0}
-    return sorted(widths, key=lambda width: (abs(math.log(width * width / count)), width))
+    return sorted(widths, key=lambda width: (max(width, count // width), -width))
 
 
-def _smoothest(grids: list[np.ndarray]) -> int:
-    """Which reading looks most like ground. The first wins unless another is clearly better."""
-    if len(grids) == 1:
-        return 0
-    scores = [roughness(grid) or math.inf for grid in grids]  # a level stretch tells nothing
-    return int(np.argmin([scores[0] * _CLEARLY, *scores[1:]])) if math.isfinite(scores[0]) else 0
+def _row_gap(samples: np.ndarray, width: int, usual_width: int) -> float:
+    """The mean step from one row to the next, if the rows have `width` samples.
+
+    Halves of one true row may be alike, so of the rows that make up a usual one, the worst step counts.
+    """
+    start = max(len(samples) - _LOOKED_AT, 0) // 2 // width * width
+    part = samples[start : start + _LOOKED_AT // width * width].astype(np.float32).reshape(-1, width)
+    steps = np.abs(np.diff(np.where(np.abs(part) < ABSURD, part, 0), axis=0)).mean(axis=1)
+    return float(np.maximum.reduceat(steps, np.arange(0, len(steps), -(-usual_width // width))).mean())
+
+
+def _least(scores: list[float]) -> int:
+    """The first, unless another is clearly less. A score of 0 comes from level ground, and tells nothing."""
+    return int(np.argmin([scores[0] * _CLEARLY, *(score or math.inf for score in scores[1:])]))
 
 
 def _no_layout(length: int, reading: Reading) -> FileError:

@@ -43,7 +43,7 @@ def simplify(
     gauge = Gauge(heights, None if kept is None else _forcing(heights, kept))
     relief, limit = float(np.ptp(heights)), _safe_limit(heights, max_error)
     if max_triangles:
-        triangles = _within_budget(gauge, kept, relief, limit, max_triangles, progress)
+        triangles = _within_budget(gauge, kept, relief, limit, max(max_triangles, 2), progress)
     else:
         triangles = _within_error(gauge, kept, limit, fast, progress)
     if void is not None:

@@ -5,19 +5,28 @@ import numpy as np
 # What programs write for "no data", often without saying so.
 _MARKERS = (-9999999, -999999, -99999, -32768, -32767, -9999, -999, 65535, 32767, 99999, 9999)
 _NEAR = 200  # real ground that reaches a marker's value also has many heights this close to it
-_ABSURD = 1e8
+_DEEPER_THAN_LAND = -9999
+ABSURD = 1e8
 _RELAXATIONS = 24
 
 
 def mark_voids(values: np.ndarray) -> None:
-    """Set to NaN the infinite and absurd values, and the customary markers that stand apart from the rest."""
-    values[~(np.abs(values) < _ABSURD)] = np.nan
-    for marker in _MARKERS:
+    """Set to NaN the absurd values, a lone deep one, and the customary markers that stand apart."""
+    values[~(np.abs(values) < ABSURD)] = np.nan
+    low, high = value_range(values)
+    if (
+        low <= _DEEPER_THAN_LAND
+        and (above := values[values > low]).size
+        and above.min() - low > np.ptp(above)
+    ):
+        values[values == low] = np.nan
         low, high = value_range(values)
-        if marker in (low, high) or low < marker <= -9999:
+    for marker in _MARKERS:
+        if marker in (low, high) or low < marker <= _DEEPER_THAN_LAND:
             marked = values == marker
             if 2 * np.count_nonzero(marked) > np.count_nonzero(np.abs(values - marker) < _NEAR):
                 values[marked] = np.nan
+                low, high = value_range(values)
 
 
 def value_range(values: np.ndarray) -> tuple[float, float]:

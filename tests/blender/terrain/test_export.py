@@ -141,3 +141,36 @@ def test_an_object_with_no_ground_is_refused(save):
     bpy.ops.mesh.primitive_plane_add(rotation=(np.pi / 2, 0, 0))
     with pytest.raises(RuntimeError, match="Plane: it covers no ground"):
         save()
+
+
+def test_strokes_count_while_still_in_sculpt_mode(load, save):
+    """Brushes write the positions in place, and do not tell the dependency graph."""
+    obj = load(SMALL.tobytes(), "land.r32")
+    bpy.ops.object.mode_set(mode="SCULPT")
+    bpy.context.evaluated_depsgraph_get()
+    meshes.write_attribute(
+        obj.data, "position", "FLOAT_VECTOR", "POINT", meshes.read_positions(obj.data) * (1, 1, 2)
+    )
+    assert save() == (2 * SMALL).tobytes()
+    assert obj.mode == "SCULPT"
+
+
+def test_a_r32_of_fractions_goes_to_second_life_as_it_is_shown(load, save):
+    shown = meshes.read_positions(load((SMALL / 70).tobytes(), "land.r32").data)[:, 2]
+    assert meshes.read_positions(load(save("out.raw"), "again.raw").data)[:, 2] == pytest.approx(
+        shown, abs=0.01
+    )
+
+
+def test_a_shrunken_region_s_picture_has_its_true_size(load, save):
+    load(SMALL.tobytes(), "land.r32", size=2)
+    assert tuple(load(save("out.png"), "again.png").dimensions) == pytest.approx(
+        (32, 32, np.ptp(SMALL)), abs=0.01
+    )
+
+
+def test_a_full_grid_bakes_to_a_sculpt_map(load, tmp_path):
+    before = tuple(load(SMALL.tobytes(), "land.r32").dimensions)
+    assert bpy.ops.export_mesh.sculpt_map(filepath=str(tmp_path / "map.png")) == {"FINISHED"}
+    blue = np.asarray(Image.open(tmp_path / "map.png"))[::-1][::2, ::2, 2]
+    assert blue / 255 * before[2] + SMALL.min() == pytest.approx(SMALL[:32, :32], abs=0.1)

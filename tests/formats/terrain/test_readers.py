@@ -73,6 +73,26 @@ def test_oblong_regions_are_found(shape):
     assert np.allclose(read("a.raw", encode_raw(heights, 20)[0]).values, heights, atol=0.1)
 
 
+@pytest.mark.parametrize("shape", [(512, 512), (256, 512), (1024, 1024)])
+def test_plain_ground_is_not_taken_for_another_shape(shape):
+    y, x = np.indices(shape, np.float32)
+    noise = np.random.default_rng(0).random(shape, np.float32)
+    for heights in (
+        y / 9,
+        21 + 0 * y,
+        y / 9 + np.sin(x * np.float32(np.pi / 32)),
+        20 + noise + np.abs(y - 250) // 200,
+    ):
+        assert read("a.r32", heights.tobytes()).values.shape == shape
+
+
+def test_big_endian_floats_are_found_and_other_bytes_refused():
+    for heights in (GROUND, GROUND.round()):
+        assert np.array_equal(read("a.r32", heights.astype(">f4").tobytes()).values, heights)
+    with pytest.raises(FileError, match="not 32-bit heights"):
+        read("a.r32", np.random.default_rng(0).bytes(4 * 64 * 64))
+
+
 def test_other_oblongs_need_their_columns():
     data = GROUND[:50].tobytes()
     with pytest.raises(FileError, match="set Columns"):

@@ -28,7 +28,9 @@ def test_a_wide_void_in_a_slope_is_filled_with_the_slope():
     assert np.abs(fill_voids(holed) - slope).max() < 0.02 * np.ptp(slope[50:140, 70:200])
 
 
-@pytest.mark.parametrize("marker", [-32768, -32767, -9999, -99999, -999, 32767, 65535, 9999, -3.4e38, np.inf])
+@pytest.mark.parametrize(
+    "marker", [-32768, -32767, -20000, -9999, -99999, -999, 32767, 65535, 9999, -3.4e38, np.inf]
+)
 def test_untagged_markers_are_found(marker):
     heights = fractal(20)
     heights[3:5, 7] = marker
