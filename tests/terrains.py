@@ -16,19 +16,21 @@ def fractal(rows, columns=None, seed=1):
 
 def heights_of(points, faces, shape):
     """The mesh's height over each sample, NaN where it has none. `points` (V, 3) are in columns and rows."""
+    corners = np.asarray(points, float)[faces]
+    low, high = np.rint(corners[..., :2].min(axis=1)), np.rint(corners[..., :2].max(axis=1))
+    boxes = np.minimum(2 ** np.ceil(np.log2(high - low + 1)), shape[::-1]).astype(int)
     found = np.full(shape, np.nan)
-    for (ax, ay, az), (bx, by, bz), (cx, cy, cz) in np.asarray(points, float)[faces].tolist():
-        area = (bx - ax) * (cy - ay) - (cx - ax) * (by - ay)
-        assert area > 0
-        box = np.s_[
-            round(min(ay, by, cy)) : round(max(ay, by, cy)) + 1,
-            round(min(ax, bx, cx)) : round(max(ax, bx, cx)) + 1,
-        ]
-        y, x = np.ogrid[box]
-        a = ((bx - x) * (cy - y) - (cx - x) * (by - y)) / area
-        b = ((cx - x) * (ay - y) - (ax - x) * (cy - y)) / area
-        inside = np.minimum(np.minimum(a, b), 1 - a - b) > -1e-9
-        found[box][inside] = (a * az + b * bz + (1 - a - b) * cz)[inside]
+    for box in np.unique(boxes, axis=0):  # every sample of each triangle's box is tried
+        alike = np.flatnonzero((boxes == box).all(axis=1))
+        for some in np.array_split(alike, len(alike) * box.prod() // 1_000_000 + 1):
+            (ax, ay, az), (bx, by, bz), (cx, cy, cz) = corners[some].transpose(1, 2, 0)[..., None]
+            y, x = np.indices(box[::-1]).reshape(2, 1, -1) + low[some].T[::-1, :, None].astype(int)
+            area = (bx - ax) * (cy - ay) - (cx - ax) * (by - ay)
+            assert (area > 0).all()
+            a = ((bx - x) * (cy - y) - (cx - x) * (by - y)) / area
+            b = ((cx - x) * (ay - y) - (ax - x) * (cy - y)) / area
+            inside = np.minimum(np.minimum(a, b), 1 - a - b) > -1e-9
+            found[y[inside], x[inside]] = (a * az + b * bz + (1 - a - b) * cz)[inside]
     return found
 
 
