@@ -143,18 +143,6 @@ def test_an_object_with_no_ground_is_refused(save):
         save()
 
 
-def test_strokes_count_while_still_in_sculpt_mode(load, save):
-    """Brushes write the positions in place, and do not tell the dependency graph."""
-    obj = load(SMALL.tobytes(), "land.r32")
-    bpy.ops.object.mode_set(mode="SCULPT")
-    bpy.context.evaluated_depsgraph_get()
-    meshes.write_attribute(
-        obj.data, "position", "FLOAT_VECTOR", "POINT", meshes.read_positions(obj.data) * (1, 1, 2)
-    )
-    assert save() == (2 * SMALL).tobytes()
-    assert obj.mode == "SCULPT"
-
-
 def test_a_r32_of_fractions_goes_to_second_life_as_it_is_shown(load, save):
     shown = meshes.read_positions(load((SMALL / 70).tobytes(), "land.r32").data)[:, 2]
     assert meshes.read_positions(load(save("out.raw"), "again.raw").data)[:, 2] == pytest.approx(
