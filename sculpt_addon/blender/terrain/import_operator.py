@@ -13,7 +13,7 @@ from .view import bring_into_view
 
 _ENCODINGS = (
     ("AUTO", "Automatic", "Recognise tiles and false-colour palettes, and otherwise take the grey value"),
-    ("LUMA", "Grey Value", "0.299 red + 0.587 green + 0.114 blue, from 0 to 1"),
+    ("LUMA", "Gray Value", "0.299 red + 0.587 green + 0.114 blue, from 0 to 1"),
     ("PALETTE_INDEX", "Palette Index", "The index into the palette, over 255"),
     ("TERRAIN_RGB", "Terrain-RGB", "Mapbox's tiles, in metres"),
     ("TERRARIUM", "Terrarium", "Mapzen's tiles, in metres"),
@@ -22,7 +22,7 @@ _ENCODINGS = (
 _COLOR_MODES = (
     ("AUTO", "Automatic", "Show a picture that has colours: on the vertices if there are enough of them"),
     ("NONE", "None", "Leave the terrain plain"),
-    ("VERTEX", "Vertex Colours", "Give each vertex the colour of the picture there"),
+    ("VERTEX", "Vertex Colors", "Give each vertex the colour of the picture there"),
     ("TEXTURE", "Texture", "Pack the picture into the file and lay it over the terrain"),
 )
 _NO_DATA = (
@@ -66,9 +66,9 @@ class IMPORT_MESH_OT_height_field(Importer):
         precision=3,
     )
     invert: BoolProperty(name="Invert", description="Make the high ground low and the low ground high")
-    color_mode: EnumProperty(name="Colour", description="How the terrain is coloured", items=_COLOR_MODES)
+    color_mode: EnumProperty(name="Color", description="How the terrain is coloured", items=_COLOR_MODES)
     color_image: StringProperty(
-        name="Colour Image",
+        name="Color Image",
         description="A picture of any size to colour the terrain with, in place of the file's own colours",
         subtype="FILE_PATH",
         options=_OF_ONE_FILE,
@@ -182,7 +182,7 @@ class IMPORT_MESH_OT_height_field(Importer):
 _SECTIONS = (
     ("Heights", ("encoding", "size", "z_scale", "invert", "smooth_terraces", "blur"), False),
     ("Mesh", ("step", "max_error", "max_triangles", "fast", "quads", "solid", "base_thickness"), False),
-    ("Colour", ("color_mode", "color_image"), False),
+    ("Color", ("color_mode", "color_image"), False),
     ("File", ("no_data", "no_data_value", "columns", "byte_order", "flip_rows"), True),
 )
 

@@ -80,7 +80,7 @@ def import_height_field(path: Path, options: Options, progress: Progress = lambd
     if 0 < options.meshing.max_error < error:
         warnings.append(f"Max Triangles is too low to reach Max Error; the error is {error:.6g}")
     if picture is None and options.color_mode in ("VERTEX", "TEXTURE"):
-        warnings.append("it holds no colours. Choose a Colour Image")
+        warnings.append("it holds no colours. Choose a Color Image")
     return Imported(bpy.data.objects.new(name, mesh), color_mode, notes, warnings)
 
 
