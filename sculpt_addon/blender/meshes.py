@@ -1,7 +1,7 @@
 """Bulk transfer between arrays and Blender's meshes."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import bpy
@@ -139,14 +139,32 @@ def read_surface(mesh: bpy.types.Mesh) -> Surface:
 
 @contextmanager
 def evaluated_mesh(context: bpy.types.Context, obj: bpy.types.Object) -> Iterator[bpy.types.Mesh]:
-    """A passing copy of the object's mesh as it is shown: modifiers, shape keys and Edit Mode included."""
+    """A passing copy of the object's mesh as it is shown: modifiers, shape keys and edits under way included."""
     if obj.type not in {"MESH", "CURVE", "SURFACE", "FONT", "META"}:
         raise ShapeError("this object has no surface. Select a mesh")
-    evaluated = obj.evaluated_get(context.evaluated_depsgraph_get())
-    try:
-        mesh = evaluated.to_mesh()
-        if mesh is None:
-            raise ShapeError("this object has no surface. Select a mesh")
-        yield mesh
-    finally:
-        evaluated.to_mesh_clear()
+    with _edits_applied(obj):
+        evaluated = obj.evaluated_get(context.evaluated_depsgraph_get())
+        try:
+            mesh = evaluated.to_mesh()
+            if mesh is None:
+                raise ShapeError("this object has no surface. Select a mesh")
+            yield mesh
+        finally:
+            evaluated.to_mesh_clear()
+
+
+@contextmanager
+def _edits_applied(obj: Any) -> Iterator[None]:
+    """Edit Mode hides some modifiers. Sculpt Mode keeps its strokes from the evaluated mesh."""
+    with ExitStack() as restore:
+        multires = [modifier for modifier in obj.modifiers if modifier.type == "MULTIRES"]
+        if (obj.mode == "EDIT" and obj.modifiers) or (obj.mode == "SCULPT" and multires):
+            restore.callback(bpy.ops.object.mode_set, mode=obj.mode)
+            bpy.ops.object.mode_set(mode="OBJECT")
+        elif obj.mode == "SCULPT":
+            bpy.ops.ed.flush_edits()  # leaving the mode would turn Dyntopo off
+            obj.update_tag(refresh={"DATA"})
+        for modifier in multires:
+            restore.callback(setattr, modifier, "levels", modifier.levels)
+            modifier.levels = max(modifier.levels, modifier.sculpt_levels)
+        yield

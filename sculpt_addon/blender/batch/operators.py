@@ -4,6 +4,7 @@ import contextlib
 import io
 import math
 import os
+import re
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -68,7 +69,7 @@ def _describe(prop: Any) -> Option:
 
 
 def call(idname: str, values: Mapping[str, Any] | None = None, **fixed: Any) -> list[str]:
-    """Run an operator with `fixed`, and those of `values` that it has. Returns its Info and Warning lines."""
+    """Run an operator with `fixed`, and those of `values` that it has. Returns its Info and Warning reports."""
     known = {option.name for option in options_of(idname)}
     chosen = {name: value for name, value in (values or {}).items() if name in known}
     try:
@@ -78,7 +79,8 @@ def call(idname: str, values: Mapping[str, Any] | None = None, **fixed: Any) -> 
         raise FileError(_one_line(str(error))) from error
     if "FINISHED" not in result:
         raise FileError(f"Blender's {idname} gave up on it. Check that the file is whole")
-    return [line for line in output.getvalue().splitlines() if line.startswith(("Info: ", "Warning: "))]
+    reports = re.split(r"^(?=Info: |Warning: )", output.getvalue(), flags=re.MULTILINE)[1:]
+    return [report.strip().replace("\n", "\n    ") for report in reports]
 
 
 def _one_line(message: str) -> str:

@@ -1,7 +1,6 @@
 """Measuring any mesh from above, on the grid that it came from if it has one."""
 
-from collections.abc import Collection, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 import bpy
@@ -41,7 +40,7 @@ def sample_heights(
     z_scale = plan_scale = 1.0
     if record and record.source in unscaled:
         z_scale, plan_scale = record.z_scale, record.width / (record.columns - 1)
-    with _edits_applied(obj), meshes.evaluated_mesh(context, obj) as mesh:
+    with meshes.evaluated_mesh(context, obj) as mesh:
         if not mesh.polygons:
             raise ShapeError("it has no faces. Select the terrain's mesh")
         positions, bounds = _placed(mesh, np.array(obj.matrix_world), record)
@@ -53,23 +52,6 @@ def sample_heights(
         raise ShapeError("no sample falls on it when seen from above. Use more Columns and Rows")
     east, north = (bounds[1] - bounds[0]) / (np.array(shape[::-1]) - 1) / plan_scale
     return Sampled(fill_voids(heights), (float(east), float(north)), missed, z_scale)
-
-
-@contextmanager
-def _edits_applied(obj: Any) -> Iterator[None]:
-    """Edit Mode hides some modifiers. Sculpt Mode keeps its strokes from the evaluated mesh."""
-    with ExitStack() as restore:
-        multires = [modifier for modifier in obj.modifiers if modifier.type == "MULTIRES"]
-        if (obj.mode == "EDIT" and obj.modifiers) or (obj.mode == "SCULPT" and multires):
-            restore.callback(bpy.ops.object.mode_set, mode=obj.mode)
-            bpy.ops.object.mode_set(mode="OBJECT")
-        elif obj.mode == "SCULPT":
-            bpy.ops.ed.flush_edits()  # leaving the mode would turn Dyntopo off
-            obj.update_tag(refresh={"DATA"})
-        for modifier in multires:
-            restore.callback(setattr, modifier, "levels", modifier.levels)
-            modifier.levels = max(modifier.levels, modifier.sculpt_levels)
-        yield
 
 
 def _placed(mesh: bpy.types.Mesh, matrix: np.ndarray, record: Any) -> tuple[np.ndarray, np.ndarray]:
