@@ -167,5 +167,5 @@ class OBJECT_OT_linkset_select(Operator):
 
 
 def _report(operator: Any, result: str, notes: list[str]) -> None:
-    """The status bar shows the lines as one, hence the space."""
-    operator.report({"WARNING" if notes else "INFO"}, ". \n".join([result, *notes]))
+    """On one line, which is all that the status bar and the command line show of a report."""
+    operator.report({"WARNING" if notes else "INFO"}, ". ".join([result, *notes]))

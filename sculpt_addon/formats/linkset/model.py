@@ -142,7 +142,7 @@ class Summary:
     def lines(self) -> list[str]:
         lines = []
         for kind, subjects in self.cases.items():
-            names = [f"{name:.40}" for name in dict.fromkeys(subjects)]
+            names = [" ".join(name[:40].split()) for name in dict.fromkeys(subjects)]
             lines.append(
                 f"{kind} ({len(subjects):,}): {', '.join(names[:3])}{' and others' * (len(names) > 3)}"
             )
