@@ -158,12 +158,11 @@ def panel(window: Window) -> Iterator[None]:
         _lathe(_TOWER, sides=6)
         bpy.ops.object.sculpt_preview()
     view = window.area().spaces.active.region_3d
-    view.view_location, view.view_distance = (2.2, 0, 1.3), 7
+    view.view_location, view.view_distance = (2.9, 0, 1.2), 5.5
     view.view_rotation, view.view_perspective = (0.79, 0.61, 0, 0), "ORTHO"
     yield
-    window.window.event_simulate(
-        "MOUSEMOVE", "NOTHING", x=200, y=window.region().y + window.region().height - 110
-    )
+    top = window.region().y + window.region().height - 110
+    window.window.event_simulate("MOUSEMOVE", "NOTHING", x=200, y=top)
     yield
     with window.in_view():
         bpy.ops.wm.call_menu(name="VIEW3D_MT_sculpt_add")

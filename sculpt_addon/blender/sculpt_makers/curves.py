@@ -8,7 +8,7 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from ...errors import LimitError
+from ...errors import LimitError, ShapeError
 from ...geometry.sculpt.makers import extrude, lathe, spacing, strokes
 from ...geometry.sculpt.makers.paths import Path
 from ...geometry.sculpt.makers.strokes import Frame, Stroke
@@ -93,6 +93,8 @@ def read_strokes(context: bpy.types.Context, obj: bpy.types.Object) -> list[Stro
         positions = meshes.read_positions(mesh).astype(float)
         edges = meshes.read_array(mesh.edges, "vertices", 2, np.int32)
         faces = np.bincount(meshes.read_array(mesh.loops, "edge_index", dtype=np.int32), minlength=len(edges))
+    if not np.isfinite(positions).all():
+        raise ShapeError("one of its points is at no real place. Delete that point")
     edges = edges[faces < 2]
     too_many = LimitError(f"it has more than {MAX_LINES} separate lines. Separate it into smaller objects")
     if np.count_nonzero(np.bincount(edges.ravel()) == 1) > 16 * MAX_LINES:

@@ -122,7 +122,7 @@ class OBJECT_OT_sculpt_from_curve(Operator):
     )
     sides: IntProperty(
         name="Sides",
-        description="Flat sides round the lathe, from 3 up. 0 is round",
+        description="How many flat sides the lathe has. Fewer than 3 is round",
         min=0,
         max=256,
         soft_max=32,
@@ -225,12 +225,23 @@ class IMPORT_MESH_OT_sculpt_painting(Importer):
         max=10,
         soft_max=2,
     )
+    hole: EnumProperty(
+        name="Hole",
+        description="What becomes of a patch of background inside a shape",
+        items=(
+            ("AUTO", "Automatic", "A clear patch is a hole, and one of the background's colour is paint"),
+            ("OPEN", "Open", "The largest patch is a hole, which makes the body a ring"),
+            ("FILL", "Fill", "Everything that the shape encloses is part of it"),
+        ),
+    )
 
     def load(self, context: bpy.types.Context, path: Path) -> list[bpy.types.Object]:
         from .paintings import inflate_painting
 
         with scene.rollback():
-            objects, warnings = inflate_painting(path, chosen_size(self.map_size), self.size, self.thickness)
+            objects, warnings = inflate_painting(
+                path, chosen_size(self.map_size), self.size, self.thickness, self.hole
+            )
         for warning in warnings:
             self.report({"WARNING"}, f"{path.name}: {warning}")
         return objects

@@ -10,7 +10,6 @@ from ...formats import images as pictures
 from ...formats.files import read_file
 from ...geometry.prim.face_settings import FaceSettings
 from ...geometry.sculpt.bake import bake_points
-from ...geometry.sculpt.grid import Grid
 from ...geometry.sculpt.makers import inflate
 from ...geometry.sculpt.makers.painting import read_painting
 from ...geometry.sculpt.makers.projection import project
@@ -22,17 +21,23 @@ _WORKING_SIDE = 1024  # also the largest texture that every route uploads
 
 
 def inflate_painting(
-    path: Path, map_size: tuple[int, int] | None = None, size: float = 1.0, thickness: float = 1.0
+    path: Path,
+    map_size: tuple[int, int] | None = None,
+    size: float = 1.0,
+    thickness: float = 1.0,
+    hole: str = "AUTO",
 ) -> tuple[list[bpy.types.Object], list[str]]:
     """An unlinked sculpt for each painted shape, and warnings. Together they are `size` metres long."""
     painting = read_painting(_read_pixels(path))
     everything = np.vstack(painting.outlines)
     middle = (everything.min(axis=0) + everything.max(axis=0)) / 2
     metres = size / np.ptp(everything, axis=0).max()
+    is_open = hole == "OPEN" or (hole == "AUTO" and painting.is_clear)
     objects = []
-    for outline in painting.outlines:
-        grid = Grid(*(map_size or inflate.best_size(outline)), "SPHERE")
-        sculpt = bake_points(inflate.inflate((outline - middle) * metres, grid, thickness), grid)
+    for outline, holes in zip(painting.outlines, painting.holes, strict=True):
+        rims = (outline - middle) * metres, (holes[0] - middle) * metres if holes and is_open else None
+        grid = inflate.choose_grid(*rims, map_size)
+        sculpt = bake_points(inflate.inflate(*rims, grid, thickness), grid)
         # From the rounded points, so that the paint stays put when the vertices move to whole bytes.
         places = (sculpt.points() * sculpt.size + sculpt.center)[..., ::2] / metres + middle
         side = _WORKING_SIDE if np.ptp(outline, axis=0).max() > 200 else _WORKING_SIDE // 2
@@ -40,7 +45,12 @@ def inflate_painting(
         image = images.packed_image(f"{path.stem} Texture", texture)
         image[MADE_FROM] = str(path)
         objects.append(new_sculpt(f"{path.stem} Sculpt", sculpt, faces=[FaceSettings(texture=image.name)]))
-    return objects, ["the holes in the shape were filled, as an inflated body has none"] * painting.has_holes
+    most = max(map(len, painting.holes))
+    if is_open and most > 1:
+        return objects, ["a sculpt can have one hole, so all but the largest were filled"]
+    if most and hole == "AUTO" and not is_open:
+        return objects, ["background inside the shape was taken for paint. Set Hole to Open if it is a hole"]
+    return objects, []
 
 
 def _read_pixels(path: Path) -> np.ndarray:

@@ -34,7 +34,7 @@ def preview_levels(context: bpy.types.Context, obj: Any, map_size: tuple[int, in
     image = map_image(f"{obj.name} Preview", sculpt)
     faces = faces_of(obj.data) if has_faces(obj.data) else ()
     for index, lod in enumerate(CELL_BUDGETS, start=1):
-        level: Any = new_sculpt(f"{lod.title()} Detail", sculpt, lod, image=image, faces=faces)
+        level: Any = new_sculpt(lod.title(), sculpt, lod, image=image, faces=faces)
         level.location, level.rotation_euler = start + Vector((index * step, 0, 0)), rotation.to_euler()
         level.show_name = level[PREVIEW_KEY] = True
         if obj.material_slots:

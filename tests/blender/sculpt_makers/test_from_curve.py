@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from mathutils import Euler
 
-from tests.made_sculpts import LODS, POLYGONS, shoelace
+from tests.made_sculpts import LODS, POLYGONS, polar, shoelace
 from tests.viewer_sculpts import farthest, viewer_points, volume
 
 CUP = [(0, 0), (1, 0), (1, 2), (0.8, 2), (0.8, 0.3), (0, 0.3)]
@@ -110,6 +110,17 @@ def test_the_sculpt_lies_where_the_transformed_curve_does(scale):
         assert farthest(corners, world_points(sculpt)) < 0.03
 
 
+@pytest.mark.parametrize("name", ["L", "U", "E", "comb"])
+def test_flat_sides_and_caps_are_shaded_flat(name):
+    add_curve(POLYGONS[name], closed=True)
+    mesh = make(method="EXTRUDE").data
+    for face in mesh.polygons:
+        if face.area > 1e-9:
+            assert (
+                min(face.normal.dot(mesh.corner_normals[index].vector) for index in face.loop_indices) > 0.999
+            )
+
+
 def test_an_outline_tilted_in_edit_mode():
     plane = np.array(Euler((0.5, 0.7, 0.2)).to_matrix())[:2]
     add_curve(POLYGONS["E"], plane=plane, closed=True)
@@ -131,6 +142,13 @@ def test_a_circle_beside_the_cursor_makes_a_torus_and_its_bevel_is_ignored(add):
 def test_a_profile_whose_ends_are_on_x_turns_about_x():
     add_curve([(0, 0), (1, 1), (3, 0)])
     assert world_volume(make()) == pytest.approx(math.pi, rel=0.02)
+
+
+def test_a_trembling_line_gives_a_smooth_shape():
+    add_curve(polar(np.random.default_rng(0).normal(1, 0.002, 600), np.linspace(-np.pi / 2, np.pi / 2, 600)))
+    ball = make()
+    assert ball.data.sculpt.map.size[:] == (64, 64)
+    assert world_volume(ball) == pytest.approx(4 / 3 * math.pi, rel=0.02)
 
 
 def test_a_mirrored_half_outline_in_edit_mode():

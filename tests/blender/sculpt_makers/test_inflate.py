@@ -4,6 +4,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 from scripts.pictures.paintings import PAINTERS, paint
+from sculpt_addon.geometry.sculpt.makers.painting import read_painting
 from tests.made_sculpts import area_vectors, covered, overlap, triangles
 from tests.viewer_sculpts import load, viewer_points, volume
 
@@ -113,6 +114,43 @@ def test_a_line_drawing_of_a_disc_makes_a_ball(tmp_path):
     (ball,) = inflate(tmp_path / "ring.png", thickness=2**0.5, size=2)
     radii = [np.linalg.norm(vertex.co * ball.scale) for vertex in ball.data.vertices]
     assert radii == pytest.approx(np.ones(len(radii)), abs=0.04)
+
+
+@pytest.mark.parametrize(
+    ("background", "options", "is_ring"),
+    [
+        ("#00000000", {}, True),
+        ("#00000000", {"map_size": "64x128"}, True),
+        ("white", {}, False),
+        ("white", {"hole": "OPEN"}, True),
+    ],
+)
+def test_a_painted_ring_becomes_a_torus_if_its_hole_is_one(tmp_path, background, options, is_ring):
+    picture = Image.new("RGBA", (200, 200), background)
+    ImageDraw.Draw(picture).ellipse((20, 20, 179, 179), outline="red", width=40)
+    picture.save(tmp_path / "ring.png")
+    (body,) = inflate(tmp_path / "ring.png", size=4, **options)
+    assert body.data.sculpt.stitching == ("TORUS" if is_ring else "SPHERE")
+    if is_ring:
+        bpy.ops.export_mesh.sculpt_map(filepath=str(tmp_path / "map.png"))
+        points = viewer_points(tmp_path / "map.png", "TORUS")
+        x, y, z = points.T
+        assert np.abs(np.hypot(np.hypot(x, z) - 1.5, y) - 0.5).max() < 0.06
+        assert volume(points) > 0
+
+
+def test_a_row_without_texture_has_no_area(tmp_path):
+    """The viewer's last two rows of a 64 x 128 map share v = 1, which wraps to the far end's paint."""
+    paint("fish", 128).save(tmp_path / "fish.png")
+    inflate(tmp_path / "fish.png", map_size="64x128")
+    bpy.ops.export_mesh.sculpt_map(filepath=str(tmp_path / "map.png"))
+    assert not np.ptp(viewer_points(tmp_path / "map.png", "SPHERE")[-2:], axis=(0, 1)).any()
+
+
+def test_paint_spreads_past_its_edge_wherever_that_lies():
+    pixels = np.zeros((256, 256, 4), np.uint8)
+    pixels[20:236, 127:160], pixels[20:60, 20:160] = (0, 0, 0, 255), (255, 0, 0, 255)
+    assert read_painting(pixels).colors[100:230, 124:163].max() == 0
 
 
 def test_separate_shapes_keep_their_places(tmp_path):

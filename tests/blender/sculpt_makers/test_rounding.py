@@ -56,9 +56,9 @@ def test_a_new_preview_replaces_the_last_and_removing_it_leaves_nothing():
 def test_a_preview_that_was_edited_is_kept():
     edited_sphere()
     bpy.ops.object.sculpt_preview()
-    bpy.data.objects["Low Detail"].data.vertices[3].co.x += 0.2
+    bpy.data.objects["Low"].data.vertices[3].co.x += 0.2
     bpy.ops.object.sculpt_preview_remove()
-    assert set(bpy.context.scene.objects.keys()) == {"Sculpt Sphere", "Low Detail"}
+    assert set(bpy.context.scene.objects.keys()) == {"Sculpt Sphere", "Low"}
 
 
 @pytest.mark.parametrize(("make", "stitching"), [(edited_sphere, "SPHERE"), (bumpy_grid, "PLANE")])

@@ -91,6 +91,15 @@ def test_any_turned_polyline_has_its_volume(radii, backwards):
 
 
 @pytest.mark.parametrize("way", [1, -1])
+def test_a_thin_spike_is_kept_and_a_line_along_the_axis_is_not(way):
+    drum = [(0, 0), (1, 0), (1, 1)]
+    for top, height in (([(0.008, 1), (0.008, 3), (0, 3)], 3), ([(0, 1), (0, 3)], 1)):
+        sculpt = lathe(lathe_profile(np.array(drum + top)[::way], closed=False), (64, 64))
+        assert sculpt.size[2] == pytest.approx(height)
+        assert volume(drawn(sculpt)) == pytest.approx(np.pi, rel=0.02)
+
+
+@pytest.mark.parametrize("way", [1, -1])
 def test_stitching_follows_the_profile(way):
     ring = polar(0.3, np.linspace(0, 2 * np.pi, 200, endpoint=False)) + np.array([1, 0])
     for points, closed, stitching in [
@@ -111,7 +120,6 @@ def test_a_flat_ring_faces_up(way):
     assert area_vectors(triangles(drawn(sculpt)))[:, 2].sum() == pytest.approx(0.75 * np.pi, rel=0.02)
 
 
-@pytest.mark.parametrize(("sides", "message"), [(2, "3 or more"), (33, "room for 32")])
-def test_impossible_sides_are_refused(sides, message):
-    with pytest.raises(ShapeError, match=message):
-        lathe(lathe_profile(STEPPED, closed=False), (64, 64), sides)
+def test_more_sides_than_columns_are_refused():
+    with pytest.raises(ShapeError, match="room for 32"):
+        lathe(lathe_profile(STEPPED, closed=False), (64, 64), 33)

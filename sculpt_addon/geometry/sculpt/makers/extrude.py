@@ -30,7 +30,8 @@ class Extrusion:
 def extrude_outline(points: np.ndarray) -> Path:
     """From (N, 2) points round an outline in either direction."""
     outline = Path.through(polygons.anticlockwise(points), closed=True)
-    thinned = outline.points[:-1][:: 1 + len(points) // 1000]
+    every_few = np.arange(0, len(outline.points) - 1, 1 + len(points) // 1000)
+    thinned = outline.points[np.union1d(every_few, np.argsort(outline.turns[:-1])[-300:])]
     if len(thinned) > 3 and polygons.crosses_itself(thinned):
         raise ShapeError("the outline crosses itself. Untangle it, or split it into separate outlines")
     if abs(polygons.area(points)) <= 1e-6 * outline.length**2:
@@ -45,11 +46,15 @@ def extrude(outline: Path, size: tuple[int, int] | None, how: Extrusion) -> Scul
     """
     if how.depth == 0:
         raise ShapeError("the depth is zero. Give it some")
-    *preferred, last = [size] if size else _sizes(outline, how)
-    for candidate in preferred:
+    sizes = [size] if size else _sizes(outline, how)
+    if not size and how.crisp:
+        for candidate in [each for each in sizes[:2] if Grid(*each).cells[1] >= sharp_corners(outline)]:
+            with suppress(ShapeError):  # with rows to spare for doubling the rims
+                return _extrude(outline, candidate, how, spare_rows=2)
+    for candidate in sizes[:-1]:
         with suppress(ShapeError):
             return _extrude(outline, candidate, how)
-    return _extrude(outline, last, how)
+    return _extrude(outline, sizes[-1], how)
 
 
 def _sizes(outline: Path, how: Extrusion) -> list[tuple[int, int]]:
@@ -65,13 +70,13 @@ def _sizes(outline: Path, how: Extrusion) -> list[tuple[int, int]]:
     return sorted(_AUTOMATIC_SIZES, key=shortfall)
 
 
-def _extrude(outline: Path, size: tuple[int, int], how: Extrusion) -> SculptMap:
+def _extrude(outline: Path, size: tuple[int, int], how: Extrusion, spare_rows: int = 0) -> SculptMap:
     grid = Grid(*size, "SPHERE" if how.caps else "CYLINDER")
     rows, columns = Axis.both(grid)
     places = _column_places(outline, columns, how.crisp)
     centre = polygons.centroid(outline.points[:-1])
     ring = outline.at(places) - centre
-    rings = _cap(ring, places, columns, (rows.cells - 1) // 2) if how.caps else ring[None]
+    rings = _cap(ring, places, columns, (rows.cells - 1 - spare_rows) // 2) if how.caps else ring[None]
 
     profile, stages, rises, stops = _profile(rings, how)
     row_places = spread(profile, rows, how.crisp, stops)

@@ -1,7 +1,8 @@
 """A flat outline blown up into a rounded body.
 
 The poles lie on the outline. The left half of the map is the front, spread over the shape with its first
-and last columns on the outline, and the right half is the back.
+and last columns on the outline, and the right half is the back. A shape with a hole is a torus, whose rows
+run from the hole to the outline.
 """
 
 import numpy as np
@@ -20,32 +21,47 @@ _SLENDER = 0.2  # the longest row, as a share of the length from pole to pole
 _STRAY = 0.005  # of the size: about a byte
 
 
-def inflate(outline: np.ndarray, grid: Grid, thickness: float = 1.0) -> np.ndarray:
-    """(R, C, 3) for a SPHERE `grid`, upright and facing -Y: the anticlockwise `outline` gives X and Z.
+def inflate(outline: np.ndarray, hole: np.ndarray | None, grid: Grid, thickness: float = 1.0) -> np.ndarray:
+    """(R, C, 3), upright and facing -Y: the anticlockwise `outline` and `hole` give X and Z.
 
     At `thickness` 1 a long strip becomes a round tube.
     """
     rows, columns = Axis.both(grid)
-    left, right, widths = _sides(outline, rows)
-    border = _border(left, right)
-    front = _spread_grid(left, right, widths, polygons.area(border), columns.cells // 2)
+    # Where the viewer adds a row that has no share of the texture, that row repeats the last.
+    rows = Axis(tuple(np.unique(np.minimum(level, rows.high[grid.cells[0]])) for level in rows.levels))
+    if hole is None:
+        left, right, widths = _sides(outline, rows)
+        loops = [_border(left, right)]
+    else:
+        left, right, widths = _ring_sides(outline, hole, rows)
+        loops = [right[:-1], left[:0:-1]]
+    area = sum(map(polygons.area, loops))
+    if area <= 0:
+        raise ShapeError("the shape is too thin for this map size. Paint it bolder, or choose a taller map")
+    front = _spread_grid(left, right, widths, area, columns.cells // 2)
     depths = np.zeros(front.shape[:2])
-    depths[1:-1, 1:-1] = _depths(border, front[1:-1, 1:-1])
+    depths[widths > 0, 1:-1] = _depths(loops, front[widths > 0, 1:-1])
     points = np.dstack([front[..., 0], -depths, front[..., 1]])
     back = np.linspace(columns.cells // 2, 0, columns.cells - columns.cells // 2 + 1).round().astype(int)
     points = np.hstack([points, points[:, back[1:]] * [1, -1, 1]])
+    repeat = np.minimum(np.arange(grid.shape[0]), rows.cells)
     # Always faired at one thickness, so that a thin body is not pressed flat at its rim.
-    return fair(points, grid, is_free=points[..., 1] != 0) * [1, thickness, 1]
+    points = fair(points[repeat], grid, is_free=points[repeat, :, 1] != 0) * [1, thickness, 1]
+    points[rows.cells :] = points[-1]
+    return points
 
 
-def best_size(outline: np.ndarray) -> tuple[int, int]:
-    """Square if that follows the outline well. Else taller, for more points on it, and tallest if slender."""
-    left, right, widths = _sides(outline, Axis.both(Grid(64, 64, "SPHERE"))[0])
+def choose_grid(outline: np.ndarray, hole: np.ndarray | None, size: tuple[int, int] | None = None) -> Grid:
+    """With no `size`: square if that follows the outline well, else taller, and tallest if it is slender."""
+    if size or hole is not None:
+        return Grid(*(size or (32, 128)), "SPHERE" if hole is None else "TORUS")
+    square = Grid(64, 64, "SPHERE")
+    left, right, widths = _sides(outline, Axis.both(square)[0])
     border = _border(left, right)
     if widths.max() < _SLENDER * lengths(np.diff(border, axis=0)).sum() / 2:
-        return 32, 128
+        return Grid(32, 128, "SPHERE")
     stray = np.percentile(polygons.distances(border, outline), 95) / np.ptp(outline, axis=0).max()
-    return (64, 64) if stray < _STRAY else (64, 128)
+    return square if stray < _STRAY else Grid(64, 128, "SPHERE")
 
 
 def _border(left: np.ndarray, right: np.ndarray) -> np.ndarray:
@@ -65,10 +81,18 @@ def _sides(outline: np.ndarray, rows: Axis) -> tuple[np.ndarray, np.ndarray, np.
     sides = Path(loop[top:][::-1], grain=0.008), Path(loop[: top + 1], grain=0.008)
     left, right = (side.at(spread(side, rows, repeats=False)[rows.high]) for side in sides)
     border = _border(left, right)
-    if polygons.area(border) <= 0:
-        raise ShapeError("the shape is too thin for this map size. Paint it bolder, or choose a taller map")
     row = np.arange(len(left))
     return left, right, _inner_distances(border)[row, -row % len(border)]
+
+
+def _ring_sides(
+    outline: np.ndarray, hole: np.ndarray, rows: Axis
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """`_sides` for rows that go round a hole, starting where the ring is narrowest."""
+    _, outer, inner = polygons.bridge(outline, hole)
+    sides = (Path(np.vstack([loop, loop[:1]]), grain=0.004) for loop in (inner, outer))
+    left, right = (side.at(spread(side, rows, repeats=False)[rows.high]) for side in sides)
+    return left, right, lengths(right - left)
 
 
 def _inner_distances(polygon: np.ndarray) -> np.ndarray:
@@ -118,21 +142,24 @@ def _spread_grid(
     return np.dstack([points.real, points.imag])
 
 
-def _depths(polygon: np.ndarray, points: np.ndarray) -> np.ndarray:
-    """Half the body's thickness at `points` (..., 2) inside `polygon`.
+def _depths(loops: list[np.ndarray], points: np.ndarray) -> np.ndarray:
+    """Half the body's thickness at `points` (..., 2) inside an outline and outside its hole.
 
     A line through a point meets the outline a ahead and b behind. The depth comes from the harmonic mean of
     ab over all directions, which for strips and ellipses is just how a membrane under pressure bulges.
     """
-    starts = polygon - points[..., None, :]
-    edges = np.roll(polygon, -1, axis=0) - polygon
+    corners, following = np.vstack(loops), np.vstack([np.roll(loop, -1, axis=0) for loop in loops])
+    starts, ends, edges = (
+        corners - points[..., None, :],
+        following - points[..., None, :],
+        following - corners,
+    )
     heights = polygons.cross(starts, edges)
     total = np.zeros(points.shape[:-1])
     for angle in (np.arange(_RAYS) + 0.5) * np.pi / _RAYS:
         way = np.array([np.cos(angle), np.sin(angle)])
-        is_left = polygons.cross(way, starts) > 0
-        is_hit = is_left != np.roll(is_left, -1, axis=-1)
+        is_hit = (polygons.cross(way, starts) > 0) != (polygons.cross(way, ends) > 0)
         nearness = is_hit * polygons.cross(way, edges) / np.where(heights == 0, 1e-12, heights)
         total += nearness.max(axis=-1) * -nearness.min(axis=-1)
-    depths = np.sqrt(_RAYS / 2 / np.maximum(total, 1e-300))
-    return np.where(polygons.contains(polygon, points), depths, 0)
+    is_inside = sum(polygons.contains(loop, points) for loop in loops) == 1
+    return np.where(is_inside, np.sqrt(_RAYS / 2 / np.maximum(total, 1e-300)), 0)

@@ -21,15 +21,13 @@ def lathe_profile(points: np.ndarray, closed: bool, caps: bool = False) -> Path:
     if points[:, 0].max() <= 1e-6 * np.ptp(points[:, 1]) or not np.ptp(points, axis=0).any():
         raise ShapeError("the curve lies along the axis, so turning it gives nothing. Move it to one side")
     near = points[:, 0] < ON_AXIS * points[:, 0].max()
-    if closed and (on_axis := np.flatnonzero(near & np.roll(near, 1))).size:
+    run_starts = np.flatnonzero(near & ~np.roll(near, 1))
+    if closed and len(run_starts) == 1 and near.sum() > 1:
         # An outline closed along the axis is a solid, not a ring.
-        points, near = np.roll(points, -on_axis[0], axis=0), np.roll(near, -on_axis[0])
-        closed = not _only_at_ends(near)
+        points = np.roll(points, 1 - run_starts[0] - near.sum(), axis=0)[: len(points) - near.sum() + 2]
+        closed = False
     if not closed:
-        off_axis = np.flatnonzero(~near)
-        points = _without_axis_runs(points, off_axis[0], off_axis[-1])
-        if caps:
-            points = np.vstack([points[:1] * [0, 1], points, points[-1:] * [0, 1]])
+        points = _with_poles(points, caps)
     radii, heights = (np.vstack([points, points[:1]]) if closed else points).T
     volume = np.sum((radii[1:] ** 2 + radii[1:] * radii[:-1] + radii[:-1] ** 2) * np.diff(heights))
     is_flat = abs(volume) < 1e-9 * radii.max() ** 3
@@ -37,17 +35,15 @@ def lathe_profile(points: np.ndarray, closed: bool, caps: bool = False) -> Path:
     return Path.through(points[::-1] if is_backwards else points, closed)
 
 
-def _only_at_ends(near: np.ndarray) -> bool:
-    return np.count_nonzero(np.diff(near)) == 2
-
-
-def _without_axis_runs(points: np.ndarray, first: int, last: int) -> np.ndarray:
-    """Replace the points by the axis, before `first` and after `last`, by one point on it at each end."""
-    ends = []
-    for run in (points[:first][::-1], points[last + 1 :]):
-        reached = np.flatnonzero(run[:, 0] <= run[:, 0].min(initial=np.inf) + 1e-6 * points[:, 0].max())
-        ends.append(run[reached[:1]] * [0, 1])
-    return np.vstack([ends[0], points[first : last + 1], ends[1]])
+def _with_poles(points: np.ndarray, caps: bool) -> np.ndarray:
+    """An open profile whose ends are either on the axis or clear of it, and do not run along it."""
+    points, greatest = points.copy(), points[:, 0].max()
+    points[[0, -1], 0] *= points[[0, -1], 0] >= ON_AXIS * greatest
+    first, last = np.flatnonzero(points[:, 0] > 1e-5 * greatest)[[0, -1]]
+    before, after = points[max(first - 1, 0)], points[min(last + 1, len(points) - 1)]
+    start = [(0, before[1])] if caps or first > 0 else []
+    end = [(0, after[1])] if caps or last < len(points) - 1 else []
+    return np.array([*start, *points[first : last + 1], *end])
 
 
 def best_size(profile: Path, sides: int = 0) -> tuple[int, int]:
@@ -56,7 +52,7 @@ def best_size(profile: Path, sides: int = 0) -> tuple[int, int]:
     while columns < sides:
         columns *= 2
     rows_needed = 1 + sharp_corners(profile) + curved_angle(profile) / np.radians(25)
-    while 1024 // columns < rows_needed and columns // 2 >= (sides or 16) and columns > 4:
+    while 1024 // columns < rows_needed and columns // 2 >= (sides if sides >= 3 else 16) and columns > 4:
         columns //= 2
     return 2 * columns, 2048 // columns
 
@@ -66,12 +62,10 @@ def lathe(profile: Path, size: tuple[int, int], sides: int = 0, crisp: bool = Tr
     has_poles = not profile.points[[0, -1], 0].any()
     grid = Grid(*size, "TORUS" if profile.closed else "SPHERE" if has_poles else "CYLINDER")
     rows, columns = Axis.both(grid)
-    if sides in (1, 2):
-        raise ShapeError("a lathe cannot have one or two sides. Give it 3 or more, or 0 for round")
     if sides > columns.cells:
         raise ShapeError(f"this map size has room for {columns.cells} sides, not {sides}. Choose a wider one")
     radii, heights = profile.at(spread(profile, rows, crisp)).T
-    if sides:
+    if sides >= 3:
         section = Path(_on_circle((np.arange(sides + 1) - 0.5) / sides), closed=True)
         ring = section.at(spread(section, columns, crisp, stops=np.arange(sides)))
     else:

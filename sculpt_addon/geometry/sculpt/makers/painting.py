@@ -1,6 +1,7 @@
 """Finding the painted shapes in a picture. Pixel (x, y) covers the unit square from (x, y), y up."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from . import polygons
 
 MAX_SHAPES = 16
 _SPECK = 0.03  # a patch smaller than this share of the largest is dirt
+_LEAST_HOLE, _MOST_HOLE = 0.015, 0.8  # as shares of the shape
 _LEAST_PIXELS = 24
 _LEAST_CONTRAST = 8  # in bytes
 _PLAIN = 40  # bytes by which a plain background may vary
@@ -18,39 +20,49 @@ _NOTHING = "no painted shape was found. Paint one that stands out from a clear o
 @dataclass(frozen=True, eq=False)
 class Painting:
     outlines: list[np.ndarray]  # each (N, 2) in pixels and anticlockwise, the largest first
+    holes: list[list[np.ndarray]]  # the same for the patches of background inside each outline
     colors: np.ndarray  # (H, W, 3) float, 0 to 255, with the paint spread over the background
-    has_holes: bool  # clear holes were filled
+    is_clear: bool  # the background is transparent
 
 
 def read_painting(pixels: np.ndarray) -> Painting:
-    """From (H, W, 4) uint8. Whatever a shape encloses is part of it."""
-    is_clear = (_border(pixels[..., 3]) < 128).mean() > 0.1
+    """From (H, W, 4) uint8."""
+    is_clear = bool((_border(pixels[..., 3]) < 128).mean() > 0.1)
     strength, floor = (pixels[..., 3].astype(np.float32), 0.0) if is_clear else _contrast(pixels[..., :3])
-    strength = _box(strength, 1, np.add) / 9
-    painted = strength[strength > max(floor, _LEAST_CONTRAST)]
-    if painted.size == 0:
+    strength, floor = _box(strength, 1, np.add) / 9, max(floor, _LEAST_CONTRAST)
+    if not (strength > floor).any():
         raise ShapeError(_NOTHING)
-    rough = _outlines(strength > max(floor, _LEAST_CONTRAST, 0.1 * np.percentile(painted, 90)))
-    mask = _fill(rough, strength.shape)
-
-    # Anti-aliasing and compression smear an edge. It lies where the paint has half its strength.
+    is_paint = strength > max(floor, 0.1 * np.percentile(strength[strength > floor], 90))
     is_faint = strength < 0.5 * _box(strength, 3, np.maximum)
-    for _ in range(3):
-        mask &= ~is_faint | _box(mask, 1, np.minimum)
-    hair = round(np.ptp(rough[0], axis=0).max() / 250)
+
+    rough = _outlines(is_paint)
+    mask = _trimmed(_fill(rough, strength.shape), is_faint)
+    hair = round(np.ptp(rough[0], axis=0).max() / 350)
     outlines = _outlines(_box(_box(mask, hair, np.minimum), hair, np.maximum))
     if len(outlines) > MAX_SHAPES:
         raise LimitError(f"it has {len(outlines)} shapes, and the limit is {MAX_SHAPES}. Split the picture")
 
-    mask = _fill(outlines, mask.shape)
-    is_gap = mask & (strength < _LEAST_CONTRAST) & is_clear
-    pure = _box(mask & ~is_gap, 1 if is_clear else 2, np.minimum)
-    colors = _spread_colors(
-        pixels[..., :3].astype(np.float32), (pure if pure.any() else mask).astype(np.float32)
-    )
-    return Painting(
-        [_smoothed(outline) for outline in outlines], colors, bool(is_gap.sum() > 0.01 * mask.sum())
-    )
+    mask, solid = _fill(outlines, mask.shape), _trimmed(is_paint, is_faint)
+    pure = _box(mask & solid, 1, np.minimum) if is_clear else _box(mask, 2, np.minimum)
+    colors = _spread_colors(pixels[..., :3].astype(np.float32), pure if pure.any() else mask)
+    gaps = sorted((loop[::-1] for loop in _trace(solid)), key=polygons.area, reverse=True)
+    holes = [_holes(outline, gaps) for outline in outlines]
+    return Painting([_smoothed(outline) for outline in outlines], holes, colors, is_clear)
+
+
+def _trimmed(mask: np.ndarray, is_faint: np.ndarray) -> np.ndarray:
+    """Anti-aliasing and compression smear an edge. It lies where the paint has half its strength."""
+    for _ in range(3):
+        mask = mask & (~is_faint | _box(mask, 1, np.minimum))
+    return mask
+
+
+def _holes(outline: np.ndarray, gaps: list[np.ndarray]) -> list[np.ndarray]:
+    """Gaps that take up nearly all of the shape are the inside of a line drawing, and no holes."""
+    whole = polygons.area(outline)
+    large = takewhile(lambda gap: polygons.area(gap) > max(_LEAST_HOLE * whole, _LEAST_PIXELS), gaps)
+    inside = [gap for gap in large if polygons.contains(outline, gap[:: 1 + len(gap) // 16] + 1e-3).all()]
+    return [_smoothed(gap) for gap in inside] if sum(map(polygons.area, inside)) < _MOST_HOLE * whole else []
 
 
 def _border(values: np.ndarray) -> np.ndarray:
@@ -130,19 +142,20 @@ def _fill(loops: list[np.ndarray], shape: tuple[int, ...]) -> np.ndarray:
 
 def _smoothed(loop: np.ndarray) -> np.ndarray:
     """Without the pixels' staircase, and with at most about 1,500 points."""
-    width = max(1.2, len(loop) / 700)
+    width = max(1.2, len(loop) / 1100)
     spectrum = np.fft.fft(loop @ [1, 1j]) * np.exp(-2 * (np.pi * width * np.fft.fftfreq(len(loop))) ** 2)
     smooth = np.fft.ifft(spectrum)[:: 1 + len(loop) // 1500]
     return np.stack([smooth.real, smooth.imag], axis=1)
 
 
 def _spread_colors(colors: np.ndarray, known: np.ndarray) -> np.ndarray:
-    """Keep `colors` where `known` (H, W) is 1, and take the rest from ever coarser averages of those."""
+    """Keep `colors` where `known` (H, W) holds, and take the rest from ever coarser averages of those."""
     height, width = known.shape
-    if known.all() or known.size == 1:
+    if known.all():
         return colors
-    weighted = np.dstack([colors * known[..., None], known])
-    weighted = np.pad(weighted, ((0, height % 2), (0, width % 2), (0, 0)))
-    sums = weighted[::2, ::2] + weighted[1::2, ::2] + weighted[::2, 1::2] + weighted[1::2, 1::2]
-    coarse = _spread_colors(sums[..., :3] / np.maximum(sums[..., 3:], 1), np.minimum(sums[..., 3], 1))
-    return np.where(known[..., None] > 0, colors, coarse.repeat(2, axis=0).repeat(2, axis=1)[:height, :width])
+    weighted = np.dstack([colors * known[..., None], known]).astype(np.float32)
+    for _ in range(2):  # halve each side; the sums overlap, so that paint reaches past the edge of its block
+        weighted = np.pad(weighted, ((1, 2 + len(weighted) % 2), (0, 0), (0, 0)))
+        weighted = (weighted[:-3:2] + weighted[1:-2:2] + weighted[2:-1:2] + weighted[3::2]).swapaxes(0, 1)
+    coarse = _spread_colors(weighted[..., :3] / np.maximum(weighted[..., 3:], 1), weighted[..., 3] > 0)
+    return np.where(known[..., None], colors, coarse.repeat(2, axis=0).repeat(2, axis=1)[:height, :width])

@@ -63,17 +63,32 @@ class Path:
         if not self.closed:
             found = found[(found > 0) & (found < len(self.points) - 1)]
         angles = np.zeros(len(self.points))
-        for index in found[np.argsort(-(near + self.turns)[found], kind="stable")]:
-            gaps = np.abs(self.places - self.places[index])
-            gaps = np.minimum(gaps, self.length - gaps) if self.closed else gaps
-            if not angles[gaps < 2 * reach].any():
-                angles[index] = near[index]
+        waiting = found[np.argsort(-(near + self.turns)[found], kind="stable")]
+        while waiting.size:  # the sharpest point stands for those round it
+            angles[waiting[0]] = near[waiting[0]]
+            gaps = np.abs(self.places[waiting] - self.places[waiting[0]])
+            waiting = waiting[(np.minimum(gaps, self.length - gaps) if self.closed else gaps) > 2 * reach]
         if self.closed:
             angles[[0, -1]] = angles[[0, -1]].max()
         return angles
 
     def _turns_over(self, reach: float) -> np.ndarray:
         return _angles(self.points - self.at(self.places - reach), self.at(self.places + reach) - self.points)
+
+
+def steadied(points: np.ndarray, closed: bool) -> np.ndarray:
+    """Smoothed if they only tremble, as a freehand or traced line does: a map is too coarse to show that."""
+    if len(points) < 100:
+        return points
+    path = Path.through(points, closed)
+    even = path.at(np.linspace(0, path.length, 1000, endpoint=not closed))
+    margins = (15, 15), (0, 0)
+    padded = np.pad(even, margins, "wrap") if closed else np.pad(even, margins, "reflect", reflect_type="odd")
+    bell = np.exp(-(np.linspace(-2.5, 2.5, 31) ** 2) / 2)
+    smooth = np.stack([np.convolve(values, bell / bell.sum(), "valid") for values in padded.T], axis=1)
+    is_calmer = 3 * Path.through(smooth, closed).turns.sum() + np.pi < path.turns.sum()
+    is_close = np.percentile(lengths(smooth - even), 90) < np.ptp(points, axis=0).max() / 255
+    return smooth if is_calmer and is_close else points
 
 
 def lengths(vectors: np.ndarray) -> np.ndarray:

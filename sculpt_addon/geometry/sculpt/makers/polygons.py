@@ -83,7 +83,7 @@ def with_holes(outline: np.ndarray, holes: list[np.ndarray]) -> np.ndarray:
     outline, holes = anticlockwise(outline), [anticlockwise(hole)[::-1] for hole in holes]
     while holes:
         # The shortest bridge of all cannot pass through another hole.
-        bridges = [_bridge(outline, hole) for hole in holes]
+        bridges = [bridge(outline, hole) for hole in holes]
         nearest = int(np.argmin([length for length, _, _ in bridges]))
         _, outer, inner = bridges[nearest]
         holes.pop(nearest)
@@ -91,7 +91,7 @@ def with_holes(outline: np.ndarray, holes: list[np.ndarray]) -> np.ndarray:
     return outline
 
 
-def _bridge(outline: np.ndarray, hole: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
+def bridge(outline: np.ndarray, hole: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
     """The length of the shortest way between two polygons, and each of them starting at its end of it."""
     length, outer, index = _nearest_approach(outline, hole)
     other_length, inner, other_index = _nearest_approach(hole, outline)

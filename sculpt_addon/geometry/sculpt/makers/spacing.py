@@ -61,13 +61,13 @@ def spread(
     effort = _effort(path, knots)
     angles = path.corners[knots]
     weights = np.where(angles > 0, np.sin(np.minimum(angles, np.pi / 2)), 1)
-    cut, contested = _level_costs(axis, len(knots) - 1, np.delete(path.turns, knots).sum() < 0.01)
+    is_polygon = np.delete(path.turns, knots).sum() < 0.01  # whose straight sides need no more vertices
+    cut, contested = _level_costs(axis, len(knots) - 1, is_polygon)
+    soft = crisp * _SOFT_SHADING * (20 if is_polygon else 1)
     is_single = np.eye(axis.cells + 1, dtype=bool)
     only_single = np.where(is_single, 0, np.inf)
     costs = [
-        weight * cut
-        + is_single * (crisp and angle > CRISP_ANGLE) * _SOFT_SHADING
-        + (0 if repeats else only_single)
+        weight * cut + is_single * (angle > CRISP_ANGLE) * soft + (0 if repeats else only_single)
         for weight, angle in zip(weights, angles, strict=True)
     ]
     costs[-1] = only_single

@@ -7,7 +7,7 @@ import numpy as np
 from ....errors import ShapeError
 from . import polygons
 from .lathe import ON_AXIS
-from .paths import lengths
+from .paths import lengths, steadied
 
 # Rotations whose third column is the axis. In order of preference.
 AXIS_FRAMES = {
@@ -49,7 +49,7 @@ def find_strokes(positions: np.ndarray, edges: np.ndarray) -> list[Stroke]:
             chain.append(vertex)
             vertex = next((other for other in neighbours.pop(vertex) if other in neighbours), -1)
         if chain and np.ptp(positions[chain], axis=0).any():
-            strokes.append(Stroke(positions[chain], closed))
+            strokes.append(Stroke(steadied(positions[chain], closed), closed))
     if not strokes:
         raise ShapeError("it has no line to follow. Draw a curve with at least two points")
     return strokes
