@@ -26,7 +26,7 @@ def drag(name: str, placed: bool) -> dict[str, float]:
     """Mean CPU time of a step, and of adding a torus, in the middle one of several alternating rounds."""
     import bpy
 
-    from sculpt_addon.geometry.prim.layout import layout_of
+    from sculpt_addon.geometry.prim.layout import small_layouts
 
     control, value_at = DRAGS[name]
     bpy.ops.mesh.prim_add(**TORUS | {control: value_at(0.5)})
@@ -44,7 +44,7 @@ def drag(name: str, placed: bool) -> dict[str, float]:
 
     ours, theirs = [], []
     for start in (index / ROUNDS for index in range(ROUNDS)):  # noqa: B007  (slide reads it)
-        layout_of.cache_clear()
+        small_layouts.cache_clear()
         bpy.context.view_layer.objects.active = obj
         ours.append(seconds(slide, clock=time.process_time) / STEPS)
         theirs.append(seconds(add_torus, 5, time.process_time))

@@ -73,6 +73,7 @@ class _Corners:
 
     def __init__(self, mesh: Any, normals: Any, is_as_built: bool, is_placed: bool) -> None:
         self.mesh, self.given_normals, self.is_as_built = mesh, normals, is_as_built
+        self.planar: dict[tuple[float, ...], np.ndarray] = {}  # by size
         layers = mesh.uv_layers.keys()
         self.uvs = meshes.read_attribute(mesh, layers[0]) if layers else np.zeros((len(mesh.loops), 2))
         if is_placed and _UNPLACED in mesh.attributes:
@@ -100,8 +101,11 @@ class _Corners:
     def placed(self, chosen: Any, face: FaceSettings, size: Sequence[float]) -> np.ndarray:
         if face.mapping == "DEFAULT":
             return placement.transformed(self.unplaced[chosen], face)
-        positions = self.surface.positions[self.surface.corners[chosen]]
-        return placement.place(self.unplaced[chosen], positions, self.normals[chosen], size, face)
+        key = tuple(size)
+        if key not in self.planar:
+            positions = self.surface.positions.take(self.surface.corners, axis=0)
+            self.planar[key] = placement.planar_uvs(positions, self.normals, size)
+        return placement.transformed(self.planar[key][chosen], face)
 
     def place(self, chosen: Any, face: FaceSettings, size: Sequence[float]) -> None:
         with np.errstate(all="ignore"):  # files hold absurd repeats

@@ -40,8 +40,11 @@ class Layout(NamedTuple):
     uv_places: np.ndarray
 
 
-@lru_cache(maxsize=32)
 def layout_of(plan: Plan) -> Layout:
+    return (small_layouts if plan.rings * plan.columns < 20_000 else _large_layouts)(plan)
+
+
+def _lay_out(plan: Plan) -> Layout:
     vertices = _weld(plan)
     blocks = _cells(plan, vertices)
     for which, cap in enumerate(plan.caps):
@@ -60,6 +63,10 @@ def layout_of(plan: Plan) -> Layout:
         sharp=sharp.astype(bool),
     )
     return Layout(surface, points, np.stack([u_places, v_places], axis=1).astype(np.intp))
+
+
+small_layouts = lru_cache(maxsize=64)(_lay_out)
+_large_layouts = lru_cache(maxsize=1)(_lay_out)  # each may take tens of megabytes
 
 
 def _weld(plan: Plan) -> np.ndarray:

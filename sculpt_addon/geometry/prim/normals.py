@@ -1,5 +1,7 @@
 """The viewer's own vertex normals, which decide where planar mapping puts a texture."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from .detail import Lod
@@ -9,6 +11,7 @@ from .sweep import Sweep, sweep
 from .volume import HALF_CIRCLE, ROUND, Volume
 
 
+@lru_cache(maxsize=2)
 def prim_normals(volume: Volume, lod: Lod = "HIGH") -> np.ndarray:
     """(L, 3) unit normals for the corners of `prim_surface`; zero where the viewer has none."""
     swept = sweep(volume, lod)

@@ -10,23 +10,18 @@ from .face_settings import FaceSettings
 _TIE = 1e-6  # lets rounding noise fall on one side, so that a flat face is mapped in one piece
 
 
-def place(
-    uvs: np.ndarray, positions: np.ndarray, normals: np.ndarray, size: Sequence[float], face: FaceSettings
-) -> np.ndarray:
-    """(N, 2) final UVs. `positions` and `normals` (N, 3) are those of the unit-size prim."""
-    return transformed(planar_uvs(positions, normals, size) if face.mapping == "PLANAR" else uvs, face)
-
-
 def planar_uvs(positions: np.ndarray, normals: np.ndarray, size: Sequence[float]) -> np.ndarray:
-    """(N, 2) the UVs of planar mapping, which repeats twice a metre."""
-    faces_x = np.abs(normals[:, 0]) >= 0.5 - _TIE
-    across = np.zeros(normals.shape)
-    across[:, 0] = np.where(faces_x, 0, np.where(normals[:, 1] > _TIE, -1, 1))
-    across[:, 1] = np.where(faces_x, np.sign(normals[:, 0]), 0)
-    points = positions * np.asarray(size)
-    return 0.5 + 2 * np.stack(
-        [(axis * points).sum(axis=1) for axis in (across, np.cross(normals, across))], 1
-    )
+    """(N, 2) the UVs of planar mapping, which repeats twice a metre.
+
+    `positions` and `normals` (N, 3) are those of the unit-size prim.
+    """
+    (x, y, z), (normal_x, normal_y, normal_z) = (positions * np.asarray(size)).T, normals.T
+    faces_x = np.abs(normal_x) >= 0.5 - _TIE
+    across_x = np.where(faces_x, 0, np.where(normal_y > _TIE, -1, 1))
+    across_y = faces_x * np.sign(normal_x)
+    # The way up is the normal x the way across, which has no Z.
+    up = normal_z * (across_x * y - across_y * x) + z * (normal_x * across_y - normal_y * across_x)
+    return 0.5 + 2 * np.stack([across_x * x + across_y * y, up], axis=1)
 
 
 def transformed(uvs: np.ndarray, face: FaceSettings) -> np.ndarray:

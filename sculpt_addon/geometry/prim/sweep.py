@@ -1,6 +1,7 @@
 """A volume as the viewer draws it: the profile carried along the path. The prim is of unit size."""
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -32,6 +33,7 @@ def prim_surface(volume: Volume, lod: Lod = "HIGH") -> Surface:
     return sweep(volume, lod).surface
 
 
+@lru_cache(maxsize=1)  # the normals are asked for just after the surface
 def sweep(volume: Volume, lod: Lod) -> Sweep:
     volume = volume.limited()
     detail = detail_of(volume, lod)

@@ -225,6 +225,17 @@ def test_numbers_are_drawn_on_the_faces_that_show():
         assert (anchors[0].z, anchors[1].y, anchors[2].x) == pytest.approx((1.5, -1, 0.5), abs=1e-4)
 
 
+def test_a_sculpt_keeps_the_settings_of_its_one_face():
+    bpy.ops.mesh.sculpt_add(shape="PLANE")
+    obj = bpy.context.object
+    set_face(0, color=(1, 0, 0), repeats=(2, 3))
+    fine = len(obj.data.vertices)
+    obj.data.sculpt.lod = "LOW"
+    assert len(obj.data.vertices) < fine
+    assert slot_names(obj) == ["0 Sculpt, #FF0000"]
+    assert np.ptp(corners_of(obj, 0)[:, 3:], axis=0) == pytest.approx((2, 3))
+
+
 def test_a_mesh_asset_has_numbered_faces():
     bpy.ops.mesh.primitive_plane_add(size=1)
     obj = bpy.context.object
