@@ -1,5 +1,6 @@
 """Carrying an edit to one piece, or to the object that was copied, over to its pattern."""
 
+import zlib
 from typing import Any
 
 from ...errors import PrimwrightError
@@ -25,7 +26,7 @@ def take_after(pattern: Any, obj: Any) -> None:
         return
     sharing.separate(obj)
     obj.prim_loop_piece.is_source = True
-    pattern.source, pattern.flexi = obj, flexi_of(obj)
+    pattern.source, pattern.flexi, pattern.dressing = obj, flexi_of(obj), _dressing(obj)
     _follow_source(pattern)
 
 
@@ -51,6 +52,31 @@ def gather(settings: Any, pieces: dict[Slot, Any]) -> bool:
                 mark.stamp = stamp_of(piece.data)
             mark.size = piece.scale
     return bool(edited) or any(pattern.stamp != stamp_of(pattern.mesh) for pattern in patterns)
+
+
+def is_redressed(settings: Any) -> bool:
+    """Whether a source's modifiers or object-linked materials have changed since this was last asked."""
+    found = False
+    for pattern in (*settings.patterns, settings.pendant):
+        if pattern.source and pattern.dressing != (dressing := _dressing(pattern.source)):
+            pattern.dressing, found = dressing, True
+    return found
+
+
+def _dressing(obj: Any) -> str:
+    facts: list[Any] = [(n, slot.name) for n, slot in enumerate(obj.material_slots) if slot.link == "OBJECT"]
+    for modifier in obj.modifiers:
+        for field in modifier.bl_rna.properties:
+            if not field.is_readonly and field.identifier not in ("show_expanded", "is_active"):
+                value = getattr(modifier, field.identifier)
+                facts.append(
+                    value[:]
+                    if getattr(field, "is_array", False)
+                    else sorted(value)
+                    if isinstance(value, set)
+                    else value
+                )
+    return str(zlib.crc32(repr(facts).encode()))
 
 
 def _share_flexi(pattern: Any, pieces: list[Any]) -> None:

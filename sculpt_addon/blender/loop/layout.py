@@ -63,6 +63,8 @@ def lay_out(settings: Any) -> Layout:
     ]
     kind_of = np.arange(count) % period
     bounds = np.array([_bounds(*kind) for kind in kinds])[kind_of]
+    if (settings.fit or settings.picture) and bounds[:, :2].sum(axis=1).min() < 1e-6:
+        raise ShapeError("A piece with no height cannot be fitted or wrapped. Turn it upright")
     panels = placement.hang(track, angles, bounds, drape)
     locations = panels.origins(bounds[:, 0] / drape.tiers).reshape(-1, 3)
     rotations = (panels.axes @ np.array([turn for _, turn in kinds])[kind_of]).reshape(-1, 3, 3)

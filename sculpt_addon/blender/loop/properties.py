@@ -93,6 +93,7 @@ class Pattern(bpy.types.PropertyGroup):
     mesh: PointerProperty(description="The shape and faces, before fitting and wrapping", type=bpy.types.Mesh)
     size: FloatVectorProperty(description="The scale, before fitting", default=(1, 1, 1))
     rotation: FloatVectorProperty(description="The rotation at the front of the loop", subtype="EULER")
+    dressing: StringProperty(description="The source's modifiers and own materials when it was last copied")
     flexi: StringProperty(description="The Flexible Path settings as JSON; empty for rigid pieces")
     stamp: StringProperty(description="The state of the mesh when pieces were last made from it")
 

@@ -1,5 +1,6 @@
 """Giving pieces meshes of their own where fitting or a picture makes them differ."""
 
+import zlib
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -36,9 +37,9 @@ class Cut(NamedTuple):
 
 
 def stamp_of(mesh: Any) -> str:
-    """Changes with any edit to a live mesh's settings or materials."""
+    """Changes with any edit to a live mesh's settings or materials, or to another mesh's shape."""
     if not has_faces(mesh):
-        return ""
+        return str(zlib.crc32(meshes.read_positions(mesh).data))
     looks = "/".join(getattr(material, "name", "") for material in mesh.materials)
     return f"{mesh.prim_live.fingerprint} {mesh.prim.volume_json} {looks}"
 

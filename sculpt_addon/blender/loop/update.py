@@ -22,7 +22,7 @@ def update(loop: Any, may_wait: bool = False) -> None:
     if not is_local(loop):
         raise ShapeError(f"{loop.name} is linked from another file. Make it local first")
     existing = pieces.pieces_of(loop)
-    if any(piece.mode != "OBJECT" for piece in existing.values()):
+    if _is_being_edited(settings, existing):
         raise ShapeError("A piece is being edited or painted. Go back to Object Mode")
     with quietly():
         edits.gather(settings, existing)
@@ -60,10 +60,22 @@ def follow_settings(loop: Any, may_wait: bool | None = None) -> None:
 
 
 def follow_edits(loop: Any) -> None:
+    existing = pieces.pieces_of(loop)
+    if _is_being_edited(loop.prim_loop, existing):
+        return
     with quietly():
-        is_edited = edits.gather(loop.prim_loop, pieces.pieces_of(loop))
-    if is_edited:
+        is_edited = edits.gather(loop.prim_loop, existing)
+    if edits.is_redressed(loop.prim_loop):
+        renew(loop, [])
+    elif is_edited:
         follow_settings(loop)
+
+
+def _is_being_edited(settings: Any, existing: dict[Any, Any]) -> bool:
+    patterns = [pattern for pattern in (*settings.patterns, settings.pendant) if pattern.mesh]
+    return any(pattern.mesh.is_editmode for pattern in patterns) or any(
+        piece.mode != "OBJECT" for piece in existing.values()
+    )
 
 
 def follow_choice(pattern: Any) -> None:

@@ -47,13 +47,14 @@ def read_parameters(text: str) -> Pasted:
                 raise values
             rules, notes = _split(_with_type_rule(values) if len(lists) == 1 else values)
         except ListError as error:
-            if failure is None and (len(lists) == 1 or "PRIM_TYPE" in text):
-                failure = error
+            failure = failure or error
             continue
         if any(rule.name == "PRIM_TYPE" for rule in rules) and (rules, notes) not in found:
             found.append((rules, notes))
     if not found:
-        raise failure or ListError("The text has no PRIM_TYPE list. Copy one from a script or from chat")
+        if failure and (len(lists) == 1 or "PRIM_TYPE" in text):
+            raise failure
+        raise ListError("The text has no PRIM_TYPE list. Copy one from a script or from chat")
     rules, notes = found[0]
     if len(found) > 1:
         notes.append(f"The text has {len(found)} PRIM_TYPE lists, and the first was used")

@@ -18,7 +18,7 @@ _MAX_ITEMS = 20_000
 _TYPES = {"integer", "float", "string", "key", "vector", "rotation", "quaternion", "list"}
 _TOKEN = re.compile(
     rf"""(?P<skip>\s+|//[^\n]*|/\*.*?(?:\*/|\Z))
-    |(?P<string>"(?:[^"\\]|\\.)*"|{UUID})
+    |(?P<string>"(?:[^"\\]|\\.)*+"?|{UUID})
     |(?P<number>0[xX][0-9a-fA-F]+|(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?[fF]?)
     |(?P<name>[^\W\d]\w*)
     |(?P<mark>[-+*/%=!]=|\+\+|--(?![\d.])|.)""",
@@ -51,10 +51,11 @@ def find_lists(text: str) -> Iterator[list[Any] | ListError]:
     """Every list in `text`, or why it cannot be read. Text with no brackets is one list."""
     if len(text) > MAX_CHARACTERS:
         raise LimitError(f"The text has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}")
-    text = html.unescape(text.replace("\r\n", "\n")).translate(_TYPOGRAPHY)
+    text = re.sub(r"&#?\w{1,8};", lambda entity: html.unescape(entity[0]), text)
+    text = text.replace("\r\n", "\n").translate(_TYPOGRAPHY)
     if "{" not in text:
         text = _CHAT_PREFIX.sub(lambda match: match[0] if match[0].startswith("PRIM_") else "", text)
-    reader = _Reader(_tokens(re.sub(r'\A\s*"([^"]*<[^"]*)"[\s;]*\Z', r"\1", text)))  # a dump in quotes
+    reader = _Reader(_tokens(re.sub(r'\A\s*"([^"<]*<[^"]*)"[\s;]*\Z', r"\1", text)))  # a dump in quotes
     found = False
     for start in range(len(reader.tokens)):
         if start >= reader.at and (reader.tokens[start].text == "[" or reader.cast_at(start) == "list"):

@@ -266,3 +266,27 @@ def test_released_pieces_are_edited_one_by_one():
     first = pieces(loop)[0]
     first.data.prim.hollow = 0.5
     assert [piece.data.prim.hollow for piece in pieces(loop)] == [0.5, 0, 0, 0, 0] and not orphans()
+
+
+def test_a_mesh_piece_is_followed_through_edit_mode_and_modifiers():
+    bpy.ops.mesh.primitive_cube_add()
+    cube = bpy.context.object
+    loop = add(count=4, radii=(5, 5), flare=0.5)
+    bpy.context.view_layer.objects.active = cube
+    bpy.ops.object.mode_set(mode="EDIT")
+    bpy.ops.transform.resize(value=(1, 1, 3))
+    bpy.context.view_layer.update()
+    bpy.ops.object.mode_set(mode="OBJECT")
+    assert pieces(loop)[0].location.x == pytest.approx(5 + 3 * math.sin(0.5))
+    bevel = cube.modifiers.new("Bevel", "BEVEL")
+    for segments in (2, 3):
+        bevel.segments = segments
+        assert [piece.modifiers["Bevel"].segments for piece in pieces(loop)] == [segments] * 4
+
+
+def test_deleted_pieces_and_sources_do_no_harm(panel):
+    loop = add(count=5, fit=True, flare=0.2)
+    with bpy.context.temp_override(selected_objects=[panel, pieces(loop)[1]]):
+        bpy.ops.object.delete()
+    loop.prim_loop.count = 6
+    assert len(pieces(loop)) == 6 and all(piece.visible_get() for piece in loop.children)

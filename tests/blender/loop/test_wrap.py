@@ -158,3 +158,10 @@ def test_other_pieces_take_a_picture_too(picture):
         assert 0 < loop.prim_loop.mismatch < 0.2
         loop.prim_loop.picture = None
         assert len({piece.data for piece in loop.children}) == 1
+
+
+def test_a_piece_that_lies_flat_is_refused(picture):
+    bpy.ops.mesh.primitive_plane_add()
+    with pytest.raises(RuntimeError, match="no height"):
+        bpy.ops.object.prim_loop_add(picture=picture)
+    assert len(bpy.data.objects) == 1 and not bpy.data.images
