@@ -139,7 +139,7 @@ def read_surface(mesh: bpy.types.Mesh) -> Surface:
 
 @contextmanager
 def evaluated_mesh(context: bpy.types.Context, obj: bpy.types.Object) -> Iterator[bpy.types.Mesh]:
-    """A passing copy of the object's mesh as it is shown: modifiers, shape keys and edits under way included."""
+    """A passing copy of the object's mesh as shown, with modifiers, shape keys and edits under way."""
     if obj.type not in {"MESH", "CURVE", "SURFACE", "FONT", "META"}:
         raise ShapeError("this object has no surface. Select a mesh")
     with _edits_applied(obj):

@@ -20,8 +20,8 @@ from . import (
     terrain,
 )
 
-# In the order of their panels and menu entries.
-MODULES = (live, prim, sculpt, sculpt_makers, sculpt_fit, faces, loop, terrain, linkset, lsl, face_maps, gltf)
+# In the order of their panels and menu entries: what the selection is, then what can be done with it.
+MODULES = (live, loop, prim, sculpt, terrain, faces, sculpt_makers, sculpt_fit, linkset, lsl, face_maps, gltf)
 _commands: list[Any] = []
 
 

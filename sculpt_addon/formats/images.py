@@ -71,6 +71,16 @@ def encode_image(pixels: np.ndarray, kind: str = "PNG", text: Mapping[str, str] 
     return file.getvalue()
 
 
+def is_jpeg2000(data: bytes) -> bool:
+    return data.startswith((b"\xff\x4f", b"\0\0\0\x0cjP"))
+
+
+def as_png(data: bytes, max_pixels: int = MAX_PIXELS) -> bytes:
+    """Any picture file as an 8-bit PNG, which has alpha only if some of it is clear."""
+    pixels = rgba_pixels(open_image(data, max_pixels))
+    return encode_image(pixels[..., :3] if pixels[..., 3].min() == 255 else pixels)
+
+
 def resample(pixels: np.ndarray, width: int, height: int) -> np.ndarray:
     """(H, W, C) uint8 at another size. Each channel is scaled alone, so clear pixels keep their colour."""
     channels = [Image.fromarray(np.ascontiguousarray(channel)) for channel in np.moveaxis(pixels, 2, 0)]
@@ -80,7 +90,7 @@ def resample(pixels: np.ndarray, width: int, height: int) -> np.ndarray:
 
 def has_extra_channels(data: bytes) -> bool:
     """Whether this is a JPEG 2000 picture of more than four channels, which Pillow cannot read."""
-    start = data.find(b"\xff\x4f\xff\x51", 0, 4096) if data.startswith((b"\xff\x4f", b"\0\0\0\x0cjP")) else -1
+    start = data.find(b"\xff\x4f\xff\x51", 0, 4096) if is_jpeg2000(data) else -1
     if start < 0 or len(data) < start + 42:
         return False
     width, height, channels = struct.unpack_from(">II24xH", data, start + 8)

@@ -7,6 +7,8 @@ import bpy
 
 from ...errors import FileError
 from ...formats.files import open_file, safe_stem, unique_name
+from ...formats.images import as_png, is_jpeg2000
+from ..images import file_bytes
 from .operators import call
 
 READERS = {
@@ -76,10 +78,11 @@ def _unpack_textures(folder: Path) -> None:
     taken: set[str] = set()
     for image in bpy.data.images:
         if image in shown and image.packed_file:
-            file = folder / (
-                unique_name(safe_stem(Path(image.name).stem), taken) + Path(image.filepath).suffix
-            )
+            data, ending = file_bytes(image), Path(image.filepath).suffix
+            if is_jpeg2000(data):  # which few programs open
+                data, ending = as_png(data), ".png"
+            file = folder / (unique_name(safe_stem(Path(image.name).stem), taken) + ending)
             folder.mkdir(exist_ok=True)
-            file.write_bytes(image.packed_file.data)  # type: ignore[arg-type]
+            file.write_bytes(data)
             image.filepath_raw = str(file)
             image.unpack(method="REMOVE")

@@ -69,7 +69,7 @@ def _describe(prop: Any) -> Option:
 
 
 def call(idname: str, values: Mapping[str, Any] | None = None, **fixed: Any) -> list[str]:
-    """Run an operator with `fixed`, and those of `values` that it has. Returns its Info and Warning reports."""
+    """Run an operator with `fixed`, and those of `values` that it has. Returns its reports."""
     known = {option.name for option in options_of(idname)}
     chosen = {name: value for name, value in (values or {}).items() if name in known}
     try:

@@ -7,7 +7,7 @@ import bpy
 
 from ...errors import FileError, naming
 from ...formats.files import read_file
-from ...formats.images import MAX_FILE_BYTES
+from ...formats.images import MAX_FILE_BYTES, as_png, is_jpeg2000
 from .. import images
 
 
@@ -15,6 +15,8 @@ def open_texture(path: Path) -> Any:
     """The file as a packed image. One that is already here is reused only if it holds the same bytes."""
     with naming(path.name):
         data = read_file(path, MAX_FILE_BYTES)
+        if is_jpeg2000(data):  # Blender 4.3 crashes on some kinds
+            data, path = as_png(images.readable(data)), path.with_name(f"{path.name}.png")
         for image in bpy.data.images:
             packed: Any = image.packed_file
             is_colour = not (image.is_dirty or image.library or image.colorspace_settings.is_data)

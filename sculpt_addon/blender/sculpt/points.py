@@ -7,6 +7,7 @@ import numpy as np
 
 from ...geometry.surface import Surface
 from ..meshes import COLOR_LAYER
+from ..nodes import add_shader_node, connect, emptied_tree, feed
 
 NAME = "Sculpt Dots"
 _DOT_RADIUS = 0.007  # as a share of the sculpt's average side
@@ -42,10 +43,7 @@ def _new_dot_nodes() -> Any:
         for option, value in options.items():
             setattr(node, option, value)
         for socket, value in inputs.items():
-            if isinstance(value, bpy.types.NodeSocket):
-                tree.links.new(value, node.inputs[socket])
-            else:
-                node.inputs[socket].default_value = value
+            connect(node.inputs[socket], value)
         return node.outputs
 
     vertices = add("NodeGroupInput", {})[0]
@@ -67,12 +65,7 @@ def _new_dot_nodes() -> Any:
 
 def _new_dot_material() -> bpy.types.Material:
     material: Any = bpy.data.materials.new(NAME)
-    if material.node_tree is None:
-        material.use_nodes = True
-    nodes = material.node_tree.nodes
-    output = next(node for node in nodes if node.type == "OUTPUT_MATERIAL")
-    nodes.remove(output.inputs["Surface"].links[0].from_node)
-    color = nodes.new("ShaderNodeVertexColor")
-    color.layer_name = COLOR_LAYER
-    material.node_tree.links.new(color.outputs["Color"], output.inputs["Surface"])  # unlit
+    tree = emptied_tree(material)
+    color = add_shader_node(tree, "VertexColor", (-200, 0), layer_name=COLOR_LAYER)
+    feed(add_shader_node(tree, "OutputMaterial", (0, 0)), Surface=color.outputs["Color"])  # unlit
     return material

@@ -35,7 +35,7 @@ def for_blender(data: bytes) -> bytes:
     is_plain = channels in (1, 3, 4) and data[42 : 42 + 3 * channels] == _FULL_8_BIT_CHANNEL * channels
     if data.startswith(_CODESTREAM) and is_plain and not any(data[16:24]):
         return data
-    return images.encode_image(images.rgba_pixels(images.open_image(data, _MAX_PIXELS)))
+    return images.as_png(data, _MAX_PIXELS)
 
 
 def suffix_of(data: bytes) -> str:

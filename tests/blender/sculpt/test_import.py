@@ -277,3 +277,9 @@ def test_a_texture_is_packed_and_outlives_a_rebuild(build):
     obj.data.sculpt.lod = "LOW"
     (image,) = [node.image for node in obj.active_material.node_tree.nodes if node.type == "TEX_IMAGE"]
     assert (image.name, bool(image.packed_file)) == ("sheet-16x16.png", True)
+
+
+def test_a_grey_jpeg_2000_texture_with_alpha_opens(tmp_path):
+    Image.new("LA", (8, 8), (51, 102)).save(tmp_path / "grey.j2c")
+    imported(BLOB, texture=str(tmp_path / "grey.j2c"))
+    assert bpy.data.images["grey.j2c.png"].pixels[:4] == pytest.approx((0.2, 0.2, 0.2, 0.4))
