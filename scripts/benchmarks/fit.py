@@ -33,7 +33,7 @@ def compare() -> list[list[Any]]:
         wraps = _shrinkwraps(source, triangles, sculpt.data.sculpt.stitching)
         wrap = judge(
             triangles,
-            min(wraps, key=lambda each: judge(triangles[:: len(triangles) // 20_000 + 1], each, 2000)),
+            min(wraps, key=lambda each: judge(triangles, each, 2000)),
         )
         target = "{} / {}".format(*TARGETS[name]) if name in TARGETS else ""
         limits = (*TARGETS.get(name, (100, 100)), MOST_FOLDED, MOST_SECONDS)

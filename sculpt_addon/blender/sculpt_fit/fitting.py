@@ -22,7 +22,7 @@ from .texture import Painter
 
 Report = list[tuple[Any, str]]  # the kind and text of each message
 _MINOR = 0.1  # a part with less of the area than this is fitted quickly
-_POOR_FOLDS, _POOR_DISTANCE = 0.01, 0.04
+_POOR_RMS, _POOR_WORST, _POOR_FOLDS = 0.0025, 0.04, 0.01  # past any of these, the report is a warning
 # The error scale in sRGB: blue, green, yellow and red, at these shares of its top.
 _STOPS = (0, 0.25, 0.5, 1)
 _COLORS = np.array([(0.2, 0.35, 0.85, 1), (0.2, 0.75, 0.5, 1), (0.98, 0.88, 0.2, 1), (0.9, 0.12, 0.1, 1)])
@@ -134,7 +134,7 @@ def _describe_fit(name: str, fit: Fit) -> Report:
         f"{name}: {grid.stitching.title()} stitching, {grid.width} x {grid.height}; "
         f"error {error.rms:.3%} RMS, {error.worst:.2%} at worst; {error.folded:.2%} folded"
     )
-    if error.folded > _POOR_FOLDS or error.worst > _POOR_DISTANCE:
+    if error.rms > _POOR_RMS or error.worst > _POOR_WORST or error.folded > _POOR_FOLDS:
         return [
             ("WARNING", f"{summary}. For a closer fit, choose the Best map size or cut the mesh into parts")
         ]

@@ -69,7 +69,7 @@ class Laplacian:
             return np.bincount(b, flows, count) - np.bincount(a, flows, count)
 
         target = loads - inflow(rises)
-        return solve(lambda x: inflow(x[b] - x[a]), lambda x: x * inverse, target, tolerance, 3000)[groups]
+        return solve(lambda x: inflow(x[b] - x[a]), lambda x: x * inverse, target, tolerance, 1000)[groups]
 
     def smooth(self, field: Field, groups: np.ndarray | None = None) -> Field:
         """The harmonic field with the ends, or the winding, of `field`."""

@@ -11,8 +11,8 @@ from .quadratic import Quadratic, Terms, along, edge_terms, point_terms
 
 UPRIGHT = 0.5  # the cosine past which a triangle may not lean further from the source
 # Weights, beside 1 for the mean squared distance. Pairs are for the first stage and the last.
-_STIFFNESS, _FOLD_STIFFNESS = (0.03, 0.0015), 0.02
-_DAMPING = (0.015, 0.005)
+_STIFFNESS, _FOLD_STIFFNESS = (0.04, 0.0015), 0.03
+_DAMPING = (0.01, 0.005)
 _RIGHTING = 0.5
 _OTHER_DIAGONAL = 1.0
 _COARSER_LEVELS = (0.25, 0.06)  # MEDIUM and LOW, when they are favoured in full
@@ -32,7 +32,9 @@ class Target:
     favor_lods: float  # 0 to 1
 
 
-def relax(target: Target, net: Net, points: np.ndarray, stage: float, samples: int, seed: int) -> np.ndarray:
+def relax(
+    target: Target, net: Net, points: np.ndarray, stage: float, samples: int, seed: int, may_fold: bool
+) -> np.ndarray:
     """The points (P, 3) after one step. `stage` runs from 0, for stiff, broad moves, to 1, for fine ones."""
     grid = Mesh(points, net.triangles)
     sums, facing = closeness(target, net, grid, samples, seed)
@@ -40,7 +42,7 @@ def relax(target: Target, net: Net, points: np.ndarray, stage: float, samples: i
     energy = Quadratic(len(points), sums)
     pressed = np.where(energy.slope > 0, points <= target.low, points >= target.high)
     moved = (points + energy.minimum(pressed | net.pinned[:, None])).clip(target.low, target.high)
-    return _without_new_folds(grid, moved, facing)
+    return moved if may_fold else _without_new_folds(grid, moved, facing)
 
 
 def closeness(

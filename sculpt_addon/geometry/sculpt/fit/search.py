@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -26,7 +27,8 @@ Size = tuple[int, int]  # a map's width and height in pixels
 # The maps with 1,024 cells whose lower levels of detail keep to their rows and columns.
 FULL_SIZES: tuple[Size, ...] = ((64, 64), (32, 128), (128, 32), (16, 256), (256, 16), (8, 512))
 MOST_FOLDED = 0.05  # past this share of its area, a grid is a tangle
-_CLOSE = 3e-4
+_BOLD_UNTIL = 0.6  # the stage
+_CLOSE = 3e-4  # an RMS error
 _BYTE_NOISE = 1.5e-4  # about what rounding to bytes adds, so that smaller errors are not worth a worse look
 
 
@@ -34,11 +36,12 @@ class _Round(NamedTuple):
     runners: int
     stages: np.ndarray  # see `relax`
     samples: int
+    adds_bold: bool = False  # the leader also runs as a bold runner
 
 
 _THOROUGH = (
     _Round(4, np.linspace(0, 0.2, 4), 2000),
-    _Round(2, np.linspace(0, 0.4, 8), 3000),
+    _Round(2, np.linspace(0, 0.4, 8), 3000, adds_bold=True),
     _Round(1, np.linspace(0.2, 1, 24), 4000),
 )
 _QUICK = (_Round(2, np.linspace(0, 0.2, 2), 1500), _Round(1, np.linspace(0.2, 1, 8), 2000))
@@ -69,11 +72,16 @@ class _Runner(NamedTuple):
     points: np.ndarray  # (P, 3)
     error: Error
     promise: float  # lower is better
+    is_bold: bool = False  # it may fold for a while, which lets lines cross sharp edges and leave limbs
 
     @property
     def score(self) -> float:
         """Also minds folds, which in a start hardly matter because most of them come out."""
-        return self.promise * (1 + 10 * self.error.folded + 100 * max(self.error.folded - 0.006, 0))
+        return (
+            (1.1 if self.is_bold else 1)
+            * self.promise
+            * (1 + 10 * self.error.folded + 100 * max(self.error.folded - 0.006, 0))
+        )
 
 
 def fit_part(part: Part, indexer: Indexer, wishes: Wishes, show: Callable[[float], None]) -> Fit:
@@ -123,22 +131,26 @@ def _start(target: Target, field: Field, size: Size) -> _Runner:
 def _race(
     target: Target, runners: list[_Runner], rounds: Sequence[_Round], show: Callable[[float], None]
 ) -> _Runner:
-    done, total = 0, sum(count * len(stages) for count, stages, _ in rounds)
-    for count, stages, samples in rounds:
-        runners = runners[:count]
-        for index, runner in enumerate(runners):
-            if runner.error.worst < 1e-6 and not target.favor_lods:
-                continue
-            points = runner.points
-            # A grid that is already close would only be pulled away by the stiff stages.
-            closeness = np.interp(runner.error.rms, (_CLOSE, 4 * _CLOSE), (1, 0))
-            for stage in np.maximum(stages, closeness):
-                done += 1
-                points = relax(target, runner.net, points, stage, samples, seed=done)
-                show(done / total)
-            moved = _judge(target, runner.field, runner.size, points, samples)
-            # Scores from so few samples are rough, so only a clear loss is undone.
-            runners[index] = moved if moved.score < 1.15 * runner.score else runner
+    total = sum((each.runners + each.adds_bold) * len(each.stages) for each in rounds)
+    steps = count(1)
+
+    def advance(runner: _Runner, stages: np.ndarray, samples: int) -> _Runner:
+        if runner.error.worst < 1e-6 and not target.favor_lods:
+            return runner
+        points = runner.points
+        # A grid that is already close would only be pulled away by the stiff stages.
+        earliest = np.interp(runner.error.rms, (_CLOSE, 4 * _CLOSE), (0.8, 0))
+        for stage, step in zip(np.maximum(stages, earliest), steps, strict=False):
+            may_fold = runner.is_bold and stage < _BOLD_UNTIL
+            points = relax(target, runner.net, points, stage, samples, step, may_fold)
+            show(step / total)
+        moved = _judge(target, runner.field, runner.size, points, samples)._replace(is_bold=runner.is_bold)
+        # Scores from so few samples are rough, so only a clear loss is undone.
+        return moved if moved.score < 1.15 * runner.score else runner
+
+    for each in rounds:
+        runners = runners[: each.runners] + [runners[0]._replace(is_bold=True)] * each.adds_bold
+        runners = [advance(runner, each.stages, each.samples) for runner in runners]
         runners.sort(key=lambda runner: runner.score)
     return runners[0]
 
