@@ -2,9 +2,13 @@
 
 import re
 import shutil
+import tomllib
 from pathlib import Path
 
+import bpy
 import pytest
+
+from sculpt_addon.blender.registration import MODULES
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -27,3 +31,18 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
 def test_links_and_pictures_exist(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_scripting_page_lists_every_operator():
+    classes = [cls for module in MODULES for cls in module.FEATURE.classes]
+    listed = set(re.findall(r"`([\w.]+)`", (ROOT / "docs/scripting.md").read_text("utf-8")))
+    assert {cls.bl_idname for cls in classes if issubclass(cls, bpy.types.Operator)} - listed == set()
+
+
+def test_the_two_version_numbers_agree_with_the_changelog():
+    manifest, project = (
+        tomllib.loads((ROOT / name).read_text("utf-8"))
+        for name in ("blender_manifest.toml", "pyproject.toml")
+    )
+    assert manifest["version"] == project["project"]["version"]
+    assert f"## {manifest['version']}" in (ROOT / "CHANGELOG.md").read_text("utf-8")
