@@ -1,6 +1,5 @@
 """Pieces of the interface that the features share."""
 
-from collections.abc import Callable
 from typing import Any
 
 import bpy
@@ -11,6 +10,7 @@ LOD_ITEMS = (
     ("LOW", "Low", "What the viewer draws far off"),
     ("LOWEST", "Lowest", "What the viewer draws at the greatest distance"),
 )
+_LABEL_SHARE = 0.4  # of a row, as in Blender's own split layouts
 
 
 class SidebarPanel(bpy.types.Panel):
@@ -27,11 +27,32 @@ class DropHandler(bpy.types.FileHandler):
         return context.area is not None and context.area.type in {"VIEW_3D", "OUTLINER"}
 
 
-def menu_entry(operator: str, text: str, icon: str = "NONE") -> Callable[[Any, Any], None]:
-    def draw(menu: Any, context: bpy.types.Context) -> None:
-        menu.layout.operator(operator, text=text, icon=icon)
+def labelled(layout: Any) -> Any:
+    """The layout, set to put each property's name in a column on its left."""
+    layout.use_property_split, layout.use_property_decorate = True, False
+    return layout
 
-    return draw
+
+def draw_properties(layout: Any, owner: Any, *names: str) -> None:
+    column = labelled(layout.column())
+    for name in names:
+        column.prop(owner, name)
+
+
+def draw_pair(layout: Any, owner: Any, name: str, letters: str, text: str = "") -> None:
+    """A property's two values side by side, as the viewer lays them out."""
+    split = layout.split(factor=_LABEL_SHARE)
+    label, values = split.row(), split.row(align=True)
+    label.alignment = "RIGHT"
+    label.label(text=text or owner.bl_rna.properties[name].name)
+    for index, letter in enumerate(letters):
+        values.prop(owner, name, index=index, text=letter)
+
+
+def draw_size(layout: Any, obj: bpy.types.Object) -> None:
+    column = layout.column(align=True)
+    column.label(text="Size (Meters)")
+    column.row(align=True).prop(obj, "scale", text="")
 
 
 def draw_wrapped(layout: Any, context: bpy.types.Context, text: str, icon: str = "NONE") -> None:

@@ -13,6 +13,7 @@ from . import (
     live,
     loop,
     lsl,
+    menus,
     prim,
     sculpt,
     sculpt_fit,
@@ -20,8 +21,12 @@ from . import (
     terrain,
 )
 
-# In the order of their panels and menu entries: what the selection is, then what can be done with it.
-MODULES = (live, loop, prim, sculpt, terrain, faces, sculpt_makers, sculpt_fit, linkset, lsl, face_maps, gltf)
+# In the order of their panels: what the selection is, what can be done with it, and what can be added.
+MODULES = (
+    *(live, loop, prim, sculpt, terrain, faces),
+    *(sculpt_makers, sculpt_fit, lsl, linkset, face_maps, gltf),
+    menus,
+)
 _commands: list[Any] = []
 
 

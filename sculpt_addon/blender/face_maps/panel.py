@@ -70,6 +70,10 @@ class VIEW3D_PT_face_maps(SidebarPanel):
     bl_label = "Face Maps"
     bl_options = {"DEFAULT_CLOSED"}
 
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return context.object is not None
+
     def draw(self, context: bpy.types.Context) -> None:
         _draw_legacy_offer(self.layout, context)
         _draw_shared_buttons(self.layout, context)

@@ -5,8 +5,7 @@ from typing import Any
 import bpy
 
 from ...geometry.prim.face_settings import ALL_SIDES
-from ..interface import SidebarPanel, draw_wrapped
-from ..live.panel import draw_pair
+from ..interface import SidebarPanel, draw_pair, draw_properties, draw_wrapped, labelled
 from .properties import chosen_number
 
 
@@ -54,16 +53,16 @@ def _draw_look(layout: Any, context: bpy.types.Context, mesh: Any) -> None:
     row = layout.row(align=True)
     row.prop_search(group, "texture", bpy.data, "images", text="", icon="IMAGE_DATA")
     row.operator("object.prim_texture_open", text="", icon="FILEBROWSER").face = number
-    column = layout.column()
-    column.use_property_split, column.use_property_decorate = True, False
+    column = labelled(layout.column())
     for name in ("color", "transparency", "glow", "shiny", "bump", "fullbright"):
         column.prop(group, name, slider=True)
 
 
 def _draw_placement(layout: Any, group: Any) -> None:
     column = layout.column()
-    column.use_property_split, column.use_property_decorate = True, False
-    column.prop(group, "mapping")
-    column.prop(group, "rotation")
-    draw_pair(layout, group, "repeats_per_meter" if group.mapping == "PLANAR" else "repeats", "UV")
-    draw_pair(layout, group, "offset", "UV")
+    draw_properties(column, group, "mapping", "rotation")
+    if group.mapping == "PLANAR":
+        draw_pair(column, group, "repeats_per_meter", "UV", "Repeats / m")
+    else:
+        draw_pair(column, group, "repeats", "UV")
+    draw_pair(column, group, "offset", "UV")

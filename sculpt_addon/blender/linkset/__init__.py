@@ -4,7 +4,6 @@ import bpy
 from bpy.props import PointerProperty
 
 from ..feature import Feature
-from ..interface import menu_entry
 from . import operators, panel, properties
 
 FEATURE = Feature(
@@ -23,12 +22,5 @@ FEATURE = Feature(
     properties=(
         (bpy.types.Object, "linkset", PointerProperty(type=properties.LinksetObject)),
         (bpy.types.Image, "linkset", PointerProperty(type=properties.LinksetImage)),
-    ),
-    menus=(
-        (
-            "TOPBAR_MT_file_import",
-            menu_entry("import_scene.linkset", "Linkset or Region (.oar, .iar, .oxp, .xml)"),
-        ),
-        ("TOPBAR_MT_file_export", menu_entry("export_scene.linkset", "Linkset or Region (.oar, .xml)")),
     ),
 )

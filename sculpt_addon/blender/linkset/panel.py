@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ..interface import SidebarPanel
+from ..interface import SidebarPanel, draw_properties, labelled
 from . import selection
 
 
@@ -12,24 +12,25 @@ class VIEW3D_PT_linkset(SidebarPanel):
     bl_label = "Linkset"
     bl_options = {"DEFAULT_CLOSED"}
 
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return selection.is_build(context.object)
+
     def draw(self, context: bpy.types.Context) -> None:
         layout = self.layout
-        row = layout.row(align=True)
-        row.operator("import_scene.linkset", text="Import", icon="IMPORT")
-        row.operator("export_scene.linkset", text="Export", icon="EXPORT")
-        row = layout.row(align=True)
+        buttons = layout.column(align=True)
+        row = buttons.row(align=True)
         row.operator("object.linkset_link", icon="LINKED")
-        row.operator("object.linkset_select", icon="RESTRICT_SELECT_OFF")
-        obj: Any = context.active_object
-        if obj is None or not selection.is_piece(obj):
+        row.operator("object.linkset_select", text="Select Whole", icon="RESTRICT_SELECT_OFF")
+        buttons.operator("export_scene.linkset", text="Export Linkset...", icon="EXPORT")
+        obj: Any = context.object
+        if not selection.is_piece(obj):
             return
-        column = layout.column()
-        column.use_property_split, column.use_property_decorate = True, False
+        column = labelled(layout.column())
         column.prop(obj.linkset, "description")
         if obj.parent:
             column.prop(obj.linkset, "link_number")
         flexi = obj.linkset.flexi
         column.prop(flexi, "enabled", text="Flexible")
         if flexi.enabled:
-            for name in ("softness", "gravity", "drag", "wind", "tension", "force"):
-                column.prop(flexi, name)
+            draw_properties(column, flexi, "softness", "gravity", "drag", "wind", "tension", "force")

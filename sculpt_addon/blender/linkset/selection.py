@@ -17,6 +17,11 @@ def is_piece(obj: Any) -> bool:
     return obj.type == "MESH" and (obj.data.prim.is_prim or obj.linkset.is_upload)
 
 
+def is_build(obj: Any) -> bool:
+    """Whether the object is a piece, or an Empty that may hold pieces."""
+    return obj is not None and (obj.type == "EMPTY" or is_piece(obj))
+
+
 def with_pieces(objects: Iterable[bpy.types.Object], scene: Any) -> list[Any]:
     """`objects`, and everything in the scene below those that are Empties."""
     children = defaultdict(list)

@@ -37,12 +37,3 @@ def draw_state(layout: Any, context: bpy.types.Context, mesh: Any) -> bool:
     buttons.operator("object.prim_discard_edits", icon="TRASH")
     buttons.operator("object.prim_convert", icon="MESH_DATA")
     return True
-
-
-def draw_pair(layout: Any, owner: Any, name: str, letters: str) -> None:
-    """A property's name, and under it its two values side by side, as the viewer lays them out."""
-    column = layout.column(align=True)
-    column.label(text=owner.bl_rna.properties[name].name)
-    row = column.row(align=True)
-    for index, letter in enumerate(letters):
-        row.prop(owner, name, index=index, text=letter)

@@ -19,7 +19,6 @@ FEATURE = Feature(
             BoolProperty(description="A loop's other meshes may follow this one", options={"HIDDEN"}),
         ),
     ),
-    menus=(("VIEW3D_MT_mesh_add", panel.draw_add_menu),),
     handlers=(
         ("depsgraph_update_post", handlers.notice_edits),
         *((event, handlers.finish_waiting) for event in ("undo_post", "redo_post")),

@@ -6,6 +6,8 @@ from typing import Any
 
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty, IntProperty
 
+from ..interface import labelled
+
 MAX_TIERS = 8
 _SPACINGS = (
     ("CHORD", "Straight Line", "The same straight distance from each piece to the next", 0),
@@ -132,7 +134,7 @@ def with_defaults(**defaults: Any) -> Any:
 
 
 def draw_shape(layout: Any, settings: Any) -> None:
-    layout.use_property_split, layout.use_property_decorate = True, False
+    labelled(layout)
     column = layout.column(align=True)
     column.prop(settings, "count")
     column.prop(settings, "gap")
@@ -153,7 +155,7 @@ def draw_shape(layout: Any, settings: Any) -> None:
 
 
 def draw_turns(layout: Any, settings: Any) -> None:
-    layout.use_property_split, layout.use_property_decorate = True, False
+    labelled(layout)
     layout.column().prop(settings, "turn")
     layout.column().prop(settings, "alternate_turn", text="Alternate")
 

@@ -8,7 +8,7 @@ from bpy.props import BoolProperty, FloatProperty, IntProperty, StringProperty
 
 from ...errors import ShapeError
 from .. import scene
-from ..interface import show_in_solid_view
+from ..interface import labelled, show_in_solid_view
 from ..operator_base import Operator, absolute_path
 from . import controls
 from .properties import loop_of, quietly
@@ -51,7 +51,7 @@ class _Adder(Operator):
             self.report({"INFO"}, mismatch_text(loop.prim_loop))
 
     def draw(self, context: Any) -> None:
-        self.layout.use_property_split = True
+        labelled(self.layout)
         for name in ("use_selected", "length", "use_pendant"):
             if hasattr(self, name):
                 self.layout.prop(self, name)

@@ -4,23 +4,22 @@ from typing import Any
 
 import bpy
 
-from ..interface import SidebarPanel, draw_wrapped
+from ..interface import SidebarPanel, draw_wrapped, labelled
 from . import controls
 from .operators import mismatch_text
 from .properties import loop_of
 
 
 class VIEW3D_MT_prim_loop_add(bpy.types.Menu):
-    bl_label = "Prim Loop"
+    """Add a skirt, a necklace, or copies of any piece round an ellipse"""
+
+    bl_label = "Skirt or Loop"
 
     def draw(self, context: Any) -> None:
+        self.layout.operator_context = "INVOKE_REGION_WIN"
         self.layout.operator("object.prim_skirt_add", text="Skirt", icon="MESH_CONE")
         self.layout.operator("object.prim_necklace_add", text="Necklace", icon="LINKED")
         self.layout.operator("object.prim_loop_add", text="Loop of Active Object", icon="MESH_CIRCLE")
-
-
-def draw_add_menu(menu: Any, context: Any) -> None:
-    menu.layout.menu(VIEW3D_MT_prim_loop_add.__name__, icon="MESH_CIRCLE")
 
 
 class _LoopPanel(SidebarPanel):
@@ -52,7 +51,7 @@ class VIEW3D_PT_prim_loop_picture(_LoopPanel):
         settings, layout = loop_of(context.object).prim_loop, self.layout
         layout.template_ID(settings, "picture", open="object.prim_loop_wrap")
         if settings.picture:
-            layout.use_property_split, layout.use_property_decorate = True, False
+            labelled(layout)
             layout.row().prop(settings, "wrap", expand=True)
             layout.prop(settings, "picture_repeats")
             draw_wrapped(layout, context, mismatch_text(settings), "INFO")
@@ -65,7 +64,7 @@ class VIEW3D_PT_prim_loop_pieces(_LoopPanel):
 
     def draw(self, context: Any) -> None:
         settings, layout = loop_of(context.object).prim_loop, self.layout
-        layout.use_property_split, layout.use_property_decorate = True, False
+        labelled(layout)
         for index, pattern in enumerate(settings.patterns):
             self.draw_pattern(pattern, index, f"Piece {index + 1}")
         layout.operator("object.prim_loop_piece_add", icon="ADD")

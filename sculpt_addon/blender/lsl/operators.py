@@ -8,6 +8,8 @@ from ...errors import ShapeError
 from .. import scene
 from ..operator_base import Exporter, Operator
 
+_SELECT = "Select a prim, sculpt, loop or linkset"
+
 
 class _Options:
     reuse_keys: BoolProperty(
@@ -27,7 +29,11 @@ class EXPORT_SCENE_OT_lsl_script(Exporter, _Options):
     bl_label = "Export LSL Script"
 
     filename_ext = ".lsl"
-    filter_glob: StringProperty(description="The files to show", default="*.lsl", options={"HIDDEN"})
+    filter_glob: StringProperty(default="*.lsl", options={"HIDDEN"})
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return cls.require(context.selected_objects, _SELECT)
 
     def run(self, context: Any) -> None:
         from . import export
@@ -62,7 +68,7 @@ class OBJECT_OT_prim_copy_lsl(Operator, _Options):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return cls.require(context.selected_objects, "Select a prim, sculpt, loop or linkset")
+        return cls.require(context.selected_objects, _SELECT)
 
     def run(self, context: Any) -> None:
         from . import export
@@ -98,7 +104,7 @@ class OBJECT_OT_prim_paste_lsl(Operator):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return cls.require(context.mode == "OBJECT", "Go to Object Mode")
+        return cls.require(context.mode == "OBJECT", "Switch to Object Mode")
 
     def run(self, context: Any) -> None:
         from ...formats.lsl.reader import read_parameters

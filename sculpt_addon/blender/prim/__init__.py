@@ -9,7 +9,6 @@ from . import operators, panel, properties
 FEATURE = Feature(
     classes=(properties.Prim, operators.MESH_OT_prim_add, operators.VIEW3D_MT_prim_add, panel.VIEW3D_PT_prim),
     properties=((bpy.types.Mesh, "prim", PointerProperty(type=properties.Prim)),),
-    menus=(("VIEW3D_MT_mesh_add", operators.draw_add_menu),),
     start=properties.GENERATOR.add,
     stop=properties.GENERATOR.remove,
 )

@@ -7,8 +7,7 @@ from bpy.props import EnumProperty, FloatProperty, FloatVectorProperty, IntPrope
 
 from ...geometry.prim.tab import CONTROLS, SHAPES, Tab
 from ...geometry.prim.volume import HOLES
-from ..interface import LOD_ITEMS
-from ..live.panel import draw_pair
+from ..interface import LOD_ITEMS, draw_pair, labelled
 
 SHAPE_ITEMS = [
     (name, name.title(), tip, icon, list(SHAPES).index(name))
@@ -23,6 +22,12 @@ SHAPE_ITEMS = [
     )
 ]
 LODS = (*LOD_ITEMS, ("CUSTOM", "Custom", "Finer than the viewer draws it, for rendering or mesh upload"))
+_HOLE_TIPS = {
+    "DEFAULT": "The same shape as the outside",
+    "CIRCLE": "A round hollow",
+    "SQUARE": "A square hollow",
+    "TRIANGLE": "A triangular hollow",
+}
 _CUTS = ("path_cut", "slice", "dimple", "profile_cut")
 
 
@@ -70,7 +75,7 @@ _DECLARATIONS: dict[str, tuple[Any, Any]] = {row[0]: _number(*row) for row in _N
         {
             "name": "Hollow Shape",
             "description": "The shape of the hollow",
-            "items": [(name, name.title(), f"PRIM_HOLE_{name}") for name in HOLES],
+            "items": [(name, name.title(), f"{_HOLE_TIPS[name]} (PRIM_HOLE_{name})") for name in HOLES],
         },
     ),
     "lod": (EnumProperty, {"name": "Detail", "description": "How finely the prim is drawn", "items": LODS}),
@@ -108,15 +113,13 @@ def draw_controls(layout: Any, owner: Any) -> None:
             draw_single(layout, owner, control).active = owner.hollow > 0
         else:
             draw_single(layout, owner, "hollow_percent" if control == "hollow" else control)
-    layout.separator()
     draw_single(layout, owner, "lod")
     if owner.lod == "CUSTOM":
         draw_single(layout, owner, "segments")
 
 
 def draw_single(layout: Any, owner: Any, name: str) -> Any:
-    row = layout.row()
-    row.use_property_split, row.use_property_decorate = True, False
+    row = labelled(layout.row())
     row.prop(owner, name)
     return row
 

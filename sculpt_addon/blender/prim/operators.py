@@ -9,6 +9,7 @@ from bpy.props import FloatVectorProperty
 from ...geometry.prim.tab import CONTROLS, SHAPES, Tab, from_tab
 from ...geometry.prim.volume import ROUND
 from .. import scene
+from ..interface import draw_properties
 from ..operator_base import Operator
 from .controls import SHAPE_ITEMS, declare, draw_controls, hollow_percent
 
@@ -50,11 +51,15 @@ class MESH_OT_prim_add(Operator):
         options={"SKIP_SAVE"},
     )
 
+    @classmethod
+    def description(cls, context: bpy.types.Context, properties: Any) -> str:
+        tip = next(item[2] for item in SHAPE_ITEMS if item[0] == properties.shape)
+        return f"Add a prim: {tip[0].lower()}{tip[1:]}. Its shape stays adjustable in the sidebar"
+
     def draw(self, context: bpy.types.Context) -> None:
-        self.layout.prop(self, "shape", text="")
-        self.layout.column().prop(self, "size")
-        draw_controls(self.layout, self.properties)
-        self.layout.column().prop(self, "rotation")
+        draw_properties(self.layout, self, "shape", "size")
+        draw_controls(self.layout.column(), self.properties)
+        draw_properties(self.layout, self, "rotation")
 
     def run(self, context: bpy.types.Context) -> None:
         from . import build, stored
@@ -79,16 +84,14 @@ class MESH_OT_prim_add(Operator):
 
 
 class VIEW3D_MT_prim_add(bpy.types.Menu):
+    """Add a Second Life prim"""
+
     bl_label = "Prim"
 
     def draw(self, context: bpy.types.Context) -> None:
+        self.layout.operator_context = "INVOKE_REGION_WIN"
         for shape, text, _, icon, _ in SHAPE_ITEMS:
             entry: Any = self.layout.operator(MESH_OT_prim_add.bl_idname, text=text, icon=icon)  # type: ignore[arg-type]
             entry.shape = shape
             if SHAPES[shape][1] == ROUND:
                 entry.rotation = (0, math.pi / 2, 0)
-
-
-def draw_add_menu(menu: Any, context: bpy.types.Context) -> None:
-    menu.layout.separator()
-    menu.layout.menu(VIEW3D_MT_prim_add.__name__, icon="MESH_CUBE")

@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 
 from ...geometry.prim.tab import has_hidden_values
-from ..interface import SidebarPanel, draw_wrapped
+from ..interface import SidebarPanel, draw_size, draw_wrapped
 from ..live import draw_state
 from .controls import draw_controls
 from .properties import GENERATOR
@@ -14,20 +14,20 @@ from .properties import GENERATOR
 class VIEW3D_PT_prim(SidebarPanel):
     bl_label = "Prim"
 
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        obj: Any = context.object
+        return obj is not None and obj.type == "MESH" and GENERATOR.owns(obj.data)
+
     def draw(self, context: bpy.types.Context) -> None:
         from . import stored
 
         layout: Any = self.layout
         obj: Any = context.object
-        if obj is None or obj.type != "MESH" or not GENERATOR.owns(obj.data):
-            layout.menu("VIEW3D_MT_prim_add", text="Add Prim", icon="ADD")
-            return
         mesh = obj.data
         is_stopped = draw_state(layout, context, mesh)
         layout.prop(mesh.prim, "shape", text="")
-        size = layout.column(align=True)
-        size.label(text="Size (meters)")
-        size.row(align=True).prop(obj, "scale", text="")
+        draw_size(layout, obj)
         draw_controls(layout.column(), mesh.prim)
         if has_hidden_values(stored.volume_of(mesh)):
             note = (

@@ -3,7 +3,6 @@
 import bpy
 
 from ..feature import Feature
-from ..interface import menu_entry
 from .operators import EXPORT_MESH_OT_sculpt_map, IMPORT_MESH_OT_sculpt_map, IO_FH_sculpt_map
 from .panel import OBJECT_OT_sculpt_reset_nurbs, VIEW3D_PT_sculpt
 from .properties import GENERATOR, SculptSettings
@@ -21,13 +20,6 @@ FEATURE = Feature(
         (owner, "sculpt", bpy.props.PointerProperty(name="Sculpt", type=SculptSettings))
         for owner in (bpy.types.Mesh, bpy.types.Curve)
     ],
-    menus=(
-        (
-            "TOPBAR_MT_file_import",
-            menu_entry(IMPORT_MESH_OT_sculpt_map.bl_idname, "Sculpt Map (.png, .tga, .j2c)"),
-        ),
-        ("TOPBAR_MT_file_export", menu_entry(EXPORT_MESH_OT_sculpt_map.bl_idname, "Sculpt Map (.png, .tga)")),
-    ),
     start=GENERATOR.add,
     stop=GENERATOR.remove,
 )

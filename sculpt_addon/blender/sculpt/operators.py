@@ -8,7 +8,7 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ...errors import ShapeError
-from ..interface import LOD_ITEMS, DropHandler, draw_wrapped, show_in_solid_view
+from ..interface import LOD_ITEMS, DropHandler, draw_properties, draw_wrapped, labelled, show_in_solid_view
 from ..operator_base import Exporter, Importer, absolute_path
 from . import properties
 from .properties import BUILD_ITEMS, MAP_SIZE_ITEMS, STITCHING_ITEMS
@@ -55,10 +55,7 @@ class IMPORT_MESH_OT_sculpt_map(Importer):
         return super().invoke(context, event)
 
     def draw(self, context: bpy.types.Context) -> None:
-        layout = self.layout
-        layout.use_property_split, layout.use_property_decorate = True, False
-        for name in ("stitching", "mirror", "invert", "lod", "build", "spread"):
-            layout.prop(self, name)
+        draw_properties(self.layout, self, "stitching", "mirror", "invert", "lod", "build", "spread")
 
     def load(self, context: bpy.types.Context, path: Path) -> list[bpy.types.Object]:
         from .files import import_map
@@ -154,12 +151,10 @@ class EXPORT_MESH_OT_sculpt_map(Exporter):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout = self.layout
-        layout.use_property_split, layout.use_property_decorate = True, False
-        for name in ("map_size", "stitching", "box", "alpha"):
-            layout.prop(self, name)
+        draw_properties(layout, self, "map_size", "stitching", "box", "alpha")
         if self.alpha == "LOGO":
             # A second file browser cannot open from this one.
-            layout.prop_search(self, "logo", bpy.data, "images", results_are_suggestions=True)
+            labelled(layout.row()).prop_search(self, "logo", bpy.data, "images", results_are_suggestions=True)
             draw_wrapped(layout, context, "Pick an open image, or paste a picture's path.", "INFO")
         draw_wrapped(layout, context, "End the name in .png or .tga. Only PNG remembers the size.", "INFO")
 

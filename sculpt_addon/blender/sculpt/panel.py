@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ..interface import SidebarPanel, draw_wrapped
+from ..interface import SidebarPanel, draw_properties, draw_size, draw_wrapped
 from ..live import draw_state
 from ..operator_base import Operator
 from .properties import GENERATOR, settings_of
@@ -47,13 +47,8 @@ class VIEW3D_PT_sculpt(SidebarPanel):
         layout.template_ID(settings, "map", open="image.open")
         if settings.map:
             _draw_map(layout, obj.data)
-        column = layout.column()
-        column.use_property_split, column.use_property_decorate = True, False
-        for name in ("stitching", "mirror", "invert", "lod"):
-            column.prop(settings, name)
-        size = layout.column(align=True)
-        size.label(text="Size (meters)")
-        size.row(align=True).prop(obj, "scale", text="")
+        draw_properties(layout, settings, "stitching", "mirror", "invert", "lod")
+        draw_size(layout, obj)
         if obj.type == "SURFACE":
             layout.label(text="Texture")
             layout.template_ID(settings, "nurbs_texture", open="image.open")

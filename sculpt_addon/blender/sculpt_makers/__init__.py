@@ -13,7 +13,6 @@ FEATURE = Feature(
         checks.OBJECT_OT_sculpt_preview_remove,
         checks.OBJECT_OT_sculpt_snap,
         panel.VIEW3D_MT_sculpt_add,
-        panel.VIEW3D_PT_sculpt_make,
+        panel.VIEW3D_PT_sculpt_tools,
     ),
-    menus=[("VIEW3D_MT_mesh_add", panel.draw_submenu)],
 )

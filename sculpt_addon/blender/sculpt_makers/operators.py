@@ -9,7 +9,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, St
 
 from ...errors import naming
 from .. import scene
-from ..interface import DropHandler, show_in_solid_view
+from ..interface import DropHandler, draw_properties, show_in_solid_view
 from ..operator_base import Importer, Operator
 from ..sculpt.properties import MAP_SIZE_ITEMS, parse_map_size
 
@@ -36,12 +36,6 @@ def map_size_items(automatic: str) -> tuple[tuple[str, str, str], ...]:
 
 def chosen_size(identifier: str) -> tuple[int, int] | None:
     return None if identifier == "AUTO" else parse_map_size(identifier)
-
-
-def _draw_properties(operator: Any, names: list[str]) -> None:
-    operator.layout.use_property_split, operator.layout.use_property_decorate = True, False
-    for name in names:
-        operator.layout.prop(operator, name)
 
 
 class MESH_OT_sculpt_add(Operator):
@@ -74,7 +68,7 @@ class MESH_OT_sculpt_add(Operator):
     def draw(self, context: bpy.types.Context) -> None:
         extras = {"TORUS": ["thickness"], "CYLINDER": ["caps"] + ["crisp"] * self.caps}
         extras |= {"CUBE": ["crisp"], "HEMISPHERE": ["crisp"]}
-        _draw_properties(self, ["shape", "map_size", "size", *extras.get(self.shape, [])])
+        draw_properties(self.layout, self, "shape", "map_size", "size", *extras.get(self.shape, []))
 
     def run(self, context: bpy.types.Context) -> None:
         from ...geometry.sculpt.makers.shapes import base_shape
@@ -171,7 +165,7 @@ class OBJECT_OT_sculpt_from_curve(Operator):
     def draw(self, context: bpy.types.Context) -> None:
         is_lathe = self.method == "LATHE"
         names = ["axis", "pivot", "sides", "close_ends"] if is_lathe else ["depth", "taper", "twist", "caps"]
-        _draw_properties(self, ["method", "map_size", *names, "crisp"])
+        draw_properties(self.layout, self, "method", "map_size", *names, "crisp")
 
     def run(self, context: bpy.types.Context) -> None:
         from ...geometry.sculpt.makers.extrude import Extrusion

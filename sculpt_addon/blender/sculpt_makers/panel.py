@@ -1,11 +1,12 @@
-"""Add > Mesh > Sculpt, and the same in the sidebar."""
+"""Add > Mesh > Sculpt, and the sidebar's tools for making and checking a sculpt."""
 
 from typing import Any
 
 import bpy
 
 from ..interface import SidebarPanel
-from .checks import OBJECT_OT_sculpt_preview, OBJECT_OT_sculpt_preview_remove, OBJECT_OT_sculpt_snap
+from ..sculpt.properties import settings_of
+from .checks import OBJECT_OT_sculpt_preview, OBJECT_OT_sculpt_preview_remove, OBJECT_OT_sculpt_snap, previews
 from .operators import (
     METHOD_ITEMS,
     SHAPE_ITEMS,
@@ -15,46 +16,46 @@ from .operators import (
 )
 
 
-def _draw_shapes(layout: Any) -> None:
-    for shape, name, _, icon, _ in SHAPE_ITEMS:
-        layout.operator(MESH_OT_sculpt_add.bl_idname, text=name, icon=icon).shape = shape
-
-
 def _draw_methods(layout: Any, suffix: str = "") -> None:
     for method, name, _, icon, _ in METHOD_ITEMS:
         layout.operator(OBJECT_OT_sculpt_from_curve.bl_idname, text=name + suffix, icon=icon).method = method
 
 
-def _draw_inflate(layout: Any) -> None:
-    layout.operator(IMPORT_MESH_OT_sculpt_painting.bl_idname, text="Inflate Painting...", icon="BRUSH_DATA")
-
-
 class VIEW3D_MT_sculpt_add(bpy.types.Menu):
-    """Make a sculpted prim"""
+    """Make a sculpted prim from a base shape, a curve, a painting or a mesh"""
 
     bl_label = "Sculpt"
 
     def draw(self, context: bpy.types.Context) -> None:
-        self.layout.operator_context = "INVOKE_REGION_WIN"
-        _draw_shapes(self.layout)
-        self.layout.separator()
-        _draw_methods(self.layout, " Curve")
-        _draw_inflate(self.layout)
+        layout: Any = self.layout
+        layout.operator_context = "INVOKE_REGION_WIN"
+        for shape, name, _, icon, _ in SHAPE_ITEMS:
+            layout.operator(MESH_OT_sculpt_add.bl_idname, text=name, icon=icon).shape = shape
+        layout.separator()
+        _draw_methods(layout, " Curve")
+        layout.operator(
+            IMPORT_MESH_OT_sculpt_painting.bl_idname, text="Inflate Painting...", icon="BRUSH_DATA"
+        )
 
 
-def draw_submenu(menu: bpy.types.Menu, context: bpy.types.Context) -> None:
-    menu.layout.menu(VIEW3D_MT_sculpt_add.__name__, icon="SURFACE_NSPHERE")
+class VIEW3D_PT_sculpt_tools(SidebarPanel):
+    bl_label = "Sculpt Tools"
 
-
-class VIEW3D_PT_sculpt_make(SidebarPanel):
-    bl_label = "Make a Sculpt"
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        obj: Any = context.object
+        if obj is not None and obj.type == "MESH":
+            is_suitable = not obj.data.prim.is_prim and obj.data.height_field.source == "NONE"
+        else:
+            is_suitable = obj is not None and obj.type in {"CURVE", "FONT", "SURFACE", "META"}
+        return is_suitable or bool(previews(context))
 
     def draw(self, context: bpy.types.Context) -> None:
         layout = self.layout
-        _draw_shapes(layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True))
-        column = layout.column(align=True)
-        _draw_methods(column.row(align=True))
-        _draw_inflate(column)
+        if context.object and not settings_of(context.object):
+            column = layout.column(align=True)
+            column.operator("object.sculpt_fit", text="Fit to Mesh...", icon="MOD_SHRINKWRAP")
+            _draw_methods(column.row(align=True))
         column = layout.column(align=True)
         row = column.row(align=True)
         row.operator(OBJECT_OT_sculpt_preview.bl_idname, text="Preview Levels", icon="MOD_DECIM")

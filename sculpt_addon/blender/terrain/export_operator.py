@@ -7,7 +7,7 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
 from ...formats.terrain import EXPORT_EXTENSIONS
-from ..interface import SidebarPanel
+from ..interface import SidebarPanel, draw_properties
 from ..operator_base import Exporter
 
 _FORMATS = (
@@ -112,10 +112,10 @@ class EXPORT_MESH_OT_height_field(Exporter):
             self.report({"WARNING"}, warning)
 
     def draw(self, context: bpy.types.Context) -> None:
-        self.layout.use_property_split, self.layout.use_property_decorate = True, False
         of_format = {"R32": (), "RAW": ("clamp",), "PNG": ("black_height", "white_height", "clamp")}
-        for name in ("file_format", "columns", "rows", "undo_scale", *of_format[self.file_format]):
-            self.layout.prop(self, name)
+        draw_properties(
+            self.layout, self, "file_format", "columns", "rows", "undo_scale", *of_format[self.file_format]
+        )
 
 
 class VIEW3D_PT_height_field(SidebarPanel):
@@ -131,7 +131,7 @@ class VIEW3D_PT_height_field(SidebarPanel):
         facts = self.layout.column(align=True)
         facts.label(text=f"{record.columns:,} x {record.rows:,} samples")
         facts.label(text=f"Vertical scale {record.z_scale:.4g}")
-        self.layout.prop(record, "water_height")
+        draw_properties(self.layout, record, "water_height")
         self.layout.operator(
             EXPORT_MESH_OT_height_field.bl_idname, text="Export Height Field...", icon="EXPORT"
         )

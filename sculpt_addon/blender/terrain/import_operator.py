@@ -168,8 +168,7 @@ class IMPORT_MESH_OT_height_field(Importer):
             "base_thickness": self.solid,
             "no_data": not self.solid,
         }
-        layout: Any = self.layout
-        layout.use_property_split, layout.use_property_decorate = True, False
+        layout = interface.labelled(self.layout)
         for title, names, closed in _SECTIONS:
             header, body = layout.panel(f"height_field_{title}", default_closed=closed)
             header.label(text=title)
