@@ -7,7 +7,7 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ..live.state import is_local
-from .properties import is_busy, is_loop
+from .properties import is_busy, is_loop, quietly
 
 
 @persistent
@@ -23,7 +23,9 @@ def notice_edits(scene: Any, depsgraph: Any) -> None:
                 sources.add(obj)
     if sources:
         loops |= {obj for obj in scene.objects if is_loop(obj) and sources & _sources(obj.prim_loop)}
-    _follow(loops)
+    if _follow(loops):
+        with quietly():
+            depsgraph.update()  # or the handlers after this one would find freed pieces in it, and crash
 
 
 def notice_change(mesh: Any) -> None:
@@ -32,12 +34,14 @@ def notice_change(mesh: Any) -> None:
         _follow([obj for obj in bpy.data.objects if is_loop(obj)])
 
 
-def _follow(loops: Iterable[Any]) -> None:
-    for loop in loops:
-        if is_loop(loop) and is_local(loop) and not loop.prim_loop.is_behind:
-            from .update import follow_edits
+def _follow(loops: Iterable[Any]) -> bool:
+    """Returns whether any had been edited."""
+    ready = [loop for loop in loops if is_loop(loop) and is_local(loop) and not loop.prim_loop.is_behind]
+    if not ready:
+        return False
+    from .update import follow_edits
 
-            follow_edits(loop)
+    return sum(map(follow_edits, ready)) > 0
 
 
 def _sources(settings: Any) -> set[Any]:

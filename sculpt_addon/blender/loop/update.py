@@ -59,16 +59,19 @@ def follow_settings(loop: Any, may_wait: bool | None = None) -> None:
                 print(f'Primwright: the loop "{loop.name}" was not changed: {error}')
 
 
-def follow_edits(loop: Any) -> None:
+def follow_edits(loop: Any) -> bool:
+    """Returns whether there were any."""
     existing = pieces.pieces_of(loop)
     if _is_being_edited(loop.prim_loop, existing):
-        return
+        return False
     with quietly():
         is_edited = edits.gather(loop.prim_loop, existing)
     if edits.is_redressed(loop.prim_loop):
         renew(loop, [])
-    elif is_edited:
+        return True
+    if is_edited:
         follow_settings(loop)
+    return is_edited
 
 
 def _is_being_edited(settings: Any, existing: dict[Any, Any]) -> bool:

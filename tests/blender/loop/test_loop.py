@@ -284,6 +284,23 @@ def test_a_mesh_piece_is_followed_through_edit_mode_and_modifiers():
         assert [piece.modifiers["Bevel"].segments for piece in pieces(loop)] == [segments] * 4
 
 
+def test_later_handlers_find_no_freed_pieces(panel):
+    loop = add(count=4)
+    bpy.context.view_layer.update()
+    seen = []
+
+    def look(_scene, depsgraph):
+        seen[:] = [obj.original.session_uid for obj in depsgraph.objects]
+
+    bpy.app.handlers.depsgraph_update_post.append(look)
+    try:
+        panel.modifiers.new("Bevel", "BEVEL")
+        bpy.context.view_layer.update()
+    finally:
+        bpy.app.handlers.depsgraph_update_post.remove(look)
+    assert set(seen) == {obj.session_uid for obj in (panel, loop, *loop.children)}
+
+
 def test_deleted_pieces_and_sources_do_no_harm(panel):
     loop = add(count=5, fit=True, flare=0.2)
     with bpy.context.temp_override(selected_objects=[panel, pieces(loop)[1]]):
