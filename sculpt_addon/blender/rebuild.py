@@ -3,14 +3,14 @@
 A feature stores `fingerprint(mesh)` after each build. A mesh that no longer matches was edited by hand.
 """
 
-import zlib
-
 import bpy
 import numpy as np
 
 from ..geometry.surface import Surface
 from . import meshes
+from .checksums import checksum
 from .face_maps import numbered
+from .face_maps.names import map_names
 
 IN_EDIT_MODE = "The mesh is in Edit Mode"
 EDITED = "The mesh was edited by hand"
@@ -21,19 +21,19 @@ _SEAMS = ".uv_seam"  # hidden before Blender 4.5
 def fingerprint(mesh: bpy.types.Mesh) -> str:
     """A checksum of everything that a rebuild overwrites."""
     names = mesh.attributes.keys()
-    checksum = len(mesh.edges)
-    for name in ("position", ".corner_vert", *mesh.uv_layers.keys()[:1], "material_index", "sharp_edge"):
-        if name in names:
-            values = meshes.read_attribute(mesh, name)
-            if values.any():  # Edit Mode drops an attribute that is all zeros
-                checksum = zlib.crc32(values.data, checksum)
-    return f"{checksum:08x}"
+    watched = ("position", ".corner_vert", *mesh.uv_layers.keys()[:1], "material_index", "sharp_edge")
+    arrays = [meshes.read_attribute(mesh, name) for name in watched if name in names]
+    # Edit Mode drops an attribute that is all zeros.
+    return checksum(b"%d" % len(mesh.edges), *(values for values in arrays if values.any()))
 
 
-def obstacle(mesh: bpy.types.Mesh, built: str, surface: Surface | None = None) -> str:
+def obstacle(
+    mesh: bpy.types.Mesh, built: str, surface: Surface | None = None, same_numbers: bool = False
+) -> str:
     """Why writing `surface` over `mesh` would lose the user's work, or "" if it would not.
 
-    `built` is the stored fingerprint, "" before the first build. With no `surface`, assume new topology.
+    `built` is the stored fingerprint, "" before the first build. With no `surface`, assume new topology,
+    and new face numbers unless `same_numbers`.
     """
     if mesh.is_editmode:
         return IN_EDIT_MODE
@@ -41,7 +41,7 @@ def obstacle(mesh: bpy.types.Mesh, built: str, surface: Surface | None = None) -
         return "The mesh has shape keys"
     if built and fingerprint(mesh) != built:
         return EDITED
-    addition = _addition(mesh, surface)
+    addition = _addition(mesh, surface, same_numbers)
     return "" if addition and surface is not None and meshes.has_topology(mesh, surface) else addition
 
 
@@ -62,11 +62,13 @@ def overwrite(mesh: bpy.types.Mesh, surface: Surface) -> None:
         mesh.shade_flat()
 
 
-def _addition(mesh: bpy.types.Mesh, surface: Surface | None) -> str:
+def _addition(mesh: bpy.types.Mesh, surface: Surface | None, same_numbers: bool) -> str:
     """What the mesh holds that only lasts while its faces are joined up as they are."""
     if _has_vertex_groups(mesh):
         return "The mesh has vertex groups"
-    ours = _GENERATED_ATTRIBUTES.union(mesh.uv_layers.keys()[:1], numbered.portable_attributes(mesh, surface))
+    ours = _GENERATED_ATTRIBUTES.union(mesh.uv_layers.keys()[:1])
+    if map_names(mesh) and (same_numbers or numbered.keeps_numbers(mesh, surface)):
+        ours.update(numbered.portable_attributes(mesh))
     if surface is not None and surface.colors is not None:
         ours.add(meshes.COLOR_LAYER)
     added = set(mesh.attributes.keys()) - ours

@@ -6,11 +6,12 @@ import bpy
 from bpy.props import BoolProperty, IntProperty, StringProperty
 
 from ..feature import Feature
+from ..live import sharing
 from . import names, operators, overlay, panel
 
 
 def _rename_active(mesh: Any, wanted: str) -> None:
-    if name := names.active_name(mesh):
+    if (name := names.active_name(mesh)) and sharing.claim(mesh):
         names.rename_map(mesh, name, wanted)
 
 
@@ -58,6 +59,6 @@ FEATURE = Feature(
         ("undo_post", overlay.forget_all),
         ("redo_post", overlay.forget_all),
     ),
-    start=overlay.start,
+    start=overlay.PAINT.start,
     stop=overlay.stop,
 )

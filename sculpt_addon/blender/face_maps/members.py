@@ -4,7 +4,8 @@ import bpy
 import numpy as np
 
 from .. import meshes
-from .names import PREFIX, add_map, map_names, shortened
+from ..text import shortened
+from .names import PREFIX, add_map, map_names
 
 NO_MAP = -1
 

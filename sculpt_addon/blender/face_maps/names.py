@@ -1,14 +1,13 @@
 """A mesh's list of face maps. Each is a boolean face attribute, which joins and modifiers carry along."""
 
-import re
 from typing import Any
 
 import bpy
 
 from ...errors import ShapeError
+from ..text import MAX_NAME_BYTES, natural_order, shortened
 
-PREFIX = "fm:"
-MAX_NAME_BYTES = 63  # as for vertex groups; with the prefix it still fits an attribute's name
+PREFIX = "fm:"  # short enough that an attribute's name has room for it and for any name of a map
 
 
 def is_face_flag(attribute: Any) -> bool:
@@ -19,15 +18,11 @@ def is_face_map(attribute: Any) -> bool:
     return attribute.name.startswith(PREFIX) and is_face_flag(attribute)
 
 
-def natural_order(name: str) -> tuple[list[Any], str]:
-    """A sort key that puts "Face 2" before "Face 10"."""
-    pieces = re.split(r"([0-9]+)", name.casefold())
-    return [int(piece) if index % 2 else piece for index, piece in enumerate(pieces)], name
-
-
 def map_names(mesh: bpy.types.Mesh) -> list[str]:
     """In index order. They are sorted, because Blender does not keep attributes in order."""
-    found = (attribute.name.removeprefix(PREFIX) for attribute in mesh.attributes if is_face_map(attribute))
+    attributes = mesh.attributes
+    prefixed = (name for name in attributes.keys() if name.startswith(PREFIX))  # noqa: SIM118
+    found = (name.removeprefix(PREFIX) for name in prefixed if is_face_flag(attributes[name]))
     return sorted(found, key=natural_order)
 
 
@@ -45,10 +40,6 @@ def existing_name(mesh: bpy.types.Mesh, name: str) -> str:
     if name and name not in names:
         raise ShapeError(f'There is no face map called "{name}". Choose one of: {", ".join(names)}')
     return name or active_name(mesh)
-
-
-def shortened(name: str, limit: int = MAX_NAME_BYTES) -> str:
-    return name.replace("\0", "").encode(errors="replace")[:limit].decode(errors="ignore")
 
 
 def unused_name(mesh: bpy.types.Mesh, wanted: str) -> str:

@@ -7,9 +7,11 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 
 from ...errors import ShapeError
+from ..live import sharing
 from ..operator_base import Operator
+from ..text import natural_order
 from . import legacy, names
-from .targets import is_editable_mesh, one_object_per_mesh, outside_edit_mode
+from .targets import editable_objects, is_editable_mesh, outside_edit_mode
 
 
 class _Named:
@@ -33,7 +35,9 @@ class _OnMap(_OnActiveMesh):
         return super().poll(context) and cls.require(names.map_names(obj.data), "Add a face map first")
 
     def chosen(self, context: Any) -> tuple[Any, str]:
-        return context.object.data, names.existing_name(context.object.data, self.name)
+        name = names.existing_name(context.object.data, self.name)
+        sharing.separate(context.object)
+        return context.object.data, name
 
 
 class OBJECT_OT_face_map_add(_OnActiveMesh):
@@ -47,6 +51,7 @@ class OBJECT_OT_face_map_add(_OnActiveMesh):
     )
 
     def run(self, context: Any) -> None:
+        sharing.separate(context.object)
         mesh = context.object.data
         with outside_edit_mode(context):
             mesh.face_map_active = names.add_map(mesh, self.name)
@@ -156,9 +161,12 @@ class _OnSelection(Operator):
         return cls.require(context.object or context.view_layer.objects.selected[:1], "Select some meshes")
 
     def objects(self, context: bpy.types.Context) -> list[Any]:
-        if objects := one_object_per_mesh(context):
-            return objects
-        raise ShapeError("The selection holds no mesh that can be edited. Select some meshes")
+        """One for each mesh. Among linked duplicates, the active object stands for all."""
+        objects = editable_objects(context)
+        if not objects:
+            raise ShapeError("The selection holds no mesh that can be edited. Select some meshes")
+        sharing.separate(*objects)
+        return list({obj.data: obj for obj in objects}.values())
 
 
 class OBJECT_OT_face_map_adopt(_OnSelection):
@@ -241,7 +249,7 @@ class OBJECT_OT_face_map_from_vertex_groups(_Making):
 
 
 def _listed(found: set[str]) -> str:
-    return ", ".join(sorted(found, key=names.natural_order)) or "none"
+    return ", ".join(sorted(found, key=natural_order)) or "none"
 
 
 CLASSES = (

@@ -6,6 +6,7 @@ from typing import Any
 import bpy
 from bpy.app.handlers import persistent
 
+from ..overlays import Overlay, redraw
 from .names import map_names
 
 OPACITY = 0.55  # lets the shading and the selection show through
@@ -14,7 +15,6 @@ _GOLDEN_TURN = 0.381966
 
 _hues: dict[str, float] = {}
 _batches: dict[int, list[tuple[str, Any]]] = {}  # by the object's session_uid
-_draw_handlers: list[Any] = []
 
 
 def color_of(name: str) -> tuple[float, float, float]:
@@ -58,10 +58,7 @@ def _make_batches(obj: Any) -> list[tuple[str, Any]]:
     ]
 
 
-def _draw() -> None:
-    context: Any = bpy.context
-    if not (context.window_manager.show_face_maps and context.space_data.overlay.show_overlays):
-        return
+def _draw(context: Any) -> None:
     import gpu
 
     matrices: Any = gpu.matrix
@@ -106,17 +103,14 @@ def forget_all(*_: Any) -> None:
     _batches.clear()
 
 
-def on_toggle(manager: bpy.types.WindowManager, _context: bpy.types.Context) -> None:
+def on_toggle(manager: bpy.types.WindowManager, context: bpy.types.Context) -> None:
     forget_all()
-    for window in manager.windows:
-        for area in window.screen.areas:
-            area.tag_redraw()
-
-
-def start() -> None:
-    _draw_handlers.append(bpy.types.SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_VIEW"))
+    redraw(manager, context)
 
 
 def stop() -> None:
-    bpy.types.SpaceView3D.draw_handler_remove(_draw_handlers.pop(), "WINDOW")
+    PAINT.stop()
     forget_all()
+
+
+PAINT = Overlay("show_face_maps", "POST_VIEW", _draw)

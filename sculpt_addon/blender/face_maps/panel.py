@@ -5,6 +5,7 @@ from typing import Any
 import bpy
 
 from ..interface import SidebarPanel, draw_wrapped
+from ..text import natural_order
 from . import legacy, names, overlay
 
 
@@ -30,7 +31,7 @@ class MESH_UL_face_maps(bpy.types.UIList):
             * (names.is_face_map(item) and wanted in item.name.removeprefix(names.PREFIX).casefold())
             for item in attributes
         ]
-        ordered = sorted((item.name for item in attributes), key=names.natural_order)
+        ordered = sorted((item.name for item in attributes), key=natural_order)
         return shown, [ordered.index(item.name) for item in attributes]
 
     def draw_filter(self, _context: Any, layout: Any) -> None:

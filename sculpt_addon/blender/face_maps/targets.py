@@ -24,12 +24,12 @@ def selection_with_pieces(context: bpy.types.Context) -> list[bpy.types.Object]:
     ]
 
 
-def one_object_per_mesh(context: bpy.types.Context) -> list[Any]:
-    """The editable meshes of the selection. Among linked duplicates, the active object stands for all."""
+def editable_objects(context: bpy.types.Context) -> list[Any]:
+    """The editable meshes of the selection, ending with the active one."""
     objects: list[Any] = selection_with_pieces(context)
     if context.object in objects or not objects:
         objects.append(context.object)
-    return list({obj.data: obj for obj in objects if is_editable_mesh(obj)}.values())
+    return list(filter(is_editable_mesh, objects))
 
 
 @contextmanager

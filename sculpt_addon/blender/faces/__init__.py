@@ -4,6 +4,7 @@ import bpy
 from bpy.props import BoolProperty, CollectionProperty, PointerProperty
 
 from ..feature import Feature
+from ..overlays import redraw
 from . import handlers, operators, overlay, panel, properties
 
 FEATURE = Feature(
@@ -18,11 +19,11 @@ FEATURE = Feature(
             BoolProperty(
                 name="Face Numbers",
                 description="Draw each face's number on the selected prims",
-                update=overlay.redraw,
+                update=redraw,
             ),
         ),
     ),
     handlers=(("depsgraph_update_post", handlers.follow_size),),
-    start=overlay.start,
-    stop=overlay.stop,
+    start=overlay.NUMBERS.start,
+    stop=overlay.NUMBERS.stop,
 )

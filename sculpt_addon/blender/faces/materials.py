@@ -5,15 +5,15 @@ A material that the user has changed or renamed is theirs from then on: it is ne
 
 import itertools
 import re
-import zlib
 from typing import Any
 
 import bpy
 
 from ...geometry.prim.face_settings import BUMPS, SHINY, FaceSettings
+from ..checksums import checksum
+from ..text import MAX_NAME_BYTES, shortened
 from . import shading, store
 
-_NAME_BYTES = 59  # Blender's 63, less a suffix such as .001
 _WATCHED_INPUTS = (
     *("Base Color", "Metallic", "Roughness", "IOR", "Alpha", "Specular IOR Level", "Subsurface Weight"),
     *("Transmission Weight", "Coat Weight", "Sheen Weight", "Emission Color", "Emission Strength"),
@@ -95,7 +95,7 @@ def _checksum(material: Any, image: Any) -> str:
         for socket in _watched_sockets(node):
             value = socket.default_value
             numbers += [value] if isinstance(value, float) else value
-    return f"{zlib.crc32(repr((facts, [round(number, 5) for number in numbers])).encode()):08x}"
+    return checksum(repr((facts, [round(number, 5) for number in numbers])).encode())
 
 
 def _watched_sockets(node: Any) -> list[Any]:
@@ -125,4 +125,4 @@ def _name(label: str, face: FaceSettings) -> str:
     ]
     look = " ".join(note for applies, note in notes if applies)
     name = ", ".join(filter(None, (label, look))) or "Blank"
-    return name.encode()[:_NAME_BYTES].decode(errors="ignore")
+    return shortened(name, MAX_NAME_BYTES - len(".001"))

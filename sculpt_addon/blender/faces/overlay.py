@@ -3,32 +3,15 @@
 from typing import Any, cast
 
 import blf
-import bpy
+
+from ..overlays import Overlay
 
 _MOST_OBJECTS = 12
 _RAYS = 44  # a side, shared out among the objects
 _FEWEST_RAYS = 18
-_handles: list[Any] = []
 
 
-def start() -> None:
-    _handles.append(bpy.types.SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_PIXEL"))
-
-
-def stop() -> None:
-    bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
-
-
-def redraw(manager: Any, context: bpy.types.Context) -> None:
-    for window in manager.windows:
-        for area in window.screen.areas:
-            area.tag_redraw()
-
-
-def _draw() -> None:
-    context: Any = bpy.context
-    if not context.window_manager.prim_face_numbers or not context.space_data.overlay.show_overlays:
-        return
+def _draw(context: Any) -> None:
     from bpy_extras.view3d_utils import location_3d_to_region_2d
 
     from .anchors import visible_anchors
@@ -56,3 +39,6 @@ def _draw_number(text: str, x: float, y: float) -> None:
         for right, up in shifts:
             blf.position(0, x - width / 2 + right, y - height / 2 + up, 0)
             blf.draw(0, text)
+
+
+NUMBERS = Overlay("prim_face_numbers", "POST_PIXEL", _draw)

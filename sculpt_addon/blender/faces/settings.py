@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from ...errors import ShapeError
 from ...geometry.prim.face_settings import ALL_SIDES, FaceSettings
 from ..live import sharing
@@ -60,6 +62,9 @@ def change_face(obj: Any, number: int, **values: Any) -> None:
         raise ShapeError(
             f"{obj.name} has no face {number}. Choose from 0 to {count - 1}, or -1 for all sides"
         )
+    for field, value in values.items():
+        if not isinstance(value, str) and not np.isfinite(value).all():
+            raise ShapeError(f"The value of {field} is not a number. Type it again")
     _prepare(obj, [FaceSettings(**values)])
     change_mesh_face(obj.data, number, size_of(obj), values)
 

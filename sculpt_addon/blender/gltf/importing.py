@@ -16,7 +16,8 @@ from io_scene_gltf2.io.imp.gltf2_io_binary import BinaryData
 
 from .. import meshes
 from ..face_maps import members, vertex_groups
-from ..face_maps.names import map_names, shortened
+from ..face_maps.names import map_names
+from ..text import shortened
 from . import layout
 
 MAX_UV_LAYERS = 8  # Blender's limit

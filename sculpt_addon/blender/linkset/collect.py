@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import bpy
@@ -24,11 +25,14 @@ from ...formats.linkset.model import (
 from ...formats.linkset.texture_entry import read_faces
 from ...formats.sculpt_map import encode_map
 from ...geometry.prim.face_settings import FaceSettings
+from ...geometry.prim.sweep import prim_surface
 from ...geometry.prim.volume import FLEXIBLE, STRAIGHT, Volume
 from .. import meshes
+from ..faces.materials import draws
 from ..faces.settings import faces_of, has_faces
 from ..live.build import is_edited
 from ..prim.build import volume_of
+from ..prim.stored import lod_of
 from ..sculpt.baking import bake_object, signed_scale
 from ..sculpt.properties import settings_of
 from ..terrain.region import is_terrain
@@ -45,8 +49,12 @@ def collect_build(
     objects: Iterable[bpy.types.Object],
     with_terrain: bool = False,
     show: Callable[[float], None] = lambda share: None,
+    as_one: bool = False,
 ) -> Build:
-    """An Empty among `objects` brings all its pieces. What cannot go in-world gets a line in the summary."""
+    """An Empty among `objects` brings all its pieces. What cannot go in-world gets a line in the summary.
+
+    With `as_one`, the root of the first linkset becomes the root of all.
+    """
     context.view_layer.update()
     collector = _Collector(context)
     build = collector.build
@@ -63,6 +71,10 @@ def collect_build(
             "No prim, sculpt or linkset is selected. Select one; Fit Sculpt makes a sculpt of a mesh"
         )
     groups = selection.grouped(pieces)
+    if as_one and len(groups) > 1:
+        for head in groups:
+            build.summary.add("Separate builds, which become one linkset", head.name)
+        groups = {next(iter(groups)): [piece for members in groups.values() for piece in members]}
     for done, (head, members) in enumerate(groups.items()):
         show(done / len(groups))
         build.linksets.append(collector.linkset(head, members))
@@ -77,7 +89,8 @@ class _Collector:
         self.build = Build()
         self.pictures = ExportedPictures(self.build)
         self._faces: dict[Any, tuple[FaceSettings, ...]] = {}  # these two by mesh
-        self._volumes: dict[Any, tuple[Volume, bool]] = {}
+        self._volumes: dict[Any, tuple[Volume, bool, np.ndarray | None]] = {}
+        self._draws = cache(draws)
 
     def linkset(self, head: Any, pieces: list[Any]) -> Linkset:
         parts, frames = zip(*map(self._part, pieces), strict=True)
@@ -107,13 +120,19 @@ class _Collector:
                 raise ShapeError("it is in Edit Mode, where its edits cannot be checked. Leave that first")
             part, frame = shape(obj, part, frame_of(obj), kept)
         if frame.is_sheared:
-            self.build.summary.add("Prims sheared by a parent's uneven scale, written square", obj.name)
+            self.build.summary.add("Prims sheared by an uneven scale, written square", obj.name)
+        shown = zip((slot.material for slot in obj.material_slots), part.faces, strict=False)
+        if any(material and not self._draws(material, face) for material, face in shown):
+            self.build.summary.add("Materials of your own, written as the Faces panel has them", obj.name)
         return part._replace(size=tuple(frame.size.tolist())), frame.squared()
 
     def _prim(self, obj: Any, part: Part, frame: Frame, kept: stored.Stored) -> tuple[Part, Frame]:
         if obj.data not in self._volumes:
-            self._volumes[obj.data] = volume_of(obj.data), is_edited(obj.data)
-        volume, edited = self._volumes[obj.data]
+            edited = is_edited(obj.data)
+            self._volumes[obj.data] = volume_of(obj.data), edited, _applied(obj.data) if edited else None
+        volume, edited, applied = self._volumes[obj.data]
+        if applied is not None:
+            frame, edited = frame.holding(applied), False
         if edited or obj.modifiers or obj.data.shape_keys:
             self.build.summary.add("Prims with hand edits or modifiers, written without them", obj.name)
         if bool(part.flexi) != kept.had_flexi and volume.path_curve in (STRAIGHT, FLEXIBLE):
@@ -130,7 +149,7 @@ class _Collector:
         """A prim cannot be mirrored, but a shape with a plane of symmetry can be turned to look so."""
         if not frame.is_mirrored:
             return frame
-        points = meshes.read_positions(obj.data)
+        points = _built_positions(obj.data)
         flips = _FLIPS[np.argsort(signed_scale(obj) > 0, kind="stable")]  # the user's own axis first
         for flip in flips:
             if _same_points(points, points * flip):
@@ -177,6 +196,21 @@ class _Collector:
                 for face in faces
             )
         return self._faces[data]
+
+
+def _built_positions(mesh: Any) -> np.ndarray:
+    return prim_surface(volume_of(mesh), lod_of(mesh)).positions
+
+
+def _applied(mesh: Any) -> np.ndarray | None:
+    """(3, 4): the transform that has moved all of a prim's vertices, as Apply Scale and Set Origin do."""
+    built, now = _built_positions(mesh), meshes.read_positions(mesh)
+    if built.shape != now.shape or np.allclose(built, now, 0, 1e-6):
+        return None
+    built = np.column_stack([built, np.ones(len(built))]).astype(float)
+    matrix = np.linalg.lstsq(built, now, rcond=None)[0]
+    fits = np.allclose(built @ matrix, now, 1e-6, 1e-5 * np.ptp(now, axis=0).max())
+    return matrix.T if fits and np.linalg.matrix_rank(matrix[:3]) == 3 else None
 
 
 def _flexi(settings: Any) -> Flexi | None:

@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 
 from ...formats.linkset.model import Build, Linkset, Part
-from ...formats.linkset.placement import euler_angles
+from ...geometry.rotations import euler_angles, from_quaternions
 from ..live.sharing import mark_imported
 from . import names, stored
 from .regions import region_objects
@@ -37,7 +37,7 @@ def _new_objects(
     entries: list[tuple[Linkset | Part, Shape | None]], show: Callable[[float], None]
 ) -> list[Any]:
     unique = names.unique_names(entry.name for entry, _ in entries)
-    angles = euler_angles([entry.rotation for entry, _ in entries]).tolist()
+    angles = euler_angles(from_quaternions([entry.rotation for entry, _ in entries])).tolist()
     objects: list[Any] = [None] * len(entries)
     # Blender keeps its objects in a sorted list, and searches it for any that does not belong at the end.
     for done, index in enumerate(

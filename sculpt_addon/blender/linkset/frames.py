@@ -32,6 +32,12 @@ class Frame(NamedTuple):
         left, _, right = np.linalg.svd(self.axes)
         return self._replace(axes=left @ right)
 
+    def holding(self, inner: np.ndarray) -> "Frame":
+        """The frame of what the transform `inner` (3, 4) places in this one."""
+        matrix = self.axes * self.size @ inner
+        size = np.linalg.norm(matrix[:, :3], axis=0)
+        return Frame(self.position + matrix[:, 3], matrix[:, :3] / size, size)
+
     def within(self, root: "Frame") -> "Frame":
         return Frame(root.axes.T @ (self.position - root.position), root.axes.T @ self.axes, self.size)
 

@@ -7,13 +7,14 @@ from typing import Any
 
 import bpy
 
-_LONGEST = 63  # bytes
+from ..text import MAX_NAME_BYTES, shortened
+
 _ROOM_FOR_NUMBER = 7
 _NUMBER = re.compile(r"\.\d{3,}$")
 
 
 def shown(name: str, room: int = 0) -> str:
-    return name.encode()[: _LONGEST - room].decode(errors="ignore") or "Object"
+    return shortened(name, MAX_NAME_BYTES - room) or "Object"
 
 
 def unique_names(names: Iterable[str]) -> list[str]:
@@ -43,8 +44,3 @@ def is_renamed(obj: Any) -> bool:
 def in_world_name(obj: Any) -> str:
     is_imported = obj.linkset.is_property_set("prim_name")
     return obj.linkset.prim_name if is_imported and not is_renamed(obj) else _NUMBER.sub("", obj.name)
-
-
-def natural_order(name: str) -> list[Any]:
-    """A sort key that puts Piece 2 before Piece 10."""
-    return [int(run) if index % 2 else run.casefold() for index, run in enumerate(re.split(r"(\d+)", name))]

@@ -9,9 +9,9 @@ from ...errors import PrimwrightError
 from ...formats.linkset import textures
 from ...formats.linkset.model import BLANK, NO_ID, Asset, Build
 from .. import images
+from ..checksums import checksum
 from ..faces.shading import ALPHA_HINT
 from . import names
-from .stored import checksum
 
 
 class ImportedPictures:

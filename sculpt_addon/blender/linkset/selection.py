@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 
 from ..sculpt.properties import settings_of
-from . import names
+from ..text import natural_order
 
 
 def is_piece(obj: Any) -> bool:
@@ -46,10 +46,10 @@ def grouped(pieces: Iterable[Any]) -> dict[Any, list[Any]]:
             key=lambda piece: (
                 piece != head,
                 piece.linkset.link_number or float("inf"),
-                names.natural_order(piece.name),
+                natural_order(piece.name),
             )
         )
-    return dict(sorted(groups.items(), key=lambda group: names.natural_order(group[0].name)))
+    return dict(sorted(groups.items(), key=lambda group: natural_order(group[0].name)))
 
 
 def head_of(piece: Any) -> Any:

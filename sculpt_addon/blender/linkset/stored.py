@@ -1,7 +1,6 @@
 """Writing and reading the hidden values of properties.py. The JSON's keys are kept in .blend files."""
 
 import json
-import zlib
 from base64 import b64decode, b64encode, encodebytes
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -11,6 +10,7 @@ import bpy
 from ...formats.linkset.model import Asset, Extras, Ground, Sculpt
 from ...geometry.prim.volume import Volume
 from .. import meshes
+from ..checksums import checksum
 
 
 class Stored(NamedTuple):
@@ -59,12 +59,8 @@ def read_ground(text: str) -> Ground:
     )
 
 
-def checksum(data: bytes) -> str:
-    return f"{zlib.crc32(data):08x}"
-
-
 def shape_checksum(mesh: bpy.types.Mesh) -> str:
-    return checksum(meshes.read_positions(mesh).tobytes())
+    return checksum(meshes.read_positions(mesh))
 
 
 def asset_text(key: str, data: bytes) -> bpy.types.Text:

@@ -10,7 +10,7 @@ from typing import Any
 
 import bpy
 
-from .caller import calling_script, mentioned_by_script
+from .caller import Through, calling_script, script_values
 from .state import is_local
 
 
@@ -25,16 +25,22 @@ def mark_imported(objects: Iterable[Any]) -> None:
                 mesh.prim_live.is_shared = True
 
 
-def separate(obj: Any) -> None:
-    """Hand a copy of the object's mesh to the objects that share it only because of an import."""
-    mesh = obj.data
-    if obj.type != "MESH" or not mesh.prim_live.is_shared:
+def separate(*objects: Any) -> None:
+    """Hand copies of these objects' meshes to the others that share them only because of an import."""
+    marks: dict[Any, set[str]] = {}
+    for obj in objects:
+        if obj.type == "MESH" and obj.data.prim_live.is_shared:
+            marks.setdefault(obj.data, set()).add(obj.prim_import)
+    if not marks:
         return
-    if others := [user for user in users_of(mesh) if user.prim_import != obj.prim_import]:
-        copy = mesh.copy()
-        for user in others:
-            user.data = copy
-    mesh.prim_live.is_shared = False
+    copies = {}
+    for user in list[Any](bpy.data.objects):
+        if user.data in marks and user.prim_import not in marks[user.data]:
+            if user.data not in copies:
+                copies[user.data] = user.data.copy()
+            user.data = copies[user.data]
+    for mesh, staying in marks.items():
+        mesh.prim_live.is_shared = len(staying) > 1
 
 
 def claim(mesh: Any) -> bool:
@@ -48,7 +54,7 @@ def claim(mesh: Any) -> bool:
     if obj is not None:
         separate(obj)
     elif users_of(mesh):
-        warn(mesh, "several imported objects share it. Make the one to change active")
+        warn(mesh, "several imported objects share it. Name the one to change, as in `obj.data`")
         return False
     return True
 
@@ -69,17 +75,22 @@ def users_of(mesh: Any) -> list[Any]:
 def meant_user(mesh: Any) -> Any:
     """The object through which a property of `mesh` is being set, or None if that cannot be told.
 
-    Blender passes on only the mesh, so `obj.data.prim.hollow = 0.5` is traced back to the script's line.
+    Blender passes on only the mesh, so `obj.data.prim.hollow = 0.5` is traced back through the script.
     """
     users = users_of(mesh)
-    if len({user.prim_import for user in users}) == 1:
-        return users[0]
-    active = getattr(bpy.context, "object", None)
-    mentioned = mentioned_by_script()
-    selected = set(getattr(bpy.context, "selected_objects", ()))
-    clues = (
-        [user for user in users if user in mentioned or user.name in mentioned],
-        [user for user in users if user == active],
-        [user for user in users if user in selected],
-    )
-    return next((found[0] for found in clues if len(found) == 1), None)
+    if len(users) < 2:
+        return next(iter(users), None)
+    values = script_values(mesh)
+    reached = {value.obj for value in values if isinstance(value, Through)}
+    names = {value for value in values if isinstance(value, str)}
+    clues = [reached, {user for user in users if user.name in names} if len(reached) < 2 else set()]
+    if not reached:  # else the script did choose an object, which need not be any of these
+        clues += [
+            {value for value in values if isinstance(value, bpy.types.Object)},
+            {getattr(bpy.context, "object", None)},
+            set(getattr(bpy.context, "selected_objects", ())),
+        ]
+    for clue in clues:
+        if None not in clue and len(found := clue.intersection(users)) == 1:
+            return found.pop()
+    return users[0] if len({user.prim_import for user in users}) == 1 else None

@@ -1,9 +1,9 @@
 """Carrying an edit to one piece, or to the object that was copied, over to its pattern."""
 
-import zlib
 from typing import Any
 
 from ...errors import PrimwrightError
+from ..checksums import checksum
 from ..faces.settings import faces_of, set_faces
 from ..live import sharing
 from ..prim.build import set_volume, volume_of
@@ -76,7 +76,7 @@ def _dressing(obj: Any) -> str:
                     if isinstance(value, set)
                     else value
                 )
-    return str(zlib.crc32(repr(facts).encode()))
+    return checksum(repr(facts).encode())
 
 
 def _share_flexi(pattern: Any, pieces: list[Any]) -> None:

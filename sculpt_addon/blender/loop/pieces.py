@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 
 from ...formats.linkset.model import Flexi
-from ...geometry.loop.placement import eulers
+from ...geometry.rotations import euler_angles
 from ..faces.materials import is_ours
 from .layout import PENDANT, Layout
 from .properties import is_piece
@@ -106,7 +106,7 @@ def set_flexi(obj: Any, text: str) -> None:
 
 def move(pieces: Sequence[Any], layout: Layout) -> None:
     for piece, location, angles in zip(
-        pieces, layout.locations.tolist(), eulers(layout.rotations).tolist(), strict=True
+        pieces, layout.locations.tolist(), euler_angles(layout.rotations).tolist(), strict=True
     ):
         piece.location, piece.rotation_euler = location, angles
 

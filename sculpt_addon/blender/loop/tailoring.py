@@ -1,6 +1,5 @@
 """Giving pieces meshes of their own where fitting or a picture makes them differ."""
 
-import zlib
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -15,6 +14,8 @@ from ...geometry.prim.placement import planar_uvs
 from ...geometry.prim.sweep import prim_surface
 from ...geometry.prim.volume import SQUARE, Volume
 from .. import meshes, rebuild
+from ..checksums import checksum
+from ..face_maps.numbered import portable_attributes
 from ..faces.settings import faces_of, has_faces, set_faces
 from ..live.build import is_edited
 from ..live.state import generator_of, is_local
@@ -37,11 +38,11 @@ class Cut(NamedTuple):
 
 
 def stamp_of(mesh: Any) -> str:
-    """Changes with any edit to a live mesh's settings or materials, or to another mesh's shape."""
+    """Changes with any edit to a live mesh's settings, materials or face maps, or to another mesh's shape."""
     if not has_faces(mesh):
-        return str(zlib.crc32(meshes.read_positions(mesh).data))
+        return checksum(meshes.read_positions(mesh))
     looks = "/".join(getattr(material, "name", "") for material in mesh.materials)
-    return f"{mesh.prim_live.fingerprint} {mesh.prim.volume_json} {looks}"
+    return f"{mesh.prim_live.fingerprint} {mesh.prim.volume_json} {looks} {portable_attributes(mesh)}"
 
 
 def is_tailored(piece: Any) -> bool:
@@ -51,13 +52,13 @@ def is_tailored(piece: Any) -> bool:
 def check(settings: Any, pieces: Sequence[Any]) -> None:
     """Raise an error if tailoring would lose the user's work, or could not be done."""
     for mesh, piece in {piece.data: piece for piece in pieces if is_tailored(piece)}.items():
-        reason = rebuild.obstacle(mesh, mesh.prim_live.fingerprint)
+        reason = rebuild.obstacle(mesh, mesh.prim_live.fingerprint, same_numbers=True)
         if reason and (is_edited(mesh) or not any(map(_has_extras, settings.patterns))):
             raise ShapeError(f"{piece.name}: {reason}. Undo that, or release the pieces to keep it")
     for mesh in {
         pattern.mesh for pattern in settings.patterns if pattern.mesh and generator_of(pattern.mesh)
     }:
-        reason = rebuild.obstacle(mesh, mesh.prim_live.fingerprint) if settings.fit else ""
+        reason = rebuild.obstacle(mesh, mesh.prim_live.fingerprint, same_numbers=True) if settings.fit else ""
         if reason or (settings.picture and (mesh.is_editmode or is_edited(mesh))):
             reason = reason or "The mesh was edited by hand"
             raise ShapeError(
@@ -67,7 +68,7 @@ def check(settings: Any, pieces: Sequence[Any]) -> None:
 
 def _has_extras(pattern: Any) -> bool:
     """Vertex groups and the like, which every copy of the pattern then has too."""
-    return bool(pattern.mesh and rebuild.obstacle(pattern.mesh, ""))
+    return bool(pattern.mesh and rebuild.obstacle(pattern.mesh, "", same_numbers=True))
 
 
 def cuts_for(settings: Any, layout: Layout) -> tuple[list[Cut | None], float]:

@@ -15,13 +15,13 @@ from ...formats.files import read_file, replacing, safe_stem, unique_name
 from ...formats.images import MAX_FILE_BYTES
 from ...formats.sculpt_map import decode_map, encode_map
 from ...geometry.prim.face_settings import FaceSettings
+from ...geometry.prim.sizes import LARGEST_SIDE
 from ...geometry.sculpt.sculpt_map import MAX_LOSSLESS_PIXELS, SculptMap
 from .. import images
 from ..faces.textures import open_texture
 from .baking import Baked, bake_object, signed_scale
 from .objects import map_image, new_sculpt
 
-MAX_PRIM_SIZE = 64  # metres, in Second Life
 # A texture that was made along with a sculpt has this custom property: the path of its source picture, or "".
 # It is written beside the map.
 MADE_FROM = "primwright_made_from"
@@ -138,6 +138,6 @@ def _warnings(baked: Baked) -> list[str]:
         warnings.append(f"the viewer will refuse this map, because {reason}")
     if sculpt.pixels[..., 0].size > MAX_LOSSLESS_PIXELS:
         warnings.append("a map of more than 128 x 128 pixels cannot be uploaded without loss")
-    if max(sculpt.size) > MAX_PRIM_SIZE:
-        warnings.append(f"Second Life allows a prim no side over {MAX_PRIM_SIZE} m")
+    if max(sculpt.size) > LARGEST_SIDE:
+        warnings.append(f"Second Life allows a prim no side over {LARGEST_SIDE:g} m")
     return warnings

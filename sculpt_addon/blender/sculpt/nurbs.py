@@ -1,6 +1,5 @@
 """A Blender NURBS surface on a sculpt's control vertices."""
 
-import zlib
 from typing import Any
 
 import bpy
@@ -9,6 +8,7 @@ import numpy as np
 from ...geometry.prim.face_settings import FaceSettings
 from ...geometry.sculpt.grid import Grid
 from ...geometry.sculpt.sculpt_map import SculptMap
+from ..checksums import checksum
 from ..faces.materials import material_for
 from ..meshes import read_array
 
@@ -26,7 +26,7 @@ def fingerprint(curve: Any) -> str:
     net = np.concatenate(
         [np.empty((0, 4), np.float32), *(read_array(each.points, "co", 4) for each in curve.splines)]
     )
-    return f"{zlib.crc32(net.data):08x}"
+    return checksum(net)
 
 
 def obstacle(curve: Any) -> str:

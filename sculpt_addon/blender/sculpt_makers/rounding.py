@@ -12,6 +12,7 @@ from ...geometry.sculpt.grid import CELL_BUDGETS
 from .. import meshes
 from ..faces.materials import is_ours
 from ..faces.store import faces_of, has_faces
+from ..live import sharing
 from ..live.build import is_edited
 from ..live.state import is_local
 from ..sculpt.baking import Baked, bake_object, signed_scale
@@ -87,6 +88,7 @@ def snap_to_bytes(context: bpy.types.Context, obj: Any) -> float:
         editing.normal_update()
         bmesh.update_edit_mesh(obj.data)
     else:
+        sharing.separate(obj)
         meshes.write_attribute(obj.data, "position", "FLOAT_VECTOR", "POINT", snapped)
         obj.data.update()
     return float(np.linalg.norm(moves, axis=1).max())

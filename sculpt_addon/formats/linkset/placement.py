@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ...geometry.rotations import from_quaternions
 from .model import ORIGIN, UNTURNED, Linkset, Part, Rotation, Summary, Vector
 
 _FARTHEST = 1e9
@@ -76,9 +77,9 @@ def bounds(linksets: Sequence[Linkset]) -> tuple[np.ndarray, np.ndarray]:
     """The low and high corners of a box round the parts."""
     corners = []
     for linkset in linksets:
-        turn = matrices([linkset.rotation])[0]
+        turn = from_quaternions([linkset.rotation])[0]
         centres = np.array([part.position for part in linkset.parts]) @ turn.T + linkset.position
-        axes = np.abs(turn @ matrices([part.rotation for part in linkset.parts]))
+        axes = np.abs(turn @ from_quaternions([part.rotation for part in linkset.parts]))
         reach = np.einsum("nij,nj->ni", axes, np.array([_reach(part) for part in linkset.parts]))
         corners += [centres - reach, centres + reach]
     return np.concatenate(corners).min(axis=0), np.concatenate(corners).max(axis=0)
@@ -91,20 +92,3 @@ def _reach(part: Part) -> np.ndarray:
         return np.multiply(part.size, 0.5)
     side = 0.71 if volume.twist_begin or volume.twist_end else 0.5
     return np.multiply(part.size, (side + abs(volume.shear_x), side + abs(volume.shear_y), 0.5))
-
-
-def matrices(rotations: Sequence[Rotation]) -> np.ndarray:
-    """(N, 3, 3), by Rodrigues' formula."""
-    quaternions = np.array(rotations).reshape(-1, 4)
-    cross = np.cross(np.eye(3), quaternions[:, None, :3])
-    return np.eye(3) + 2 * quaternions[:, 3, None, None] * cross + 2 * cross @ cross
-
-
-def euler_angles(rotations: Sequence[Rotation]) -> np.ndarray:
-    """(N, 3) about X, then Y, then Z. Blender's 32-bit conversion is rough at quarter turns."""
-    m = matrices(rotations).transpose(1, 2, 0)
-    cos_y = np.hypot(m[0, 0], m[1, 0])
-    is_locked = cos_y < 2e-6
-    x = np.where(is_locked, np.arctan2(-m[1, 2], m[1, 1]), np.arctan2(m[2, 1], m[2, 2]))
-    z = np.where(is_locked, 0, np.arctan2(m[1, 0], m[0, 0]))
-    return np.stack([x, np.arctan2(-m[2, 0], cos_y), z], axis=1) + 0.0

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...errors import naming
+from ...geometry.prim.sizes import LARGEST_SIDE, LINK_SPAN, MOST_LINKED, SMALLEST_SIDE
 from ...geometry.prim.tab import has_hidden_values
 from ...geometry.prim.volume import FLEXIBLE, STRAIGHT
 from .. import images
@@ -21,7 +22,6 @@ from .rules import Rule
 LIST_MEMORY = 44_000
 LIST_TEXT = 56_000  # older viewers cut a script's text at 64 KB
 _CALL_MEMORY = 60
-MAX_PRIMS, SMALLEST_SIDE, LARGEST_SIDE, LINK_SPAN = 256, 0.01, 64.0, 54.0  # in Second Life
 _UPLOADABLE = {"PNG": ".png", "JPEG": ".jpg"}
 
 
@@ -166,16 +166,13 @@ def _inventory_name(build: str, name: str) -> str:
     """An upload takes its file's name, up to 63 characters of ASCII. The ending spares the original file."""
     name = re.sub(r"\.(png|jpe?g|tga|bmp|tiff?|webp|gif|j2c|jp2|exr)$", "", name, flags=re.IGNORECASE)
     plain = unicodedata.normalize("NFKD", f"{build[:20]}-{name}").encode("ascii", "ignore").decode()
-    return safe_stem(re.sub(r"[^\w ()-]", "_", plain)[:49].strip(" -") + "-upload")
+    return safe_stem((re.sub(r"[^\w ()-]", "_", plain)[:49].strip(" -") or "picture") + "-upload")
 
 
 def _uploadable(data: bytes, is_map: bool) -> tuple[str, bytes]:
     """A file that the viewer takes. Maps are always written afresh, since it would apply a gamma tag."""
-    image = images.open_image(data)
-    if image.format in _UPLOADABLE and not is_map:
-        return _UPLOADABLE[image.format], data
-    pixels = images.rgba_pixels(image)
-    return ".png", images.encode_image(pixels[..., :3] if pixels[..., 3].min() == 255 else pixels)
+    suffix = _UPLOADABLE.get(images.open_image(data).format or "")
+    return (suffix, data) if suffix and not is_map else (".png", images.as_png(data))
 
 
 def _broken_limits(parts: Sequence[Part]) -> list[str]:
@@ -188,9 +185,9 @@ def _broken_limits(parts: Sequence[Part]) -> list[str]:
         if max(part.size) > LARGEST_SIDE * 1.0001:
             summary.add(f"Second Life's size limit: sides over {LARGEST_SIDE:g} m will be shrunk", part.name)
     lines = summary.lines()
-    if len(parts) > MAX_PRIMS:
+    if len(parts) > MOST_LINKED:
         lines.append(
-            f"The build has {len(parts):,} prims, and Second Life's limit is {MAX_PRIMS} to a linkset"
+            f"The build has {len(parts):,} prims, and Second Life's limit is {MOST_LINKED} to a linkset"
         )
     centres = np.array([part.position for part in parts])
     span = max(np.linalg.norm(centres - centre, axis=1).max() for centre in centres)

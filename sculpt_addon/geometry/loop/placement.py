@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...errors import ShapeError
+from ..rotations import turns
 from .spacing import Track
 
 _UP = np.array([0.0, 0.0, 1.0])
@@ -130,27 +131,6 @@ def width_and_taper(at_begin: np.ndarray, at_end: np.ndarray) -> tuple[np.ndarra
     """
     widths = np.maximum(at_begin, at_end)
     return widths, np.trunc((at_begin - at_end) / widths * 100 * (1 + 1e-9)) / 100
-
-
-def turns(axis: int, angles: np.ndarray) -> np.ndarray:
-    """(..., 3, 3) rotations about X, Y or Z."""
-    matrices = np.zeros((*angles.shape, 3, 3))
-    first, second = (axis + 1) % 3, (axis + 2) % 3
-    matrices[..., axis, axis] = 1
-    matrices[..., first, first] = matrices[..., second, second] = np.cos(angles)
-    matrices[..., second, first] = np.sin(angles)
-    matrices[..., first, second] = -matrices[..., second, first]
-    return matrices
-
-
-def eulers(matrices: np.ndarray) -> np.ndarray:
-    """(..., 3) Blender's XYZ angles of rotation matrices."""
-    level = np.hypot(matrices[..., 0, 0], matrices[..., 1, 0])
-    z = np.where(level > 1e-9, np.arctan2(matrices[..., 1, 0], matrices[..., 0, 0]), 0)
-    rest = turns(2, -z) @ matrices  # finding X after Z is undone keeps them consistent in gimbal lock
-    return np.stack(
-        [np.arctan2(-rest[..., 1, 2], rest[..., 1, 1]), np.arctan2(-matrices[..., 2, 0], level), z], axis=-1
-    )
 
 
 def _dot(first: np.ndarray, second: np.ndarray) -> np.ndarray:

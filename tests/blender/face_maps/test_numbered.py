@@ -37,7 +37,9 @@ def test_every_piece_of_a_skirt_gets_maps_and_a_new_count_loses_none():
     skirt = bpy.context.object
     bpy.ops.object.face_map_from_materials()
     skirt.prim_loop.count = 8
-    assert len(skirt.children) == (6 if skirt.prim_loop.problem else 8)
+    assert len(skirt.children) == 8
+    bpy.ops.object.prim_loop_join()
+    assert {len(faces) for faces in maps_of(bpy.context.object.data).values()} == {8}
     for piece in skirt.children:
         numbers = [face.material_index for face in piece.data.polygons]
         assert numbers_by_map(piece.data) == {f"Face {n}": [n] * numbers.count(n) for n in set(numbers)}

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from sculpt_addon.blender import meshes
+from sculpt_addon.blender.face_maps.names import map_names
 from sculpt_addon.blender.faces.materials import Palette
 from sculpt_addon.blender.faces.settings import faces_of
 from sculpt_addon.blender.live import sharing
@@ -208,11 +209,81 @@ def test_a_script_edits_only_the_imported_prim_that_it_names():
     assert [len(part.material_slots) for part in parts] == [7, 7, 7, 6, 6, 7]
 
 
+HELPERS = """
+import bpy, types
+def change(prim, **values):
+    for name, value in values.items():
+        setattr(prim, name, value)
+def settings(obj):
+    return obj.data.prim
+def second():
+    return parts[1]
+first, wanted, last = parts
+"""
+
+
+@pytest.mark.parametrize("active", [None, 2])
+@pytest.mark.parametrize(
+    "script",
+    [
+        "prim = wanted.data.prim\nother = last.data.prim\nprim.hollow = 0.5",
+        "mesh = parts[1].data\nprim = mesh.prim\nprim.hollow = last.data.prim.hollow + 0.5",
+        "change(wanted.data.prim, hollow=0.5)",
+        "settings(wanted).hollow = 0.5",
+        "wanted.data.prim.hollow += 0.5",
+        "setattr(\n    wanted.data.prim,\n    'hollow', 0.5)",
+        "for n in [0]:\n    bpy.data.objects[f'Part {n + 1:d}'].data.prim.hollow = 0.5",
+        "bpy.data.objects.get('Part 1').data.prim.hollow = 0.5",
+        "[change(part.data.prim, hollow=0.5) for part in parts[1:2]]",
+        "job = types.SimpleNamespace(part=wanted)\njob.part.data.prim.hollow = 0.5",
+        "def edit(obj):\n    prim = obj.data.prim\n    (lambda: change(prim, hollow=0.5))()\nedit(wanted)",
+    ],
+)
+def test_a_script_is_traced_back_to_the_imported_prim_that_it_means(script, active):
+    parts = imported()
+    if active:
+        activate(parts[active])
+    exec(HELPERS + script, {"parts": parts})
+    assert hollows(parts) == [0, 0.5, 0]
+
+
+@pytest.mark.parametrize("target", ["second()", "parts[len(parts) - 2]", "(wanted or last)"])
+def test_the_active_prim_does_not_stand_in_for_one_that_cannot_be_traced(target):
+    parts = imported()
+    activate(parts[2])
+    exec(f"{HELPERS}{target}.data.prim.hollow = 0.5", {"parts": parts})
+    assert hollows(parts) in ([0, 0, 0], [0, 0.5, 0])
+
+
+def test_size_is_that_of_the_linked_duplicate_it_is_set_through():
+    first = add(size=(1, 1, 1))
+    bpy.ops.object.duplicate(linked=True)
+    second = bpy.context.object
+    second.data.prim.size = 2, 3, 4
+    assert (first.scale[:], second.scale[:]) == ((1, 1, 1), (2, 3, 4))
+
+
+def test_face_maps_and_painting_part_imported_prims():
+    parts = imported(6)
+    activate(parts[0])
+    bpy.ops.object.face_map_add(name="mine")
+    activate(parts[1])
+    parts[2].select_set(True)
+    bpy.ops.object.face_map_from_materials()
+    assert [len(map_names(part.data)) for part in parts] == [1, 6, 6, 0, 0, 0]
+    assert parts[1].data == parts[2].data
+    activate(parts[3])
+    bpy.ops.object.mode_set(mode="WEIGHT_PAINT")
+    bpy.context.view_layer.update()
+    bpy.ops.object.mode_set(mode="OBJECT")
+    assert parts[3].data != parts[4].data == parts[5].data
+
+
 def test_an_edit_that_could_mean_any_of_them_is_refused(capfd):
     parts = imported()
     bpy.data.meshes["Shared"].prim.hollow = 0.5
     assert hollows(parts) == [0, 0, 0]
-    assert "Make the one to change active" in capfd.readouterr().err
+    assert "Name the one to change" in capfd.readouterr().err
 
 
 def test_a_linked_duplicate_of_an_imported_prim_follows_it():

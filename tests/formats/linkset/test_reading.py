@@ -6,7 +6,7 @@ import llsd
 import numpy as np
 import pytest
 
-from sculpt_addon.formats.linkset import limits, placement
+from sculpt_addon.formats.linkset import limits
 from sculpt_addon.formats.linkset.mesh_asset import read_mesh_asset
 from sculpt_addon.formats.linkset.model import PLYWOOD, Flexi, Sculpt
 from sculpt_addon.formats.linkset.readers import read_build
@@ -258,18 +258,3 @@ def test_mesh_assets(mirror, invert):
     assert corners[surface.uvs[:, 0] == 2].tolist() == [[-0.5 if mirror else 0.5, -0.5, 0]]
     assert np.cross(b - a, c - a)[2] == (-0.75 if invert else 0.75)
     assert np.allclose(surface.normals, (0, 0, -1 if invert else 1), atol=1e-4)
-
-
-def test_euler_angles_give_the_same_turn():
-    turns = np.random.default_rng(0).integers(-2, 3, (300, 4)) + np.random.default_rng(1).normal(
-        0, 1e-7, (300, 4)
-    )
-    turns /= np.linalg.norm(turns, axis=1, keepdims=True)
-    (cx, cy, cz), (sx, sy, sz) = (f(placement.euler_angles(turns).T / 2) for f in (np.cos, np.sin))
-    back = [
-        sx * cy * cz - cx * sy * sz,
-        cx * sy * cz + sx * cy * sz,
-        cx * cy * sz - sx * sy * cz,
-        cx * cy * cz + sx * sy * sz,
-    ]
-    assert np.allclose(np.abs((np.transpose(back) * turns).sum(axis=1)), 1, 0, 1e-10)
