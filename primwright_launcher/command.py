@@ -4,11 +4,12 @@ import sys
 
 from .cache import SetupError
 from .find import find_blender
+from .stopping import run_until_stopped
 
 
 def main() -> int:
     try:
-        return find_blender().run("primwright_launcher.inside", sys.argv[1:])
+        return run_until_stopped(find_blender().module_command("primwright_launcher.inside", sys.argv[1:]))
     except SetupError as error:
         print(f"primwright: {error}", file=sys.stderr)
         return 1

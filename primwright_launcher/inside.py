@@ -16,7 +16,13 @@ def enable_addon() -> None:
 
 
 if __name__ == "__main__":
-    enable_addon()
-    from sculpt_addon.cli import main
+    from primwright_launcher.stopping import interrupt_when_told
 
-    sys.exit(main(sys.argv[1:]))
+    try:
+        interrupt_when_told()
+        enable_addon()
+        from sculpt_addon.cli import main
+
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:  # before the first input was begun
+        sys.exit(130)

@@ -3,6 +3,7 @@
 import argparse
 import io
 import math
+import os
 import signal
 import sys
 from collections.abc import Callable
@@ -14,7 +15,7 @@ from .blender.batch.commands import COMMANDS, Command
 from .blender.batch.operators import Option, mute_blender, options_of
 from .errors import FileError, PrimwrightError
 from .formats.batch import Job, plan
-from .formats.files import replacing
+from .formats.files import making_folder, replacing
 
 EXIT_FAILED, EXIT_INTERRUPTED = 1, 130
 
@@ -29,11 +30,18 @@ def main(arguments: list[str]) -> int:
     command = COMMANDS[parsed.pop("command")]
     inputs, out, ending = [*map(Path, parsed.pop("inputs"))], parsed.pop("out"), parsed.pop("format")
     try:
-        jobs = plan(inputs, command.reads, out, command.writes, f".{ending}" if ending else "")
+        jobs = plan(inputs, command.reads, Path(out), command.writes, _ending(ending, out, command))
     except PrimwrightError as error:
         print(f"primwright: {error}", file=sys.stderr)
         return EXIT_FAILED
     return _Batch(command, jobs, parsed).run()
+
+
+def _ending(chosen: str | None, out: str, command: Command) -> str:
+    """A closing slash marks a folder as surely as --format does."""
+    if chosen:
+        return f".{chosen}"
+    return command.writes[0] if out.endswith(("/", os.sep)) else ""
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -59,7 +67,7 @@ def _parser() -> argparse.ArgumentParser:
                 help=", ".join(shapes),
             )
         where = f"a file ending in {', '.join(command.writes)}, or a folder"
-        subparser.add_argument("-o", "--out", type=Path, required=True, help=where)
+        subparser.add_argument("-o", "--out", required=True, help=where)
         subparser.add_argument(
             "--format",
             type=lambda text: text.lower().lstrip("."),
@@ -137,6 +145,8 @@ class _Batch:
         return EXIT_FAILED if failures else 0
 
     def _interrupt(self, *_: object) -> None:
+        if self.is_interrupted:  # a second signal must not cut the tidying short
+            return
         print("\nprimwright: stopped. The files written so far are whole.", file=sys.stderr, flush=True)
         self.is_interrupted = True
         # Blender prints a traceback for an exception that passes through an operator.
@@ -162,7 +172,7 @@ class _Batch:
 
     def _convert(self, job: Job) -> list[str]:
         models.clear()
-        with replacing(job.target.absolute(), make_folder=True) as scratch:
+        with making_folder(job.target.parent), replacing(job.target.absolute()) as scratch:
             lines = self.command.convert(job.source.absolute(), scratch, self.values)
             if self.is_interrupted:  # an operator swallowed it
                 raise KeyboardInterrupt

@@ -33,5 +33,7 @@ def naming(subject: str) -> Iterator[None]:
     try:
         yield
     except PrimwrightError as error:
-        error.args = (f"{subject}: {error}",)
+        error.args = (
+            f"{subject}: {error}".encode(errors="replace").decode(),
+        )  # a file's name may not be text
         raise

@@ -3,7 +3,7 @@
 import re
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -21,6 +21,8 @@ def open_file(path: Path) -> BinaryIO:
             raise FileError(f"{cause}. Choose a file")
         if path.stat().st_size == 0:
             raise FileError("the file is empty. Save or download it again")
+        if path.name != path.name.encode(errors="replace").decode():  # as from an old archive, on Linux
+            raise FileError("its name is not UTF-8 text, which Blender needs. Rename it")
         return path.open("rb")
     except OSError as error:
         raise FileError(f"it cannot be read ({error.strerror}). Check its permissions") from error
@@ -35,7 +37,7 @@ def read_file(path: Path, max_bytes: int) -> bytes:
 
 
 @contextmanager
-def replacing(path: Path, make_folder: bool = False) -> Iterator[Path]:
+def replacing(path: Path) -> Iterator[Path]:
     """Give a scratch path to write to, and move the result to `path` only when the block succeeds.
 
     Files written beside the scratch path (a .bin, a .mtl, textures) move too.
@@ -43,8 +45,6 @@ def replacing(path: Path, make_folder: bool = False) -> Iterator[Path]:
     try:
         if path.is_dir():
             raise FileError(f"{path} is a folder. Choose another name")
-        if make_folder:
-            path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".primwright-", dir=path.parent) as scratch:
             yield Path(scratch) / path.name
             written = [file for file in Path(scratch).rglob("*") if file.is_file()]
@@ -53,7 +53,27 @@ def replacing(path: Path, make_folder: bool = False) -> Iterator[Path]:
                 target.parent.mkdir(parents=True, exist_ok=True)
                 file.replace(target)
     except OSError as error:
-        raise FileError(f"{path} cannot be written ({error.strerror}). Choose another place") from error
+        raise _unwritable(path, error) from error
+
+
+@contextmanager
+def making_folder(path: Path) -> Iterator[None]:
+    """Make the folder `path`, and take away again whatever of it is new and still empty after the block."""
+    missing: list[Path] = []
+    try:
+        missing += (folder for folder in (path, *path.parents) if not folder.exists())
+        path.mkdir(parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        raise _unwritable(path, error) from error
+    finally:
+        for folder in missing:
+            with suppress(OSError):
+                folder.rmdir()
+
+
+def _unwritable(path: Path, error: OSError) -> FileError:
+    return FileError(f"{path} cannot be written ({error.strerror}). Choose another place")
 
 
 def write_file(path: Path, data: bytes) -> None:

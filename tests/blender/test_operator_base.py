@@ -1,3 +1,5 @@
+import sys
+
 import bpy
 import pytest
 
@@ -47,3 +49,9 @@ def test_even_a_bug_leaves_nothing_behind(run):
     with pytest.raises(RuntimeError, match="AssertionError"):
         run(a="First", b="bug")
     assert not bpy.data.objects
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")
+def test_a_name_that_is_not_text_gets_a_message(run):
+    with pytest.raises(RuntimeError, match=r"^Error: caf\?: its name is not UTF-8"):
+        run(**{"caf\udce9": "First"})

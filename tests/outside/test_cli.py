@@ -87,6 +87,16 @@ def test_an_input_is_never_overwritten(run, tmp_path):
     assert (tmp_path / "a.png").read_bytes() == (MAPS / "knot.png").read_bytes()
 
 
+def test_broken_models_get_a_line_each_and_leave_no_folder(run, tmp_path):
+    (tmp_path / "in/sub").mkdir(parents=True)
+    for ending in ("blend", "glb", "obj", "ply", "stl"):
+        (tmp_path / f"in/sub/a.{ending}").write_text("<html>Not found</html>" * 9)
+    lines = run("bake", "in", "-o", "maps-1.0/", code=1).stderr.splitlines()
+    assert len(lines) == 5
+    assert all(line.endswith(("Save or fetch it again", "the file is whole")) for line in lines)
+    assert [path.name for path in tmp_path.iterdir()] == ["in"]
+
+
 def test_an_unwritable_target_and_a_wrong_option_get_a_line(run, tmp_path):
     (tmp_path / "file").touch()
     assert "cannot be written" in run("sculpt", MAPS / "vase.png", "-o", "file/a.glb", code=1).stderr
@@ -95,7 +105,8 @@ def test_an_unwritable_target_and_a_wrong_option_get_a_line(run, tmp_path):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="sends a POSIX signal")
-def test_an_interrupted_run_leaves_only_whole_files(tmp_path):
+@pytest.mark.parametrize(("send", "number"), [("killpg", signal.SIGINT), ("kill", signal.SIGTERM)])
+def test_an_interrupted_run_leaves_only_whole_files(tmp_path, send, number):
     (tmp_path / "in").mkdir()
     for index in range(200):
         shutil.copy(MAPS / "vase.png", tmp_path / f"in/{index}.png")
@@ -103,7 +114,7 @@ def test_an_interrupted_run_leaves_only_whole_files(tmp_path):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(words, cwd=tmp_path, start_new_session=True, **pipes) as process:
         next(line for line in process.stdout if line.startswith("[3/"))
-        os.killpg(process.pid, signal.SIGINT)
+        getattr(os, send)(process.pid, number)
         errors = process.communicate(timeout=60)[1]
     assert (process.returncode, errors.strip()) == (
         130,

@@ -95,7 +95,8 @@ COMMANDS = {
         "archives and backups -> models", "import_scene.linkset", "FILE", linkset.IMPORT_SUFFIXES
     ),
     "gltf": Command(
-        ".blend -> glTF with face maps and vertex groups; the options are those of Blender's exporter",
+        ".blend -> glTF with face maps and vertex groups. The options are those of Blender's exporter, "
+        "but modifiers are applied by default, unless that would lose shape keys",
         ["export_scene.gltf"],
         "BLEND",
         [".blend"],

@@ -38,7 +38,14 @@ def open_model(path: Path) -> None:
     if (reader := READERS.get(path.suffix.lower())) is None:
         raise FileError(f"this kind of file cannot be opened. Give one of {', '.join(READERS)}")
     safely: dict[str, Any] = {"use_scripts": False, "load_ui": False} if reader == "wm.open_mainfile" else {}
-    call(reader, filepath=str(path), **safely)
+    try:
+        call(reader, filepath=str(path), **safely)
+    except FileError as error:
+        cause = str(error).replace(str(path), path.name).split(". ")[0].rstrip(".")
+        raise FileError(f"Blender cannot open it ({cause}). Save or fetch it again") from error
+    # The readers of these formats make what they can of any bytes at all.
+    if path.suffix.lower() in (".obj", ".stl", ".ply") and not any(mesh.polygons for mesh in bpy.data.meshes):
+        raise FileError("it holds no faces. Check that the file is whole")
     if reader == "wm.obj_import" and bpy.context.selected_objects:  # which turns Y up to Z up by a rotation
         call("object.transform_apply", location=False, scale=False)
 
