@@ -50,10 +50,10 @@ def export_height_field(context: bpy.types.Context, obj: Any, path: Path, option
     note = f"{path.name}: {columns:,} x {rows:,} samples, heights {low:,.6g} to {high:,.6g}, {accuracy}"
     if sampled.z_scale != 1:
         note += f"; the import's vertical scale of {sampled.z_scale:.6g} was undone"
-    return Exported(note, _warnings(obj, record, sampled, kind))
+    return Exported(note, _warnings(sampled, kind))
 
 
-def _warnings(obj: Any, record: Any, sampled: Sampled, kind: str) -> list[str]:
+def _warnings(sampled: Sampled, kind: str) -> list[str]:
     warnings = []
     if sampled.missed:
         warnings.append(
@@ -63,9 +63,9 @@ def _warnings(obj: Any, record: Any, sampled: Sampled, kind: str) -> list[str]:
         warnings.append(
             "A region's sides are multiples of 256 samples. To load this in one, set Columns and Rows"
         )
-    if record and record.source != "NONE" and (lift := obj.matrix_world.translation.z):
+    if sampled.base:
         warnings.append(
-            f"Heights count from the object's origin, which is at Z = {lift:g}. To add that, apply it"
+            f"Heights count from the object's origin, which is at Z = {sampled.base:g}. To add that, apply it"
         )
     return warnings
 

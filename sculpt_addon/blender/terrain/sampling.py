@@ -22,6 +22,7 @@ class Sampled(NamedTuple):
     cell: tuple[float, float]  # the distance between samples, east and north
     missed: int  # samples with no mesh over them, which were filled from their neighbours
     z_scale: float  # what the heights were divided by
+    base: float  # the world's Z that the heights count from
 
 
 def sample_heights(
@@ -33,7 +34,7 @@ def sample_heights(
 ) -> Sampled:
     """The top of the object as it is shown, turned and scaled. A side of 0 is chosen to suit the mesh.
 
-    An imported terrain is measured from its own origin, and any other object from the world's.
+    An imported terrain is measured from its origin while that is its corner, and all else from the world's.
     A terrain whose source is among `unscaled` is given back without the scales it was imported with.
     """
     record = record_of(obj.data) if obj.type == "MESH" and record_of(obj.data).source != "NONE" else None
@@ -43,7 +44,7 @@ def sample_heights(
     with meshes.evaluated_mesh(context, obj) as mesh:
         if not mesh.polygons:
             raise ShapeError("it has no faces. Select the terrain's mesh")
-        positions, bounds = _placed(mesh, np.array(obj.matrix_world), record)
+        positions, bounds, base = _placed(mesh, np.array(obj.matrix_world), record)
         shape = _shape(positions, bounds, record, columns, rows)
         points = raster.to_grid_units(positions, bounds, shape)
         heights = _measure(mesh, points, shape, z_scale)
@@ -51,26 +52,26 @@ def sample_heights(
     if missed == heights.size:
         raise ShapeError("no sample falls on it when seen from above. Use more Columns and Rows")
     east, north = (bounds[1] - bounds[0]) / (np.array(shape[::-1]) - 1) / plan_scale
-    return Sampled(fill_voids(heights), (float(east), float(north)), missed, z_scale)
+    return Sampled(fill_voids(heights), (float(east), float(north)), missed, z_scale, base)
 
 
-def _placed(mesh: bpy.types.Mesh, matrix: np.ndarray, record: Any) -> tuple[np.ndarray, np.ndarray]:
-    """The vertices (V, 3), and the plan (2, 2) of the first and last sample."""
+def _placed(mesh: bpy.types.Mesh, matrix: np.ndarray, record: Any) -> tuple[np.ndarray, np.ndarray, float]:
+    """The vertices (V, 3), the plan (2, 2) of the first and last sample, and the world's Z at height 0."""
     local = meshes.read_positions(mesh)
     if not np.isfinite(local).all():
         raise ShapeError("some of its vertices are not at any finite place. Delete them")
     turn = matrix[:3, :3]
     positions = local if np.array_equal(turn, np.eye(3)) else local @ turn.T
-    if record is None:
-        positions = positions + np.array([0, 0, matrix[2, 3]])
-    outline = positions
+    outline, base = positions, float(matrix[2, 3])
     if record and _is_in_place(mesh, local[:, :2], np.array([record.width, record.depth])):
         outline = np.array([(x, y, 0) for x in (0, record.width) for y in (0, record.depth)]) @ turn.T
+    elif base:
+        positions, base = positions + np.array([0, 0, base]), 0.0
     bounds = np.array([outline.min(axis=0)[:2], outline.max(axis=0)[:2]], np.float64)
     sides = bounds[1] - bounds[0]
     if sides.min() <= 1e-6 * sides.max():
         raise ShapeError("it covers no ground when seen from above. Turn it so that Z is up")
-    return positions, bounds
+    return positions, bounds, base
 
 
 def _is_in_place(mesh: bpy.types.Mesh, plan: np.ndarray, extent: np.ndarray) -> bool:

@@ -33,7 +33,12 @@ def read_pixels(data: bytes, check_size: Callable[[int, int], None], decode: Dec
     """`check_size` gets the columns and rows before any are decoded."""
     if data.startswith(_EXR):
         check_size(*_exr_size(data))
-        return Pixels(decode(data), None)
+        try:
+            return Pixels(decode(data), None)
+        except FileError as error:
+            raise FileError(
+                "the picture is cut short or damaged, or has layers. Save it again as a plain OpenEXR"
+            ) from error
     tags = tiff.read_tags(data) if data.startswith(tiff.SIGNATURES) else {}
     if tags:
         check_size(*tiff.size_of(tags))

@@ -162,3 +162,9 @@ def test_a_full_grid_bakes_to_a_sculpt_map(load, tmp_path):
     assert bpy.ops.export_mesh.sculpt_map(filepath=str(tmp_path / "map.png")) == {"FINISHED"}
     blue = np.asarray(Image.open(tmp_path / "map.png"))[::-1][::2, ::2, 2]
     assert blue / 255 * before[2] + SMALL.min() == pytest.approx(SMALL[:32, :32], abs=0.1)
+
+
+def test_setting_the_origin_leaves_the_heights_alone(load, save):
+    load(SMALL.tobytes(), "land.r32")
+    bpy.ops.object.origin_set(type="ORIGIN_GEOMETRY")
+    assert floats(save(), 33) == pytest.approx(SMALL, abs=1e-4)
