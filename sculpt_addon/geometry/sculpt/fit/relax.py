@@ -172,7 +172,8 @@ def _fading(ends: tuple[float, float], stage: float) -> float:
 def _without_new_folds(grid: Mesh, moved: np.ndarray, facing: np.ndarray) -> np.ndarray:
     """`moved`, less the moves that make a triangle lean too far from `facing`, and further than before."""
     least = np.minimum(dot(grid.normals, facing) - 1e-6, UPRIGHT)
-    least[least < 0] = -2  # a fold is free to find its way out
+    is_by_fold = np.isin(grid.triangles, grid.triangles[least < 0]).any(axis=1)
+    least[is_by_fold] = -2  # a fold cannot come out unless its neighbours give way
     shares = np.ones(len(moved))
     for attempt in range(12):
         points = grid.positions + shares[:, None] * (moved - grid.positions)
