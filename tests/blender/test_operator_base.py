@@ -52,6 +52,8 @@ def test_even_a_bug_leaves_nothing_behind(run):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")
-def test_a_name_that_is_not_text_gets_a_message(run):
+def test_a_name_that_is_not_text_gets_a_message(run, tmp_path):
+    path = tmp_path / "caf\udce9"
+    path.write_text("First")
     with pytest.raises(RuntimeError, match=r"^Error: caf\?: its name is not UTF-8"):
-        run(**{"caf\udce9": "First"})
+        bpy.ops.test.import_names(filepath=str(path))
