@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from mathutils import Matrix, Vector
+
 from ...errors import PrimwrightError
 from ..checksums import checksum
 from ..faces.settings import faces_of, set_faces
@@ -27,7 +29,24 @@ def take_after(pattern: Any, obj: Any) -> None:
     sharing.separate(obj)
     obj.prim_loop_piece.is_source = True
     pattern.source, pattern.flexi, pattern.dressing = obj, flexi_of(obj), _dressing(obj)
+    _note_parents(pattern, obj)
     _follow_source(pattern)
+
+
+def _note_parents(pattern: Any, obj: Any) -> None:
+    """Pieces look as `obj` does now. Its parents may carry the loop too, so they are not followed."""
+    inherited = obj.parent.matrix_world @ obj.matrix_parent_inverse if obj.parent else Matrix()
+    pattern.parent_rotation = inherited.decompose()[1].to_euler()
+    stretch = [(inherited.to_3x3() @ axis).length or 1 for axis in _turn_of(obj).col]
+    pattern.parent_scale = [-length if inherited.is_negative else length for length in stretch]
+
+
+def _turn_of(obj: Any) -> Any:
+    """The object's own rotation, whatever its rotation mode and the signs of its scale."""
+    unscaled = obj.matrix_basis.to_3x3()
+    for axis, scale in enumerate(obj.scale):
+        unscaled.col[axis] /= scale or 1
+    return unscaled.normalized()
 
 
 def gather(settings: Any, pieces: dict[Slot, Any]) -> bool:
@@ -90,11 +109,9 @@ def _share_flexi(pattern: Any, pieces: list[Any]) -> None:
 
 def _follow_source(pattern: Any) -> bool:
     source = pattern.source
-    unscaled = source.matrix_basis.to_3x3()
-    for axis, scale in enumerate(source.scale):
-        unscaled.col[axis] /= scale or 1
+    turn = pattern.parent_rotation.to_matrix() @ _turn_of(source)
     before = pattern.mesh, pattern.size[:], pattern.rotation[:]
-    now = source.data, source.scale[:], unscaled.normalized().to_euler()[:]
+    now = source.data, (source.scale * Vector(pattern.parent_scale))[:], turn.to_euler()[:]
     if now != before:
         pattern.mesh, pattern.size, pattern.rotation = now
     if now[0] != before[0]:
@@ -110,7 +127,9 @@ def _take_size(settings: Any, pattern: Any, slot: Slot, piece: Any) -> None:
         if piece.scale[axis] != piece.prim_loop_piece.size[axis] and not is_fitted:
             pattern.size[axis] = size[axis]
     if pattern.source:
-        pattern.source.scale = pattern.size
+        pattern.source.scale = [
+            side / share for side, share in zip(pattern.size, pattern.parent_scale, strict=True)
+        ]
 
 
 def _take_mesh(settings: Any, pattern: Any, slot: Slot, piece: Any) -> None:

@@ -93,6 +93,10 @@ class Pattern(bpy.types.PropertyGroup):
     mesh: PointerProperty(description="The shape and faces, before fitting and wrapping", type=bpy.types.Mesh)
     size: FloatVectorProperty(description="The scale, before fitting", default=(1, 1, 1))
     rotation: FloatVectorProperty(description="The rotation at the front of the loop", subtype="EULER")
+    parent_scale: FloatVectorProperty(
+        description="What parents added to the source's size", default=(1, 1, 1)
+    )
+    parent_rotation: FloatVectorProperty(description="What parents added to its rotation", subtype="EULER")
     dressing: StringProperty(description="The source's modifiers and own materials when it was last copied")
     flexi: StringProperty(description="The Flexible Path settings as JSON; empty for rigid pieces")
     stamp: StringProperty(description="The state of the mesh when pieces were last made from it")

@@ -58,6 +58,8 @@ def check(settings: Any, pieces: Sequence[Any]) -> None:
     for mesh in {
         pattern.mesh for pattern in settings.patterns if pattern.mesh and generator_of(pattern.mesh)
     }:
+        if settings.picture and not mesh.polygons:
+            raise ShapeError(f"{mesh.name} has no faces to show a picture on. Build it as a mesh")
         reason = rebuild.obstacle(mesh, mesh.prim_live.fingerprint, same_numbers=True) if settings.fit else ""
         if reason or (settings.picture and (mesh.is_editmode or is_edited(mesh))):
             reason = reason or "The mesh was edited by hand"

@@ -284,6 +284,30 @@ def test_a_mesh_piece_is_followed_through_edit_mode_and_modifiers():
         assert [piece.modifiers["Bevel"].segments for piece in pieces(loop)] == [segments] * 4
 
 
+@pytest.mark.parametrize("mirror", [1, -1])
+def test_pieces_look_as_the_source_does_under_its_parent(panel, mirror):
+    parent = panel.parent = bpy.data.objects.new("Parent", None)
+    bpy.context.collection.objects.link(parent)
+    parent.rotation_euler, parent.scale, panel.rotation_euler = (0.2, 1, 0), (2 * mirror, 2, 2), (0.5, 0, 0)
+    loop = add(count=4)
+    seen = np.array(panel.matrix_world.to_3x3())
+    assert np.allclose(pieces(loop)[0].matrix_world.to_3x3(), seen, atol=1e-6)
+    parent.rotation_euler = 0, 0, 0
+    assert np.allclose(pieces(loop)[0].matrix_world.to_3x3(), seen, atol=1e-6)
+    pieces(loop)[1].scale.z *= 2
+    bpy.context.view_layer.update()
+    assert panel.scale[:] == pytest.approx((0.01, 0.1, 1))
+
+
+def test_a_sculpt_built_as_points_cannot_be_wrapped(picture):
+    bpy.ops.mesh.sculpt_add()
+    bpy.context.object.data.sculpt.build = "POINTS"
+    before = state()
+    with pytest.raises(RuntimeError, match="no faces to show a picture on"):
+        add(count=4, picture=picture)
+    assert state() == before
+
+
 def test_later_handlers_find_no_freed_pieces(panel):
     loop = add(count=4)
     bpy.context.view_layer.update()
