@@ -174,7 +174,7 @@ class _Collector:
         key = key or self.pictures.add_new(
             settings.map.name, encode_map(replace(made, size=(1, 1, 1), center=ORIGIN))
         )
-        frame = frame.flipped(np.sign(signed_scale(obj)))
+        frame = frame.flipped(np.sign(signed_scale(obj))).squared()  # the map holds any mirroring and shear
         part = part._replace(sculpt=Sculpt.of(key, made.stitching, made.mirror, made.invert))
         return part, Frame(frame.position + frame.axes @ made.center, frame.axes, np.array(made.size))
 

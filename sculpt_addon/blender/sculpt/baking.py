@@ -16,6 +16,8 @@ from .. import meshes
 from .objects import GRID_ATTRIBUTE, stored_map
 from .properties import settings_of
 
+_LEAST_SHEAR = 1e-4  # less is the noise of a 32-bit matrix
+
 
 class Baked(NamedTuple):
     sculpt: SculptMap  # its size and centre are in metres, along the object's own axes
@@ -41,6 +43,17 @@ def signed_scale(obj: bpy.types.Object) -> np.ndarray:
     return scale
 
 
+def own_axes(obj: bpy.types.Object) -> tuple[np.ndarray, np.ndarray]:
+    """Two (3, 3): the object's rotation in the world, and the scale, mirroring and shear before it."""
+    matrix, scale = np.array(obj.matrix_world)[:3, :3], signed_scale(obj)
+    left, _, right = np.linalg.svd(matrix / np.where(scale, scale, 1))
+    left[:, 2] *= np.sign(np.linalg.det(left @ right))
+    turn = left @ right
+    stretch = turn.T @ matrix
+    is_sheared = (np.abs(stretch - np.diag(scale)) > _LEAST_SHEAR * np.abs(scale)).any()
+    return turn, stretch if is_sheared else np.diag(scale)
+
+
 def bake_object(
     context: bpy.types.Context,
     obj: bpy.types.Object,
@@ -54,12 +67,14 @@ def bake_object(
         scale = signed_scale(obj)
         if not (np.abs(scale) > 0).all() or not np.isfinite(meshes.read_positions(mesh)).all():
             raise ShapeError("its scale is zero, or a vertex is at no real place. Correct that first")
+        stretch = own_axes(obj)[1]
         if stored is None or obj.type != "MESH":
             reading = _read_unwrapped(obj, mesh, map_size)
         else:
             width, height = map_size or lossless_size(stored.grid().width, stored.grid().height)
             grid = replace(stored.grid(), width=width, height=height)
-            keeps_bytes = box == "GROW" and (scale > 0).all() and grid.shape == stored.grid().shape
+            is_plain = np.array_equal(stretch, np.diag(np.abs(scale)))
+            keeps_bytes = box == "GROW" and is_plain and grid.shape == stored.grid().shape
             if (
                 keeps_bytes
                 and stitching in ("AUTO", grid.stitching)
@@ -70,21 +85,32 @@ def bake_object(
             reading = _read_sculpt(mesh, grid, stored, obj.data.sculpt)
     if stitching != "AUTO":
         reading = reading._replace(grid=replace(reading.grid, stitching=stitching))
-    return _round(reading, scale, box, stored)
+    return _round(reading, stretch, box, stored)
 
 
-def _round(reading: _Reading, scale: np.ndarray, mode: str, stored: SculptMap | None) -> Baked:
-    is_flipped = reading.is_flipped != (scale.prod() < 0)
-    points = reading.points[:, :: -1 if is_flipped else 1] * scale
-    box = choose_box(points, mode, Box(-np.abs(scale) / 2, np.abs(scale) / 2) if stored else None)
+def _round(reading: _Reading, stretch: np.ndarray, mode: str, stored: SculptMap | None) -> Baked:
+    is_flipped = reading.is_flipped != (np.linalg.det(stretch) < 0)
+    points = reading.points[:, :: -1 if is_flipped else 1] @ stretch.T
+    box, notes = _box(points, mode, np.abs(stretch.diagonal()), stored)
     sculpt = bake_points(points, reading.grid, box)
     if stored and reading.is_own_grid and not is_flipped:
         sculpt = with_pinned_corners(sculpt, stored)
     error = float(np.linalg.norm(sculpt.points() * box.size + box.center - points, axis=2).max())
-    notes = reading.notes
-    if mode == "GROW" and np.linalg.norm(box.size) > 2 * np.linalg.norm(Box.around(points).size):
-        notes = [*notes, "it fills little of its box, so Box: Fit Each Axis would be more precise"]
-    return Baked(sculpt, error, notes)
+    return Baked(sculpt, error, reading.notes + notes)
+
+
+def _box(points: np.ndarray, mode: str, size: np.ndarray, stored: SculptMap | None) -> tuple[Box, list[str]]:
+    """A sculpt's box of `size` is given up once the mesh is lost in it, as after applying a small scale."""
+    if mode != "GROW" or stored is None:
+        return choose_box(points, mode), []
+    box, tight = choose_box(points, mode, Box(-size / 2, size / 2)), Box.around(points)
+    share = np.linalg.norm(tight.size) / np.linalg.norm(box.size)
+    first_share = np.linalg.norm(Box.around(stored.points()).size * size) / np.linalg.norm(size)
+    if share < first_share / 4:
+        return tight, ["it had shrunk in its box or left it, so the box was fitted anew"]
+    return box, [
+        "it fills little of its box, so Box: Fit Each Axis would be more precise"
+    ] if share < 0.5 else []
 
 
 def _is_unedited(mesh: bpy.types.Mesh, stored: SculptMap, settings: Any) -> bool:

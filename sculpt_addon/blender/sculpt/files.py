@@ -19,7 +19,7 @@ from ...geometry.prim.sizes import LARGEST_SIDE
 from ...geometry.sculpt.sculpt_map import MAX_LOSSLESS_PIXELS, SculptMap
 from .. import images
 from ..faces.textures import open_texture
-from .baking import Baked, bake_object, signed_scale
+from .baking import Baked, bake_object, own_axes
 from .objects import map_image, new_sculpt
 
 # A texture that was made along with a sculpt has this custom property: the path of its source picture, or "".
@@ -101,7 +101,7 @@ def export_maps(
 
 def _placed(context: bpy.types.Context, obj: bpy.types.Object, sculpt: SculptMap) -> SculptMap:
     """With the box's place measured from the 3D cursor, so that importing the map puts it back."""
-    turn = Matrix((np.array(obj.matrix_world)[:3, :3] / signed_scale(obj)).tolist())
+    turn = Matrix(own_axes(obj)[0].tolist())
     center = obj.matrix_world.translation + turn @ Vector(sculpt.center) - context.scene.cursor.location
     return replace(sculpt, center=center[:], rotation=turn.to_euler()[:])
 

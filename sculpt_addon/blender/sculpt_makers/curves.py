@@ -14,7 +14,7 @@ from ...geometry.sculpt.makers.paths import Path
 from ...geometry.sculpt.makers.strokes import Frame, Stroke
 from ...geometry.sculpt.sculpt_map import SculptMap
 from .. import meshes
-from ..sculpt.baking import signed_scale
+from ..sculpt.baking import own_axes
 from ..sculpt.objects import new_sculpt
 
 MAX_LINES, MAX_POINTS = 64, 100_000
@@ -79,10 +79,7 @@ def _placed(name: str, sculpt: SculptMap, frame: Frame) -> bpy.types.Object:
 
 def _own_frame(obj: bpy.types.Object) -> Frame:
     """The object's place and rotation, whatever its scale or shear."""
-    matrix = np.array(obj.matrix_world)
-    left, _, right = np.linalg.svd(matrix[:3, :3] * np.copysign(1, signed_scale(obj)))
-    left[:, 2] *= np.sign(np.linalg.det(left @ right))
-    return Frame(left @ right, matrix[:3, 3])
+    return Frame(own_axes(obj)[0], np.array(obj.matrix_world.translation))
 
 
 def read_strokes(context: bpy.types.Context, obj: bpy.types.Object) -> list[Stroke]:

@@ -15,7 +15,7 @@ from ..faces.store import faces_of, has_faces
 from ..live import sharing
 from ..live.build import is_edited
 from ..live.state import is_local
-from ..sculpt.baking import Baked, bake_object, signed_scale
+from ..sculpt.baking import Baked, bake_object, own_axes
 from ..sculpt.objects import map_image, new_sculpt
 from .checks import PREVIEW_KEY, preview_collection, previews
 
@@ -24,7 +24,7 @@ def preview_levels(context: bpy.types.Context, obj: Any, map_size: tuple[int, in
     """Put what the viewer would draw at each level in a row beside `obj`, in place of the last preview."""
     baked = bake_object(context, obj, map_size)
     sculpt = baked.sculpt
-    rotation = Matrix((np.array(obj.matrix_world)[:3, :3] / signed_scale(obj)).tolist()).to_quaternion()
+    rotation = Matrix(own_axes(obj)[0].tolist()).to_quaternion()
     step = 1.2 * np.abs(np.array(rotation.to_matrix())[0]) @ sculpt.size
     start = obj.matrix_world.translation + rotation @ Vector(sculpt.center)
     remove_previews(context)
@@ -72,16 +72,17 @@ def snap_to_bytes(context: bpy.types.Context, obj: Any) -> float:
         raise ShapeError("it has shape keys, so its vertices have no one place. Apply or remove them first")
     if not is_local(obj.data):
         raise ShapeError("its mesh is linked from another file. Make it local first")
-    sculpt, scale = bake_object(context, obj).sculpt, signed_scale(obj)
+    sculpt, stretch = bake_object(context, obj).sculpt, own_axes(obj)[1]
     step = np.array(sculpt.size) / 255
     low = sculpt.center - 127.5 * step
     editing = bmesh.from_edit_mesh(obj.data) if obj.data.is_editmode else None
     positions = (
         np.array([vertex.co for vertex in editing.verts]) if editing else meshes.read_positions(obj.data)
     )
-    moves = low + np.rint((positions * scale - low) / step) * step - positions * scale
+    in_metres = positions @ stretch.T
+    moves = low + np.rint((in_metres - low) / step) * step - in_metres
     moves[np.abs(moves) < 1e-3 * step] = 0  # so that a sculpt which is on the bytes stays unedited
-    snapped = positions + moves / scale
+    snapped = positions + moves @ np.linalg.inv(stretch).T
     if editing:
         for vertex, position in zip(editing.verts, snapped, strict=True):
             vertex.co = position

@@ -315,3 +315,48 @@ def test_one_missing_face_of_an_unwrapped_grid_is_not_papered_over(export):
     edit(bpy.context.object, lambda mesh: bmesh.ops.delete(mesh, geom=mesh.faces[45:46], context="FACES"))
     with pytest.raises(RuntimeError, match="hole"):
         export()
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_a_shear_from_a_stretched_parent_is_baked_in(export, side):
+    obj = imported(BLOB, stitching="SPHERE")
+    obj.parent = bpy.data.objects.new("Parent", None)
+    bpy.context.collection.objects.link(obj.parent)
+    obj.parent.scale, obj.rotation_euler = (side, 2, 3), (0.5, 0.5, 0)
+    assert farthest(world_positions(imported(export())), world_positions(obj)) < 0.01
+    bpy.context.view_layer.objects.active = obj
+    bpy.context.selected_objects[0].select_set(False)
+    obj.select_set(True)
+    bpy.ops.object.sculpt_snap()
+    assert farthest(world_positions(imported(export())), world_positions(obj)) < 1e-4
+
+
+@pytest.mark.parametrize(("size", "place"), [(0.05, 0), (1, 30)])
+def test_applying_the_transform_costs_no_precision(export, size, place):
+    obj = imported(BLOB)
+    obj.scale, obj.location = (size,) * 3, (place,) * 3
+    bpy.ops.object.transform_apply()
+    assert farthest(world_positions(imported(export())), world_positions(obj)) < size / 255
+
+
+@pytest.mark.parametrize("kind", ["SUBSURF", "MULTIRES"])
+def test_a_subdivided_primstar_sphere_keeps_its_poles(export, kind):
+    """Its seam is welded from end to end, and each pole is a ring of vertices at one place."""
+    bpy.ops.mesh.primitive_grid_add(x_subdivisions=8, y_subdivisions=8)
+    obj = bpy.context.active_object
+    obj.data.uv_layers[0].name = "sculptie"
+    around, up = ((meshes.read_positions(obj.data)[:, :2] + 1) * (np.pi, np.pi / 2)).T
+    move(
+        obj,
+        lambda _: np.column_stack([np.sin(up) * np.cos(around), np.sin(up) * np.sin(around), -np.cos(up)]),
+    )
+
+    def weld_seam(mesh):
+        vertices = list(mesh.verts)
+        bmesh.ops.weld_verts(mesh, targetmap=dict(zip(vertices[8::9], vertices[::9], strict=True)))
+
+    edit(obj, weld_seam)
+    obj.modifiers.new("Smooth", kind)
+    if kind == "MULTIRES":
+        bpy.ops.object.multires_subdivide(modifier="Smooth")
+    assert stored(export())["stitching"] == "SPHERE"

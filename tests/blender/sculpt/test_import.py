@@ -1,4 +1,5 @@
 import gzip
+import io
 import json
 import struct
 import zlib
@@ -283,3 +284,18 @@ def test_a_grey_jpeg_2000_texture_with_alpha_opens(tmp_path):
     Image.new("LA", (8, 8), (51, 102)).save(tmp_path / "grey.j2c")
     imported(BLOB, texture=str(tmp_path / "grey.j2c"))
     assert bpy.data.images["grey.j2c.png"].pixels[:4] == pytest.approx((0.2, 0.2, 0.2, 0.4))
+
+
+def test_a_fifth_jpeg_2000_component_is_ignored(tmp_path):
+    """Pillow writes four. A fifth needs only its entry in the header, and an empty packet."""
+    file = io.BytesIO()
+    Image.open(BLOB).convert("RGBA").save(file, "JPEG2000", no_jp2=True, num_resolutions=1)
+    data = bytearray(file.getvalue())
+    data[-2:-2] = b"\0"
+    tile = data.index(b"\xff\x90\0\x0a") + 6
+    struct.pack_into(">I", data, tile, struct.unpack_from(">I", data, tile)[0] + 1)
+    data[54:54] = b"\x07\x01\x01"
+    struct.pack_into(">H", data, 4, 38 + 3 * 5)
+    struct.pack_into(">H", data, 40, 5)
+    (tmp_path / "five.j2c").write_bytes(data)
+    np.testing.assert_array_equal(bytes_of(imported(tmp_path / "five.j2c")), bytes_of(imported(BLOB)))
