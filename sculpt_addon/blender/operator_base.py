@@ -1,5 +1,6 @@
 """What all our operators share: error reports, file dialogs, and importing many files."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +15,8 @@ if TYPE_CHECKING:  # the stubs of the two helpers say that their methods return 
     ImportHelper: Any
 else:
     from bpy_extras.io_utils import ExportHelper, ImportHelper
+
+PICTURE_EXTENSIONS = tuple(".png .tga .bmp .jpg .jpeg .tif .tiff .webp .jp2 .j2c .j2k .jpc".split())  # noqa: SIM905
 
 
 class Operator(bpy.types.Operator):
@@ -32,12 +35,29 @@ class Operator(bpy.types.Operator):
             return {"CANCELLED"}
         return {"FINISHED"}
 
+    def report_result(self, result: str, warnings: Sequence[str]) -> None:
+        """On one line, because the status bar shows only the last report."""
+        self.report({"WARNING" if warnings else "INFO"}, ". ".join([result, *warnings]))
+
     @classmethod
     def require(cls, condition: object, reason: str) -> bool:
         """For `poll`: whether `condition` holds, with `reason` on the disabled button if not."""
         if not condition:
             cls.poll_message_set(reason)
         return bool(condition)
+
+
+class PictureChooser:
+    """A mix-in, named before Operator, that asks for one picture in the file browser."""
+
+    filepath: StringProperty(name="File Path", description="The picture", subtype="FILE_PATH")
+    filter_glob: StringProperty(
+        default=";".join(f"*{ending}" for ending in PICTURE_EXTENSIONS), options={"HIDDEN"}
+    )
+
+    def invoke(self: Any, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
 
 
 class _ChosenFiles(ImportHelper):
@@ -47,7 +67,7 @@ class _ChosenFiles(ImportHelper):
         name="File Path",
         description="The file to import",
         subtype="FILE_PATH",
-        options={"SKIP_SAVE", "HIDDEN"},
+        options={"SKIP_PRESET", "HIDDEN"},  # remembered, so that the browser opens where it last was
     )
     files: CollectionProperty(
         description="Names of several files in the directory",
@@ -82,8 +102,8 @@ class Importer(Operator, _ChosenFiles):
         if names:
             folder = absolute_path(self.directory) if self.directory else absolute_path(self.filepath).parent
             return [folder / name for name in names]
-        if not self.filepath:
-            raise FileError("No file was chosen. Choose one to import")
+        if not self.filepath or self.filepath == self.directory:
+            raise FileError("No file was chosen. Choose one, or press A in the browser for the whole folder")
         return [absolute_path(self.filepath)]
 
     def run(self, context: bpy.types.Context) -> None:
@@ -114,7 +134,19 @@ class Exporter(Operator, ExportHelper):
     extensions: tuple[str, ...] = ()  # endings that a typed name may keep, besides `filename_ext`
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+        if not self.properties.is_property_set("filepath"):
+            self.filepath = str(self.suggested_path(context))
         return ExportHelper.invoke(self, context, event)
+
+    def suggested_path(self, context: bpy.types.Context) -> Path:
+        """Named after what is written, in the folder and format of the last export."""
+        from ..formats.files import safe_stem
+
+        last, obj = Path(self.filepath or bpy.data.filepath), context.active_object
+        is_alone = obj and all(obj in (other, other.parent) for other in context.selected_objects)
+        stem = safe_stem(obj.name) if is_alone else Path(bpy.data.filepath).stem or "untitled"
+        suffix = last.suffix if last.suffix in self.extensions else self.filename_ext
+        return last.parent / (stem + suffix)
 
     def check(self, context: bpy.types.Context) -> bool:
         return not self.filepath.lower().endswith(self.extensions) and ExportHelper.check(self, context)

@@ -9,7 +9,7 @@ from ...geometry.prim.face_settings import ALL_SIDES, BUMPS, SHINY
 from .. import scene
 from ..interface import show_in_solid_view
 from ..live.state import is_local
-from ..operator_base import Operator, absolute_path
+from ..operator_base import Operator, PictureChooser, absolute_path
 from .properties import FIELDS
 
 # In sRGB, by face number.
@@ -95,7 +95,7 @@ class OBJECT_OT_prim_face_set(_FaceOperator):
         self.change(context, self.face, texture, **values)
 
 
-class OBJECT_OT_prim_texture_open(_FaceOperator):
+class OBJECT_OT_prim_texture_open(PictureChooser, _FaceOperator):
     """Open a picture and put it on the face"""
 
     bl_idname = "object.prim_texture_open"
@@ -103,16 +103,6 @@ class OBJECT_OT_prim_texture_open(_FaceOperator):
     bl_options = {"UNDO", "INTERNAL"}
 
     face: _face_option()
-    filepath: StringProperty(name="File Path", description="The picture", subtype="FILE_PATH")
-    filter_glob: StringProperty(
-        description="The kinds of file to list",
-        default="*.png;*.jpg;*.jpeg;*.tga;*.bmp;*.tif;*.tiff;*.webp;*.j2c;*.jp2",
-        options={"HIDDEN"},
-    )
-
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
 
     def run(self, context: bpy.types.Context) -> None:
         self.change(context, self.face, self.filepath)

@@ -23,12 +23,8 @@ class VIEW3D_PT_prim_faces(SidebarPanel):
 
         mesh: Any = context.object.data
         layout: Any = self.layout
-        row = layout.row(align=True)
-        row.prop(context.window_manager, "prim_face_numbers", text="Numbers", toggle=True, icon="OVERLAY")
-        row.operator("object.prim_faces_color", text="Colors", icon="COLOR")
-        layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True).prop(
-            mesh.prim_faces, "face", expand=True
-        )
+        if len(faces_of(mesh)) > 1:
+            _draw_choice(layout, context, mesh)
         if mesh.is_editmode:
             draw_wrapped(layout, context, "Leave Edit Mode to change faces.", "EDITMODE_HLT")
             return
@@ -36,6 +32,14 @@ class VIEW3D_PT_prim_faces(SidebarPanel):
         _draw_placement(layout, mesh.prim_faces)
         if chosen_number(mesh) == ALL_SIDES and len(set(faces_of(mesh))) > 1:
             draw_wrapped(layout, context, "The faces differ. These are the values of face 0.", "INFO")
+
+
+def _draw_choice(layout: Any, context: bpy.types.Context, mesh: Any) -> None:
+    row = layout.row(align=True)
+    row.prop(context.window_manager, "prim_face_numbers", text="Numbers", toggle=True, icon="OVERLAY")
+    row.operator("object.prim_faces_color", text="Colors", icon="COLOR")
+    grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+    grid.prop(mesh.prim_faces, "face", expand=True)
 
 
 def _draw_look(layout: Any, context: bpy.types.Context, mesh: Any) -> None:
@@ -52,7 +56,8 @@ def _draw_look(layout: Any, context: bpy.types.Context, mesh: Any) -> None:
         return
     row = layout.row(align=True)
     row.prop_search(group, "texture", bpy.data, "images", text="", icon="IMAGE_DATA")
-    row.operator("object.prim_texture_open", text="", icon="FILEBROWSER").face = number
+    text = "" if group.texture else "Open Texture"
+    row.operator("object.prim_texture_open", text=text, icon="FILEBROWSER").face = number
     column = labelled(layout.column())
     for name in ("color", "transparency", "glow", "shiny", "bump", "fullbright"):
         column.prop(group, name, slider=True)

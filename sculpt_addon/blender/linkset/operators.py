@@ -1,7 +1,6 @@
 """Importing and exporting builds, and linking prims."""
 
 from pathlib import Path
-from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
@@ -55,7 +54,7 @@ class IMPORT_SCENE_OT_linkset(Importer):
                     build, self.lod, lambda share: show(_READING_SHARE + share * (1 - _READING_SHARE))
                 )
         notes = build.summary.lines() + ["It holds no objects"] * (not objects)
-        _report(self, f"{path.name}: imported {build.contents()}", notes)
+        self.report_result(f"{path.name}: imported {build.contents()}", notes)
         return objects
 
     def finish(self, context: bpy.types.Context, objects: list[bpy.types.Object]) -> None:
@@ -112,7 +111,7 @@ class EXPORT_SCENE_OT_linkset(Exporter):
                 writers.write_region_archive(build, path, lambda share: show((1 + share) / 2))
             else:
                 writers.write_object_xml(build, path, self.as_scene)
-        _report(self, f"{path.name}: wrote {build.contents()}", build.summary.lines())
+        self.report_result(f"{path.name}: wrote {build.contents()}", build.summary.lines())
 
     def draw(self, context: bpy.types.Context) -> None:
         self.layout.prop(self, "use_selection")
@@ -164,8 +163,3 @@ class OBJECT_OT_linkset_select(Operator):
             obj.select_set(True)
         if context.active_object and (head := selection.head_of(context.active_object)).visible_get():
             context.view_layer.objects.active = head
-
-
-def _report(operator: Any, result: str, notes: list[str]) -> None:
-    """On one line, which is all that the status bar and the command line show of a report."""
-    operator.report({"WARNING" if notes else "INFO"}, ". ".join([result, *notes]))

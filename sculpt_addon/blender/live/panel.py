@@ -10,8 +10,11 @@ from .state import generator_of, is_local
 _MOST_CHECKED_CORNERS = 100_000  # a larger mesh is checked when a setting changes, not at every redraw
 
 
-def draw_state(layout: Any, context: bpy.types.Context, mesh: Any) -> bool:
-    """Draw a box if the mesh cannot follow its settings, and return whether one was drawn."""
+def draw_state(layout: Any, context: bpy.types.Context, mesh: Any, advice: str = "") -> bool:
+    """Draw a box if the mesh cannot follow its settings, and return whether one was drawn.
+
+    `advice` is added if the cause is a hand edit.
+    """
     from .. import rebuild
     from .build import is_edited
 
@@ -30,7 +33,8 @@ def draw_state(layout: Any, context: bpy.types.Context, mesh: Any) -> bool:
     if not reason:
         return False
     box = layout.box()
-    draw_wrapped(box, context, f"{reason}, so it does not follow the {generator.noun}'s settings.", "ERROR")
+    text = f"{reason}, so it does not follow the {generator.noun}'s settings. {advice if is_changed else ''}"
+    draw_wrapped(box, context, text, "INFO" if is_changed else "ERROR")
     buttons = box.column(align=True)
     if not is_changed:
         buttons.operator("object.prim_rebuild", icon="FILE_REFRESH")

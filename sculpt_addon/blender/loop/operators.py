@@ -9,7 +9,7 @@ from bpy.props import BoolProperty, FloatProperty, IntProperty, StringProperty
 from ...errors import ShapeError
 from .. import scene
 from ..interface import labelled, show_in_solid_view
-from ..operator_base import Operator, absolute_path
+from ..operator_base import Operator, PictureChooser, absolute_path
 from . import controls
 from .properties import loop_of, quietly
 
@@ -159,19 +159,11 @@ class OBJECT_OT_prim_loop_fit(_LoopOperator):
         self.change(context, fit=True, overlap=self.overlap)
 
 
-class OBJECT_OT_prim_loop_wrap(_LoopOperator):
+class OBJECT_OT_prim_loop_wrap(PictureChooser, _LoopOperator):
     """Open a picture and wrap it once round the loop"""
 
     bl_idname = "object.prim_loop_wrap"
     bl_label = "Wrap Picture"
-
-    filepath: StringProperty(name="File Path", description="The picture to wrap", subtype="FILE_PATH")
-    filter_image: BoolProperty(description="Show pictures", default=True, options={"HIDDEN"})
-    filter_folder: BoolProperty(description="Show folders", default=True, options={"HIDDEN"})
-
-    def invoke(self, context: Any, event: Any) -> set[Any]:
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
 
     def run(self, context: Any) -> None:
         from ..faces.textures import open_texture

@@ -41,14 +41,11 @@ class EXPORT_SCENE_OT_lsl_script(Exporter, _Options):
         path = self.path()
         kit = export.kit_of(context, path.stem, self.reuse_keys, self.move)
         export.save(kit, path)
-        counts = f"{len(kit.scripts)} script(s) and {len(kit.pictures)} picture(s)"
-        self.report({"INFO"}, f"Wrote {counts}. See {export.instructions_path(path).name}")
-        for warning in kit.warnings:
-            self.report({"WARNING"}, warning)
+        warnings = list(kit.warnings)
         if (leftover := path.with_name(f"{path.stem}-{len(kit.scripts) + 1}.lsl")).exists():
-            self.report(
-                {"WARNING"}, f"{leftover.name} and any after it are from another export. Leave them out"
-            )
+            warnings.append(f"{leftover.name} and any after it are from another export. Leave them out")
+        counts = f"{len(kit.scripts)} script(s) and {len(kit.pictures)} picture(s)"
+        self.report_result(f"Wrote {counts}. See {export.instructions_path(path).name}", warnings)
 
 
 class OBJECT_OT_prim_copy_lsl(Operator, _Options):
@@ -79,15 +76,12 @@ class OBJECT_OT_prim_copy_lsl(Operator, _Options):
             raise ShapeError(f"The build takes only {len(scripts)} script(s). Copy from the first again")
         manager.clipboard = scripts[self.number - 1]
         manager.prim_lsl_next = (self.number + 1) % (len(scripts) + 1)
-        self.report({"INFO"}, f"Copied script {self.number} of {len(scripts)}")
-        if self.number == 1:
-            if kit.pictures:
-                names = ", ".join(name.rpartition(".")[0] for name in kit.pictures)
-                self.report(
-                    {"WARNING"}, f"The object needs these pictures, which Export writes: {names:.200}"
-                )
-            for warning in kit.warnings:
-                self.report({"WARNING"}, warning)
+        warnings = list(kit.warnings)
+        if kit.pictures:
+            warnings.append(f"It needs {len(kit.pictures)} picture(s), which Export Script writes for upload")
+        self.report_result(
+            f"Copied script {self.number} of {len(scripts)}", warnings if self.number == 1 else []
+        )
 
 
 class OBJECT_OT_prim_paste_lsl(Operator):

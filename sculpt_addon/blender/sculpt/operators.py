@@ -8,12 +8,13 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ...errors import ShapeError
-from ..interface import LOD_ITEMS, DropHandler, draw_properties, draw_wrapped, labelled, show_in_solid_view
-from ..operator_base import Exporter, Importer, absolute_path
+from ..interface import LOD_ITEMS, DropHandler, draw_properties, draw_wrapped, show_in_solid_view
+from ..operator_base import PICTURE_EXTENSIONS, Exporter, Importer, absolute_path
+from ..picture_fields import picture_field
 from . import properties
 from .properties import BUILD_ITEMS, MAP_SIZE_ITEMS, STITCHING_ITEMS
 
-MAP_EXTENSIONS = tuple(".png .tga .bmp .jpg .jpeg .tif .tiff .webp .jp2 .j2c .j2k .jpc".split())  # noqa: SIM905
+MAP_EXTENSIONS = PICTURE_EXTENSIONS
 BAKEABLE_TYPES = {"MESH", "SURFACE"}
 
 
@@ -144,6 +145,7 @@ class EXPORT_MESH_OT_sculpt_map(Exporter):
         description="The picture for Logo alpha. Its transparency is used, or its brightness if it has none",
         subtype="FILE_PATH",
     )
+    logo_field: picture_field("logo", "Logo")
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
@@ -153,9 +155,8 @@ class EXPORT_MESH_OT_sculpt_map(Exporter):
         layout = self.layout
         draw_properties(layout, self, "map_size", "stitching", "box", "alpha")
         if self.alpha == "LOGO":
-            # A second file browser cannot open from this one.
-            labelled(layout.row()).prop_search(self, "logo", bpy.data, "images", results_are_suggestions=True)
-            draw_wrapped(layout, context, "Pick an open image, or paste a picture's path.", "INFO")
+            draw_properties(layout, self, "logo_field")
+            draw_wrapped(layout, context, "Pick the logo from the list, or paste its path.", "INFO")
         draw_wrapped(layout, context, "End the name in .png or .tga. Only PNG remembers the size.", "INFO")
 
     def run(self, context: bpy.types.Context) -> None:

@@ -9,6 +9,8 @@ from ..live import draw_state
 from ..operator_base import Operator
 from .properties import GENERATOR, settings_of
 
+_ADVICE = "Export Map writes it as it is."
+
 
 class OBJECT_OT_sculpt_reset_nurbs(Operator):
     """Rebuild the NURBS surface from its map, dropping hand edits and shape keys"""
@@ -39,7 +41,7 @@ class VIEW3D_PT_sculpt(SidebarPanel):
         obj: Any = context.object
         settings = obj.data.sculpt
         if obj.type == "MESH":
-            draw_state(layout, context, obj.data)
+            draw_state(layout, context, obj.data, _ADVICE)
         else:
             _draw_nurbs_state(layout, context, obj.data)
         if settings.problem:
@@ -60,7 +62,9 @@ def _draw_nurbs_state(layout: Any, context: bpy.types.Context, curve: Any) -> No
 
     if reason := obstacle(curve):
         box = layout.box()
-        draw_wrapped(box, context, f"{reason}, so it does not follow the sculpt's settings.", "ERROR")
+        draw_wrapped(
+            box, context, f"{reason}, so it does not follow the sculpt's settings. {_ADVICE}", "INFO"
+        )
         box.operator(OBJECT_OT_sculpt_reset_nurbs.bl_idname, icon="TRASH")
 
 

@@ -14,5 +14,4 @@ FEATURE = Feature(
         panel.VIEW3D_PT_sculpt_fit,
     ),
     properties=((bpy.types.Mesh, "sculpt_fit", PointerProperty(type=properties.FitError)),),
-    menus=(("VIEW3D_MT_sculpt_add", panel.draw_menu_entry),),
 )

@@ -7,7 +7,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty
 
 from ...errors import naming
 from .. import scene
-from ..interface import show_in_solid_view
+from ..interface import labelled, show_in_solid_view
 from ..operator_base import Operator
 from ..sculpt.properties import MAP_SIZE_ITEMS, STITCHING_ITEMS, parse_map_size
 from .properties import ERROR_COLORS, RED_AT
@@ -46,7 +46,10 @@ class OBJECT_OT_sculpt_fit(Operator):
     texture_size: EnumProperty(
         name="Texture Size",
         description="The side of that texture in pixels. Small parts get smaller ones",
-        items=[(str(side), f"{side} x {side}", "") for side in (128, 256, 512, 1024)],
+        items=[
+            (str(side), f"{side} x {side}", f"A texture {side} pixels square")
+            for side in (128, 256, 512, 1024)
+        ],
         default="512",
     )
     show_error: BoolProperty(
@@ -63,8 +66,7 @@ class OBJECT_OT_sculpt_fit(Operator):
         return context.window_manager.invoke_props_dialog(self, width=340, confirm_text="Fit")
 
     def draw(self, context: bpy.types.Context) -> None:
-        layout: Any = self.layout
-        layout.use_property_split, layout.use_property_decorate = True, False
+        layout = labelled(self.layout)
         for name in ("stitching", "map_size", "favor_lods", "show_error", "transfer_colors"):
             layout.prop(self, name)
         row = layout.row()

@@ -21,6 +21,10 @@ def _draw_methods(layout: Any, suffix: str = "") -> None:
         layout.operator(OBJECT_OT_sculpt_from_curve.bl_idname, text=name + suffix, icon=icon).method = method
 
 
+def _draw_fit(layout: Any) -> None:
+    layout.operator("object.sculpt_fit", text="Fit to Mesh...", icon="MOD_SHRINKWRAP")
+
+
 class VIEW3D_MT_sculpt_add(bpy.types.Menu):
     """Make a sculpted prim from a base shape, a curve, a painting or a mesh"""
 
@@ -36,6 +40,7 @@ class VIEW3D_MT_sculpt_add(bpy.types.Menu):
         layout.operator(
             IMPORT_MESH_OT_sculpt_painting.bl_idname, text="Inflate Painting...", icon="BRUSH_DATA"
         )
+        _draw_fit(layout)
 
 
 class VIEW3D_PT_sculpt_tools(SidebarPanel):
@@ -54,7 +59,7 @@ class VIEW3D_PT_sculpt_tools(SidebarPanel):
         layout = self.layout
         if context.object and not settings_of(context.object):
             column = layout.column(align=True)
-            column.operator("object.sculpt_fit", text="Fit to Mesh...", icon="MOD_SHRINKWRAP")
+            _draw_fit(column)
             _draw_methods(column.row(align=True))
         column = layout.column(align=True)
         row = column.row(align=True)

@@ -91,15 +91,6 @@ class EXPORT_MESH_OT_height_field(Exporter):
     def poll(cls, context: bpy.types.Context) -> bool:
         return cls.require(context.active_object, "Select the terrain first")
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
-        from ...formats.files import safe_stem
-
-        if not self.properties.is_property_set("filepath"):
-            last = Path(self.properties.filepath or bpy.data.filepath)
-            folder, suffix = last.parent, last.suffix if last.suffix in self.extensions else self.filename_ext
-            self.filepath = str(folder / f"{safe_stem(context.active_object.name)}{suffix}")
-        return super().invoke(context, event)
-
     def run(self, context: bpy.types.Context) -> None:
         from .exporting import Options, export_height_field
 

@@ -9,6 +9,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, St
 from ...formats.terrain import EXTENSIONS
 from .. import interface, scene
 from ..operator_base import Importer, absolute_path
+from ..picture_fields import picture_field
 from .view import bring_into_view
 
 _ENCODINGS = (
@@ -73,6 +74,7 @@ class IMPORT_MESH_OT_height_field(Importer):
         subtype="FILE_PATH",
         options=_OF_ONE_FILE,
     )
+    color_image_field: picture_field("color_image", "Color Image")
     smooth_terraces: BoolProperty(
         name="Remove Terraces",
         description="Smooth away the steps of an 8-bit picture, moving no height by more than half a step",
@@ -162,7 +164,7 @@ class IMPORT_MESH_OT_height_field(Importer):
     def draw(self, context: bpy.types.Context) -> None:
         simplifies = self.max_error > 0 or self.max_triangles > 0
         in_use = {
-            "color_image": self.color_mode != "NONE",
+            "color_image_field": self.color_mode != "NONE",
             "fast": self.max_error > 0 and not self.max_triangles,
             "quads": not simplifies,
             "base_thickness": self.solid,
@@ -181,7 +183,7 @@ class IMPORT_MESH_OT_height_field(Importer):
 _SECTIONS = (
     ("Heights", ("encoding", "size", "z_scale", "invert", "smooth_terraces", "blur"), False),
     ("Mesh", ("step", "max_error", "max_triangles", "fast", "quads", "solid", "base_thickness"), False),
-    ("Color", ("color_mode", "color_image"), False),
+    ("Color", ("color_mode", "color_image_field"), False),
     ("File", ("no_data", "no_data_value", "columns", "byte_order", "flip_rows"), True),
 )
 
