@@ -20,14 +20,15 @@ _CUTS = 7  # across and down a panel whose wrap curves
 _COARSE = 64  # faces; a piece with more has enough of its own to follow the curve
 
 
-def joined_mesh(context: Any, loop: Any) -> Any:
-    """The pieces as they are shown, in the loop's own space."""
+def joined_object(context: Any, loop: Any) -> Any:
+    """The pieces as they are shown, as a new object in the loop's place."""
     update(loop)
     settings = loop.prim_loop
     layout, pieces = lay_out(settings), pieces_of(loop)
     depsgraph = context.evaluated_depsgraph_get()
     is_curved = bool(settings.picture) and (settings.wrap == "BAND" or len(layout.panels.tops) > 1)
     whole, materials = bmesh.new(), {}  # type: ignore[var-annotated]
+    groups = list(dict.fromkeys(group.name for piece in pieces.values() for group in piece.vertex_groups))
     for index, slot in enumerate(layout.slots):
         piece, is_wrapped = pieces[slot], bool(settings.picture) and slot != PENDANT
         shown = [material_slot.material for material_slot in piece.material_slots] or [None]
@@ -40,7 +41,7 @@ def joined_mesh(context: Any, loop: Any) -> Any:
         part = _placed_copy(piece, depsgraph, numbers, index if is_wrapped else -1)
         if is_wrapped and is_curved and len(part.polygons) <= _COARSE:
             _subdivide(part, layout.panels.axes.reshape(-1, 3, 3)[index, :, 0].tolist())
-        whole.from_mesh(part)
+        _append(whole, part, [groups.index(group.name) for group in piece.vertex_groups])
         bpy.data.meshes.remove(part)
     mesh = bpy.data.meshes.new(f"{loop.name} Mesh")
     whole.to_mesh(mesh)
@@ -51,7 +52,27 @@ def joined_mesh(context: Any, loop: Any) -> Any:
         _wrap(mesh, layout, settings)
     for name in [name for name in mesh.attributes.keys() if name.startswith((_OWNER, ".prim_", ".sculpt_"))]:  # noqa: SIM118
         mesh.attributes.remove(mesh.attributes[name])
-    return mesh
+    return _object_of(mesh, loop, groups)
+
+
+def _append(whole: Any, part: Any, groups: list[int]) -> None:
+    """`groups` gives each of the part's vertex groups its number in the whole."""
+    start = len(whole.verts)
+    whole.from_mesh(part)
+    if groups != list(range(len(groups))) and (layer := whole.verts.layers.deform.active):
+        for vertex in whole.verts[start:]:
+            weights = vertex[layer].items()
+            vertex[layer].clear()
+            for group, weight in weights:
+                vertex[layer][groups[group]] = weight
+
+
+def _object_of(mesh: Any, loop: Any, groups: list[str]) -> Any:
+    joined = bpy.data.objects.new(mesh.name, mesh)
+    joined.matrix_world = loop.matrix_world
+    for name in groups:
+        joined.vertex_groups.new(name=name)
+    return joined
 
 
 def _shared(piece: Any, number: int, material: Any) -> Any:

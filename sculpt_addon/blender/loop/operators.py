@@ -181,12 +181,10 @@ class OBJECT_OT_prim_loop_join(_LoopOperator):
     bl_label = "Join to Mesh"
 
     def run(self, context: Any) -> None:
-        from .join import joined_mesh
+        from .join import joined_object
 
         loop = loop_of(context.object)
-        mesh = joined_mesh(context, loop)
-        joined = bpy.data.objects.new(mesh.name, mesh)
-        joined.matrix_world = loop.matrix_world
+        joined = joined_object(context, loop)
         context.collection.objects.link(joined)
         scene.select_only(context, [joined])
         for obj in (loop, *loop.children):

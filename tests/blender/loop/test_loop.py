@@ -308,6 +308,18 @@ def test_a_sculpt_built_as_points_cannot_be_wrapped(picture):
     assert state() == before
 
 
+def test_joining_keeps_the_vertex_groups_of_every_kind_of_piece():
+    for groups in ({}, {"a": 1, "b": 2}, {"c": 3, "a": 4}):
+        bpy.ops.mesh.primitive_cube_add()
+        for name, count in groups.items():
+            bpy.context.object.vertex_groups.new(name=name).add(range(count), 1, "REPLACE")
+    bpy.ops.object.select_all(action="SELECT")
+    add(count=6, use_selected=True)
+    joined = add("prim_loop_join")
+    names = [joined.vertex_groups[it.group].name for vertex in joined.data.vertices for it in vertex.groups]
+    assert [names.count(name) for name in "abc"] == [10, 4, 6]
+
+
 def test_later_handlers_find_no_freed_pieces(panel):
     loop = add(count=4)
     bpy.context.view_layer.update()
