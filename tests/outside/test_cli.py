@@ -164,6 +164,23 @@ def test_terrain_keeps_its_texture_apart_from_its_input(run, tmp_path, name):
     assert f"hills_textures/{texture.name}" in (tmp_path / name.replace(".obj", ".mtl")).read_text()
 
 
+def test_the_largest_part_of_a_model_takes_the_outputs_name(run, tmp_path):
+    corners = [
+        f"v {x * side + side * 4} {y * side} {z * side}"
+        for side in (1, 3)
+        for x, y, z in [(0, 0, 0), *np.eye(3, dtype=int)]
+    ]
+    faces = [
+        f"f {a + n} {b + n} {c + n}"
+        for n in (0, 4)
+        for a, b, c in [(1, 3, 2), (1, 2, 4), (2, 3, 4), (3, 1, 4)]
+    ]
+    (tmp_path / "two.obj").write_text("\n".join(corners + faces))
+    run("bake", "two.obj", "-o", "map.png", "--map-size", "16x16")
+    assert listing(tmp_path) == ["map-2.png", "map.png", "two.obj"]
+    assert np.ptp(viewer_points(tmp_path / "map.png", "SPHERE")[..., 0]) == pytest.approx(3, abs=0.3)
+
+
 def test_a_real_region_becomes_a_valid_model_with_its_textures(run, tmp_path, samples):
     run("linkset", samples / "linksets/oar/faraway.oar", "-o", "region.glb")
     assert gltf_errors(tmp_path / "region.glb") == {}

@@ -59,7 +59,7 @@ def _bake(source: Path, target: Path, values: Values) -> list[str]:
     for obj in objects:
         try:
             scene.select_only(context, [obj])
-            lines += [] if _is_grid(obj) else call("object.sculpt_fit", values)
+            lines += [] if _is_grid(obj) else _fit(obj, obj.name if len(objects) > 1 else target.stem, values)
             grids += context.selected_objects
         except PrimwrightError as error:
             failures.append(str(error))
@@ -68,6 +68,16 @@ def _bake(source: Path, target: Path, values: Values) -> list[str]:
     scene.select_only(context, grids)
     lines += call("export_mesh.sculpt_map", values, filepath=str(target))
     return lines + [f"Error: {failure}" for failure in failures]
+
+
+def _fit(obj: bpy.types.Object, name: str, values: Values) -> list[str]:
+    """The largest part's sculpt takes `name`, and so does its map. The others are numbered."""
+    lines = call("object.sculpt_fit", values)
+    obj.name = "Source"
+    parts = sorted(bpy.context.selected_objects, key=lambda part: part != bpy.context.object)
+    for number, part in enumerate(parts, 1):
+        part.name = name if number == 1 else f"{name}-{number}"
+    return lines
 
 
 def _is_grid(obj: bpy.types.Object) -> bool:

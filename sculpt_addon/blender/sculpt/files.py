@@ -71,7 +71,7 @@ def export_maps(
     taken: set[str] = set()
     sources: set[Path] = set()
     for obj in objects:
-        stem = path.stem if len(objects) == 1 else unique_name(f"{path.stem}-{safe_stem(obj.name)}", taken)
+        stem = path.stem if len(objects) == 1 else unique_name(_stem_for(obj, path), taken)
         try:
             with naming(obj.name):
                 baked = bake_object(context, obj, map_size, box, stitching)
@@ -97,6 +97,11 @@ def export_maps(
         for name, data in files.items():
             scratch.with_name(name).write_bytes(data)
     return report + [("WARNING", failure) for failure in failures]
+
+
+def _stem_for(obj: bpy.types.Object, path: Path) -> str:
+    name = safe_stem(obj.name)
+    return name if name.startswith(path.stem) else f"{path.stem}-{name}"
 
 
 def _placed(context: bpy.types.Context, obj: bpy.types.Object, sculpt: SculptMap) -> SculptMap:

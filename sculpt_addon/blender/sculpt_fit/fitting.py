@@ -14,7 +14,7 @@ from ...geometry.sculpt.fit.search import FULL_SIZES, Fit, Size, Wishes, fit_par
 from ...geometry.sculpt.grid import layout
 from ...geometry.sculpt.sculpt_map import SculptMap
 from .. import meshes
-from ..sculpt.baking import signed_scale
+from ..sculpt.baking import own_axes
 from ..sculpt.objects import new_sculpt
 from .nearest import index_triangles
 from .properties import ERROR_COLORS, RED_AT
@@ -86,14 +86,11 @@ def _read(source: bpy.types.Object, mesh: bpy.types.Mesh) -> tuple[Matrix, np.nd
     world = np.array(source.matrix_world)
     if not np.isfinite(world).all() or np.linalg.matrix_rank(world[:3, :3], tol=0) < 2:
         raise ShapeError("its scale is zero. Give it a size")
-    scale = signed_scale(source)
-    left, _, right = np.linalg.svd(world[:3, :3] / np.where(scale, scale, 1))
-    left[:, 2] *= np.sign(np.linalg.det(left @ right))
-    turn = left @ right
-    positions = np.einsum("ij,vj->vi", turn.T @ world[:3, :3], meshes.read_positions(mesh))
+    turn, stretch = own_axes(source)
+    positions = np.einsum("ij,vj->vi", stretch, meshes.read_positions(mesh))
     triangles = meshes.read_faces(mesh)[0][meshes.read_triangles(mesh)]
     frame = Matrix.Translation(world[:3, 3].tolist()) @ Matrix(turn.tolist()).to_4x4()
-    return frame, positions, triangles[:, ::-1] if scale.prod() < 0 else triangles
+    return frame, positions, triangles[:, ::-1] if np.linalg.det(stretch) < 0 else triangles
 
 
 def _new_object(name: str, fit: Fit, frame: Matrix) -> bpy.types.Object:
