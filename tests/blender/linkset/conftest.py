@@ -1,20 +1,20 @@
 import bpy
 import pytest
 
-from sculpt_addon.blender.linkset import operators
+from sculpt_addon.blender.operator_base import Operator
 
 
 @pytest.fixture
 def notes(monkeypatch):
     """The summary's lines from the latest import or export."""
     latest = []
-    report = operators._report
+    report = Operator.report_result
 
     def listen(operator, result, lines):
         latest[:] = lines
         report(operator, result, lines)
 
-    monkeypatch.setattr(operators, "_report", listen)
+    monkeypatch.setattr(Operator, "report_result", listen)
     return latest
 
 
