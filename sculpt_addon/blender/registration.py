@@ -1,5 +1,6 @@
 """Turning the add-on on and off."""
 
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -40,3 +41,16 @@ def unregister() -> None:
     bpy.utils.unregister_cli_command(_commands.pop())
     for module in reversed(MODULES):
         module.FEATURE.unregister()
+    _tie_globals_to_modules()
+
+
+def _tie_globals_to_modules() -> None:
+    """Without this, a Python that has imported the `bpy` wheel crashes as it exits.
+
+    The wheel shuts Blender down when the last reference to `bpy` goes. Blender never lets go of property
+    callbacks, whose globals hold one, and Python empties only the globals of modules that are still alive.
+    """
+    addon = __name__.removesuffix("blender.registration")
+    for name, module in sys.modules.copy().items():
+        if name.startswith(addon):
+            vars(module)["_itself"] = module
