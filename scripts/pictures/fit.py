@@ -136,14 +136,6 @@ def show_panel(window: Window, path: str) -> Iterator[None]:
         source.hide_set(True)
         bpy.ops.view3d.view_axis(type="FRONT")
         bpy.ops.view3d.view_selected()
-    for panel in bpy.types.Panel.__subclasses__():
-        for other in panel.__subclasses__():
-            if (
-                getattr(other, "bl_category", "") == "Prims"
-                and other.is_registered
-                and "sculpt_fit" not in other.__name__
-            ):
-                bpy.utils.unregister_class(other)
     yield from window.open_sidebar()
     window.press("ESC", 190, 330)
     yield

@@ -183,12 +183,12 @@ def panel(window: Window) -> Iterator[None]:
     bpy.context.view_layer.objects.active = flag
     view = window.area().spaces.active.region_3d
     view.view_location, view.view_distance = (146, 143, 39), 26
-    for cls in bpy.types.Panel.__subclasses__():
-        for ours in cls.__subclasses__() if cls.__name__ == "SidebarPanel" else ():
-            bpy.utils.unregister_class(ours)
-            if ours.__name__ == "VIEW3D_PT_linkset":
-                ours.bl_options = set()
-                bpy.utils.register_class(ours)
+    for name in ("VIEW3D_PT_prim", "VIEW3D_PT_prim_faces"):  # which would push ours down
+        bpy.utils.unregister_class(getattr(bpy.types, name))
+    ours = bpy.types.VIEW3D_PT_linkset
+    bpy.utils.unregister_class(ours)
+    ours.bl_options = set()
+    bpy.utils.register_class(ours)
     yield from window.open_sidebar()
     yield
     window.photograph(IMAGES / "linkset-panel.jpg", window.area())

@@ -79,11 +79,6 @@ def render() -> None:
 def sidebar(window: Any) -> Iterator[None]:
     import bpy
 
-    from sculpt_addon.blender.interface import SidebarPanel
-
-    for panel in SidebarPanel.__subclasses__():
-        if panel.is_registered and not hasattr(panel, "bl_parent_id"):  # the other features' panels
-            bpy.utils.unregister_class(panel)
     with tempfile.TemporaryDirectory() as folder, window.in_view():
         bpy.ops.object.prim_skirt_add(picture=paint(Path(folder))[0])
         bpy.ops.view3d.view_selected()

@@ -153,6 +153,7 @@ def levels() -> None:
 def panel(window: Window) -> Iterator[None]:
     import bpy
 
+    bpy.utils.unregister_class(bpy.types.VIEW3D_PT_prim_faces)  # which would push the tools down
     yield from window.open_sidebar()
     with window.in_view():
         _lathe(_TOWER, sides=6)

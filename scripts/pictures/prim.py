@@ -108,4 +108,4 @@ def main(options: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as folder:
         for shape in EXAMPLES:
             in_blender(shape_picture, shape, folder)
-    in_window(panel_picture, size=(1150, 1250))
+    in_window(panel_picture, size=(1250, 1080))

@@ -1,7 +1,6 @@
 """The pictures of docs/terrain.md, and the island in examples/ that they show."""
 
 import argparse
-import os
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -74,9 +73,8 @@ def render_meshes(path: str) -> None:
 
 
 def import_island(window: Window, path: str) -> Iterator[None]:
-    os.chdir(ROOT)  # so that the picture shows a short path
     with window.in_view():
-        _import(color_image=str(COLORS.relative_to(ROOT)), size=255)
+        _import(color_image=str(COLORS), size=255)
     yield from window.open_sidebar()
     yield
     window.press("F9", 20, 800)

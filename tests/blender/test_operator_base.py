@@ -1,9 +1,10 @@
 import sys
+from types import SimpleNamespace
 
 import bpy
 import pytest
 
-from sculpt_addon.blender.operator_base import Importer
+from sculpt_addon.blender.operator_base import Exporter, Importer
 from sculpt_addon.formats.files import read_file
 
 
@@ -57,3 +58,21 @@ def test_a_name_that_is_not_text_gets_a_message(run, tmp_path):
     path.write_text("First")
     with pytest.raises(RuntimeError, match=r"^Error: caf\?: its name is not UTF-8"):
         bpy.ops.test.import_names(filepath=str(path))
+
+
+def test_choosing_nothing_in_the_browser_says_how_to_take_the_folder(run, tmp_path):
+    with pytest.raises(RuntimeError, match="press A"):
+        bpy.ops.test.import_names(directory=f"{tmp_path}/", filepath=f"{tmp_path}/", files=[{"name": ""}])
+
+
+def test_an_export_is_named_after_its_object_in_the_last_folder_and_format():
+    def suggested():
+        last = SimpleNamespace(filepath="/maps/old.tga", extensions=(".png", ".tga"), filename_ext=".png")
+        return Exporter.suggested_path(last, bpy.context).as_posix()
+
+    bpy.ops.mesh.sculpt_add()
+    bpy.context.object.name = "Vase"
+    assert suggested() == "/maps/Vase.tga"
+    bpy.ops.mesh.sculpt_add()
+    bpy.ops.object.select_all(action="SELECT")
+    assert suggested() == "/maps/untitled.tga"

@@ -35,7 +35,7 @@ from ..prim.build import volume_of
 from ..prim.stored import lod_of
 from ..sculpt.baking import bake_object, signed_scale
 from ..sculpt.properties import settings_of
-from ..terrain.region import is_terrain
+from ..terrain.record import is_terrain
 from . import names, selection, stored
 from .frames import Frame, frame_of
 from .pictures import ExportedPictures

@@ -35,7 +35,7 @@ class IMPORT_SCENE_OT_linkset(Importer):
         description="Put object XML or a backup where it last stood in its region, not at the 3D cursor",
     )
     skip_damaged: BoolProperty(
-        name="Skip Damaged Objects",
+        name="Skip Damaged",
         description="Leave out the objects of an archive that cannot be read, instead of refusing it",
     )
 
@@ -58,7 +58,7 @@ class IMPORT_SCENE_OT_linkset(Importer):
         return objects
 
     def finish(self, context: bpy.types.Context, objects: list[bpy.types.Object]) -> None:
-        from ..terrain.region import is_terrain
+        from ..terrain.record import is_terrain
         from ..terrain.view import bring_into_view
 
         show_in_solid_view(context, "TEXTURE")

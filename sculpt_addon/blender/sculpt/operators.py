@@ -163,8 +163,9 @@ class EXPORT_MESH_OT_sculpt_map(Exporter):
         from .. import images
         from .files import export_maps, read_picture
 
-        # A script that names a logo means it to be used.
-        alpha = "LOGO" if self.logo and not self.properties.is_property_set("alpha") else self.alpha
+        # A script that names a logo means it to be used; one that the dialog remembers does not.
+        is_given = self.properties.is_property_set
+        alpha = "LOGO" if self.logo and is_given("logo") and not is_given("alpha") else self.alpha
         logo = b""
         if alpha == "LOGO":
             if not self.logo:

@@ -10,7 +10,7 @@ from ..meshes import COLOR_LAYER
 from ..nodes import add_shader_node, connect, emptied_tree, feed
 
 NAME = "Sculpt Dots"
-_DOT_RADIUS = 0.007  # as a share of the sculpt's average side
+_DOT_RADIUS = 0.011  # as a share of the sculpt's average side
 
 
 def colored_points(surface: Surface, mirror: bool) -> Surface:

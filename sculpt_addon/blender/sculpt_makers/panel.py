@@ -6,6 +6,7 @@ import bpy
 
 from ..interface import SidebarPanel
 from ..sculpt.properties import settings_of
+from ..terrain.record import is_terrain
 from .checks import OBJECT_OT_sculpt_preview, OBJECT_OT_sculpt_preview_remove, OBJECT_OT_sculpt_snap, previews
 from .operators import (
     METHOD_ITEMS,
@@ -50,7 +51,7 @@ class VIEW3D_PT_sculpt_tools(SidebarPanel):
     def poll(cls, context: bpy.types.Context) -> bool:
         obj: Any = context.object
         if obj is not None and obj.type == "MESH":
-            is_suitable = not obj.data.prim.is_prim and obj.data.height_field.source == "NONE"
+            is_suitable = not obj.data.prim.is_prim and not is_terrain(obj)
         else:
             is_suitable = obj is not None and obj.type in {"CURVE", "FONT", "SURFACE", "META"}
         return is_suitable or bool(previews(context))

@@ -8,7 +8,9 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, St
 
 from ...formats.terrain import EXPORT_EXTENSIONS
 from ..interface import SidebarPanel, draw_properties
+from ..linkset.selection import is_build
 from ..operator_base import Exporter
+from .record import is_terrain
 
 _FORMATS = (
     ("R32", "OpenSimulator (.r32)", "Exact heights in metres"),
@@ -31,6 +33,15 @@ def _set_kind(operator: Any, number: int) -> None:
     space: Any = bpy.context.space_data
     if space and space.type == "FILE_BROWSER":  # which would put its own name back
         space.params.filename = Path(operator.filepath).name
+
+
+def _ground(context: Any) -> Any:
+    """The active object, unless it is a region's water, or a build that is selected with its one terrain."""
+    active = context.active_object
+    if active.linkset.is_water and is_terrain(active.parent):
+        return active.parent
+    terrains = [obj for obj in context.selected_objects if is_terrain(obj)]
+    return terrains[0] if len(terrains) == 1 and is_build(active) else active
 
 
 class EXPORT_MESH_OT_height_field(Exporter):
@@ -97,7 +108,7 @@ class EXPORT_MESH_OT_height_field(Exporter):
         options = Options(
             self.columns, self.rows, self.undo_scale, self.clamp, self.black_height, self.white_height
         )
-        exported = export_height_field(context, context.active_object, self.path(), options)
+        exported = export_height_field(context, _ground(context), self.path(), options)
         self.report({"INFO"}, exported.note)
         for warning in exported.warnings:
             self.report({"WARNING"}, warning)
@@ -114,8 +125,7 @@ class VIEW3D_PT_height_field(SidebarPanel):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        obj = context.active_object
-        return obj is not None and obj.type == "MESH" and obj.data.height_field.source != "NONE"
+        return is_terrain(context.active_object)
 
     def draw(self, context: Any) -> None:
         record = context.active_object.data.height_field

@@ -1,5 +1,7 @@
 """What a terrain mesh remembers of its file, so that it can be written back."""
 
+from typing import Any
+
 import bpy
 from bpy.props import EnumProperty, FloatProperty, IntProperty
 
@@ -33,3 +35,8 @@ class HeightFieldRecord(bpy.types.PropertyGroup):
         min=0,
         max=255,
     )
+
+
+def is_terrain(obj: Any) -> bool:
+    """Whether the object was imported as a height field or a region's terrain."""
+    return obj is not None and obj.type == "MESH" and obj.data.height_field.source != "NONE"

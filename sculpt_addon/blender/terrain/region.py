@@ -11,7 +11,7 @@ from ...formats.terrain.region import encode_r32
 from ...geometry.terrain.meshing import Meshing
 from ...geometry.terrain.proportions import Proportions
 from ..images import decode_with_blender
-from .objects import record_of, terrain_mesh
+from .objects import terrain_mesh
 from .sampling import sample_heights
 
 
@@ -38,11 +38,6 @@ def terrain_object(
     rows, columns = elevation.values.shape
     mesh, _ = terrain_mesh(name, elevation, Proportions((columns - 1, rows - 1), 1), meshing)
     return bpy.data.objects.new(name, mesh)
-
-
-def is_terrain(obj: bpy.types.Object) -> bool:
-    """Whether the object was imported as a height field or a region's terrain."""
-    return obj.type == "MESH" and record_of(obj.data).source != "NONE"
 
 
 def terrain_r32(

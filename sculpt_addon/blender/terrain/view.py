@@ -8,7 +8,7 @@ from mathutils import Vector
 
 _FRAMING = 2.4  # radii from the middle, for the whole to be seen
 _REACH = 20  # radii that the view must see, to leave room for zooming out
-_DEPTH_RANGE = 1e6  # of the far clipping distance to the near one, beyond which faces flicker
+_DEPTH_RANGE = 1e5  # of the far clipping distance to the near one, beyond which faces flicker
 
 
 def bring_into_view(objects: Sequence[bpy.types.Object]) -> None:

@@ -3,7 +3,8 @@ import numpy as np
 import pytest
 
 from sculpt_addon.blender import meshes
-from sculpt_addon.blender.terrain.region import is_terrain, terrain_object, terrain_r32
+from sculpt_addon.blender.terrain.record import is_terrain
+from sculpt_addon.blender.terrain.region import terrain_object, terrain_r32
 
 
 def ground(columns, rows):
@@ -44,3 +45,17 @@ def test_a_stroke_that_drags_the_edge_changes_only_the_ground_under_it():
     for x, y in [(1, 100), (6, 95), (15, 110)]:
         assert written[y, x] == pytest.approx(obj.ray_cast((x, y, 99), (0, 0, -1))[1].z, abs=1e-3)
         assert written[y, x] > heights[y, x] + 1
+
+
+@pytest.mark.parametrize("active", ["prim", "water"])
+def test_a_region_gives_its_terrain_whichever_part_of_it_is_active(tmp_path, active):
+    heights = ground(256, 256)
+    terrain = in_scene(heights)
+    if active == "prim":
+        bpy.ops.mesh.prim_add()
+        terrain.select_set(True)
+    else:
+        bpy.ops.mesh.primitive_plane_add()
+        bpy.context.object.parent, bpy.context.object.linkset.is_water = terrain, True
+    bpy.ops.export_mesh.height_field(filepath=str(tmp_path / "land.r32"))
+    assert (tmp_path / "land.r32").read_bytes() == heights.tobytes()
