@@ -12,3 +12,6 @@ def addon():
 @pytest.fixture(autouse=True)
 def empty_scene(addon):
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    yield
+    # Reading `context.tool_settings` in 4.2 and 4.3 ties the context to a scene, which the next test frees.
+    assert bpy.context.id_data is None

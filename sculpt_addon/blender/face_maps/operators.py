@@ -132,7 +132,8 @@ class _Selecting(_OnFaces):
         from . import members
 
         # In the other select modes, Blender would add every face that the selected vertices surround.
-        bpy.context.tool_settings.mesh_select_mode = (False, False, True)
+        # Not `context.tool_settings`: in 4.2 and 4.3, reading that leads to a crash once the scene is freed.
+        bpy.context.scene.tool_settings.mesh_select_mode = (False, False, True)
         if name in names.map_names(mesh):
             faces = members.selected_faces(mesh)
             faces[members.faces_in(mesh, name)] = self.selects
