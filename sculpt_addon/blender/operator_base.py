@@ -84,8 +84,11 @@ class Importer(Operator, _ChosenFiles):
 
     bl_options = {"REGISTER", "UNDO", "PRESET"}
 
-    def load(self, context: bpy.types.Context, path: Path) -> list[bpy.types.Object]:
+    def load(self, context: bpy.types.Context, path: Path) -> list[Any]:
         """Make one file's objects, placed about the origin. Errors get the file's name put in front.
+
+        In place of an object may stand a function that makes it once all the files are loaded: Blender
+        searches every object each time an image or a material slot is added.
 
         Read the file before making anything, or work inside `scene.rollback()`.
         """
@@ -108,18 +111,19 @@ class Importer(Operator, _ChosenFiles):
 
     def run(self, context: bpy.types.Context) -> None:
         paths = self.paths()
-        objects: list[bpy.types.Object] = []
+        loaded: list[Any] = []
         failures: list[str] = []
         with scene.rollback(), scene.progress(context, self.bl_label) as show:
             for done, path in enumerate(paths):
                 show(done / len(paths))
                 try:
                     with naming(path.name):
-                        objects += self.load(context, path)
+                        loaded += self.load(context, path)
                 except PrimwrightError as error:
                     failures.append(str(error))
             if len(failures) == len(paths):
                 raise FileError("\n".join(failures))
+            objects = [each() if callable(each) else each for each in loaded]
             scene.leave_edit_mode(context)
             scene.add_objects(context, objects)
             self.finish(context, objects)

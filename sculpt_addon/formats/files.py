@@ -1,6 +1,8 @@
 """Reading and writing whole files safely, and turning names into file names."""
 
+import os
 import re
+import stat
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -16,21 +18,23 @@ _WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNOREC
 def open_file(path: Path) -> BinaryIO:
     """A file that exists and is not empty, open for reading."""
     try:
-        if not path.is_file():
-            cause = "this is a folder" if path.is_dir() else "there is no such file"
-            raise FileError(f"{cause}. Choose a file")
-        if path.stat().st_size == 0:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise FileError(f"this is {'a folder' if path.is_dir() else 'no ordinary file'}. Choose a file")
+        if status.st_size == 0:
             raise FileError("the file is empty. Save or download it again")
         if path.name != path.name.encode(errors="replace").decode():  # as from an old archive, on Linux
             raise FileError("its name is not UTF-8 text, which Blender needs. Rename it")
         return path.open("rb")
+    except (FileNotFoundError, NotADirectoryError) as error:
+        raise FileError("there is no such file. Choose a file") from error
     except OSError as error:
         raise FileError(f"it cannot be read ({error.strerror}). Check its permissions") from error
 
 
 def read_file(path: Path, max_bytes: int) -> bytes:
     with open_file(path) as file:
-        size = path.stat().st_size
+        size = os.fstat(file.fileno()).st_size
         if size > max_bytes:
             raise LimitError(f"the file has {size >> 20:,} MB, and the limit is {max_bytes >> 20:,} MB")
         return file.read()

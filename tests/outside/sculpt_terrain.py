@@ -11,7 +11,9 @@ def raise_and_export(window, folder):
         bpy.ops.object.mode_set(mode="SCULPT")
     yield
     yield
-    if bpy.context.scene.tool_settings.sculpt.brush is None:  # Debian's 4.3 has none, and crashes if it sculpts
+    if (
+        bpy.context.scene.tool_settings.sculpt.brush is None
+    ):  # Debian's 4.3 has none, and crashes if it sculpts
         print("NO BRUSHES")
         return
     with window.in_view():

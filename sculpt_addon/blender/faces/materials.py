@@ -21,15 +21,17 @@ _WATCHED_INPUTS = (
 
 
 class Palette:
-    """The materials of one import. They are not named by face, so that more faces can share each."""
+    """The materials of one import, each looked up once. Named by look alone, more faces can share each."""
 
-    def __init__(self) -> None:
-        self._materials: dict[tuple[str, str], Any] = {}
+    def __init__(self, is_named_by_look: bool = True) -> None:
+        self.is_named_by_look = is_named_by_look
+        self._materials: dict[tuple[str, str, str], Any] = {}
 
-    def material(self, face: FaceSettings) -> Any:
-        key = face.texture, look_of(face)
+    def material(self, face: FaceSettings, label: str = "") -> Any:
+        label = "" if self.is_named_by_look else label
+        key = label, face.texture, look_of(face)
         if key not in self._materials:
-            self._materials[key] = material_for("", face)
+            self._materials[key] = material_for(label, face)
         return self._materials[key]
 
 

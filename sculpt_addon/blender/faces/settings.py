@@ -36,11 +36,11 @@ def dress(
     store.write_sides(mesh, sides)
     faces = _padded(faces, len(sides))
     _write_all(mesh, faces)
-    if palette is not None:
+    palette = palette or materials.Palette(is_named_by_look=False)
+    if palette.is_named_by_look:
         mesh.prim_faces.is_named_by_look = True
     for number, (side, face) in enumerate(zip(sides.values(), faces, strict=True)):
-        shown = palette.material(face) if palette else materials.material_for(slots.label(number, side), face)
-        mesh.materials.append(shown)
+        mesh.materials.append(palette.material(face, slots.label(number, side)))
     if any(face.mapping == "PLANAR" for face in faces):
         mesh.prim_faces.size, mesh.prim_faces.has_planar = size, True
     uvs.place_afresh(mesh, normals)

@@ -1,7 +1,8 @@
 """Sculpt map files to objects and back, with what the user is told about each."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +19,10 @@ from ...geometry.prim.face_settings import FaceSettings
 from ...geometry.prim.sizes import LARGEST_SIDE
 from ...geometry.sculpt.sculpt_map import MAX_LOSSLESS_PIXELS, SculptMap
 from .. import images
+from ..faces.materials import Palette
 from ..faces.textures import open_texture
 from .baking import Baked, bake_object, own_axes
-from .objects import map_image, new_sculpt
+from .objects import map_image, new_sculpt_data, object_for
 
 # A texture that was made along with a sculpt has this custom property: the path of its source picture, or "".
 # It is written beside the map.
@@ -33,9 +35,10 @@ def import_map(
     lod: str = "HIGH",
     build: str = "MESH",
     texture: Path | None = None,
+    palette: Palette | None = None,
     **flags: Any,
-) -> tuple[bpy.types.Object, str, list[str]]:
-    """The object, the stitching if it was guessed, and warnings. `flags` are mirror and invert."""
+) -> tuple[Callable[[], bpy.types.Object], str, list[str]]:
+    """What makes the object, the stitching if guessed, and warnings. `flags` are mirror and invert."""
     decoded = decode_map(images.readable(read_file(path, MAX_FILE_BYTES)), stitching)
     sculpt, warnings = replace(decoded.sculpt, **flags), decoded.notes
     if reason := sculpt.refusal(lod):
@@ -44,8 +47,10 @@ def import_map(
     if lod != "HIGH" and (reason := sculpt.refusal()):
         warnings.append(f"the viewer would refuse it at high detail, because {reason}")
     faces = [FaceSettings(texture=open_texture(texture).name)] if texture else []
-    obj = new_sculpt(path.stem, sculpt, lod, build, map_image(path.stem, sculpt, decoded.png), faces)
-    return obj, sculpt.stitching if decoded.guessed else "", warnings
+    image = map_image(path.stem, sculpt, decoded.png)
+    data = new_sculpt_data(path.stem, sculpt, image, lod, build, faces, palette)
+    make = partial(object_for, path.stem, data, sculpt.size, sculpt.center, sculpt.rotation)
+    return make, sculpt.stitching if decoded.guessed else "", warnings
 
 
 def read_picture(path: Path) -> bytes:

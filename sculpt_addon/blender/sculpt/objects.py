@@ -38,9 +38,13 @@ def new_sculpt(
 ) -> bpy.types.Object:
     """An object, not yet in the scene, scaled to the map's size and placed at its centre."""
     data = new_sculpt_data(name, sculpt, image or map_image(name, sculpt), lod, build, faces)
+    return object_for(name, data, sculpt.size, sculpt.center, sculpt.rotation)
+
+
+def object_for(name: str, data: Any, size: Any, center: Any, rotation: Any) -> bpy.types.Object:
     obj = bpy.data.objects.new(name, data)
-    obj.scale, obj.location, obj.rotation_euler = sculpt.size, sculpt.center, sculpt.rotation
-    if build == "POINTS":
+    obj.scale, obj.location, obj.rotation_euler = size, center, rotation
+    if data.sculpt.build == "POINTS":
         points.show_dots(obj)
     return obj
 

@@ -58,7 +58,13 @@ class IMPORT_MESH_OT_sculpt_map(Importer):
     def draw(self, context: bpy.types.Context) -> None:
         draw_properties(self.layout, self, "stitching", "mirror", "invert", "lod", "build", "spread")
 
-    def load(self, context: bpy.types.Context, path: Path) -> list[bpy.types.Object]:
+    def run(self, context: bpy.types.Context) -> None:
+        from ..faces.materials import Palette
+
+        self.palette = Palette(is_named_by_look=False)
+        super().run(context)
+
+    def load(self, context: bpy.types.Context, path: Path) -> list[Any]:
         from .files import import_map
 
         flags = {
@@ -67,12 +73,14 @@ class IMPORT_MESH_OT_sculpt_map(Importer):
             if self.properties.is_property_set(name)
         }
         texture = absolute_path(self.texture) if self.texture else None
-        obj, guessed, warnings = import_map(path, self.stitching, self.lod, self.build, texture, **flags)
+        make_object, guessed, warnings = import_map(
+            path, self.stitching, self.lod, self.build, texture, self.palette, **flags
+        )
         if guessed:
             self.report({"INFO"}, f"{path.name}: {guessed.lower()} stitching, judged from the pixels")
         for warning in warnings:
             self.report({"WARNING"}, f"{path.name}: {warning}")
-        return [obj]
+        return [make_object]
 
     def finish(self, context: bpy.types.Context, objects: list[bpy.types.Object]) -> None:
         cursor = context.scene.cursor.location

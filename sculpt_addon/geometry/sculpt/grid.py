@@ -61,8 +61,7 @@ class Grid:
 
     def read(self, pixels: np.ndarray) -> np.ndarray:
         """(R, C, channels): the pixel of each vertex."""
-        y, x = pixel_indices(self)
-        return pixels.reshape(self.width * self.height, -1).take(y * self.width + x, axis=0)
+        return pixels.take(_flat_indices(self, pixels.shape[2]))
 
 
 @lru_cache(maxsize=256)
@@ -75,6 +74,12 @@ def pixel_indices(grid: Grid) -> tuple[np.ndarray, np.ndarray]:
     return y, x
 
 
+@lru_cache(maxsize=256)
+def _flat_indices(grid: Grid, channels: int) -> np.ndarray:
+    y, x = pixel_indices(grid)
+    return (y * grid.width + x)[..., None] * channels + np.arange(channels)
+
+
 @dataclass(frozen=True, eq=False)
 class Layout:
     """The welded mesh of a grid, less its positions. It is shared, so leave its arrays alone."""
@@ -83,6 +88,7 @@ class Layout:
     point_of: np.ndarray  # (V,): each vertex's first grid point, as an index into R * C
     coordinates: np.ndarray  # (L, 3): each corner's place in the grid, across and up from 0 to 1, and 0
     quads: np.ndarray  # (4, F): the vertices round each face, with a pole's twice
+    face_of: np.ndarray  # (L,): each corner's face
     surface: Surface
 
     def with_points(self, points: np.ndarray) -> Surface:
@@ -92,9 +98,10 @@ class Layout:
         shading, and Blender would, so their edges are sharp.
         """
         positions = points.reshape(-1, 3).take(self.point_of, axis=0)
-        a, b, k, d = positions.T.take(self.quads, axis=1).swapaxes(0, 1)
-        is_flat = squared_spans(k - a, d - b) < 1e-14 * np.ptp(positions) ** 4
-        return replace(self.surface, positions=positions, sharp=is_flat.repeat(self.surface.face_sizes))
+        planes = as_planes(positions)
+        a, b, k, d = planes.take(self.quads, axis=1).swapaxes(0, 1)
+        is_flat = squared_spans(k - a, d - b) < 1e-13 * (planes.max() - planes.min()) ** 4
+        return replace(self.surface, positions=positions, sharp=is_flat.take(self.face_of))
 
 
 @lru_cache(maxsize=256)
@@ -125,7 +132,7 @@ def layout(grid: Grid) -> Layout:
     surface = Surface(np.zeros((len(point_of), 3)), vertices[kept], starts, uvs)
     edges, corner_edges = surface.find_edges()
     surface = replace(surface, edges=edges, corner_edges=corner_edges)
-    return Layout(vertex_of, point_of, coordinates, faces, surface)
+    return Layout(vertex_of, point_of, coordinates, faces, np.repeat(np.arange(len(sizes)), sizes), surface)
 
 
 def _stitch(grid: Grid) -> np.ndarray:
@@ -139,6 +146,11 @@ def _stitch(grid: Grid) -> np.ndarray:
     if grid.stitching == "SPHERE":
         labels[[0, -1]] = labels[[0, -1], :1]
     return labels
+
+
+def as_planes(points: np.ndarray) -> np.ndarray:
+    """`points` (..., 3) as (3, ...) float32, on which numpy is several times quicker for one small grid."""
+    return points.transpose(-1, *range(points.ndim - 1)).astype(np.float32, order="C")
 
 
 def squared_spans(a: np.ndarray, b: np.ndarray) -> np.ndarray:

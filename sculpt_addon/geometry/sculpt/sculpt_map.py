@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..surface import Surface
-from .grid import Grid, Layout, layout, squared_spans
+from .grid import Grid, Layout, as_planes, layout, squared_spans
 
 MIN_AREA, MAX_AREA = 0.002, 384  # of the unit-size shape; outside them the viewer draws a ball
 MAX_LOSSLESS_PIXELS = 128 * 128
@@ -63,7 +63,8 @@ def lossless_size(width: int, height: int) -> tuple[int, int]:
 def _refusal(sculpt: SculptMap, lod: str) -> str:
     if lod == "LOWEST":
         return ""
-    area = _viewer_area(sculpt.points(lod)[:, :: -1 if sculpt.mirror != sculpt.invert else 1])
+    grid = sculpt.grid(lod)
+    area = _viewer_area(grid.read(sculpt.pixels)[:, :: -1 if grid.is_reversed else 1])
     if area > MAX_AREA:
         return f"its surface is too tangled (area {area:,.0f}, most {MAX_AREA})"
     if area >= MIN_AREA:
@@ -73,14 +74,14 @@ def _refusal(sculpt: SculptMap, lod: str) -> str:
     return f"its surface has almost no area ({area:.4f}, least {MIN_AREA})"
 
 
-def _viewer_area(points: np.ndarray) -> float:
-    """The viewer measures across the diagonal that it does not draw."""
-    planes = np.ascontiguousarray(points.transpose(2, 0, 1))
+def _viewer_area(values: np.ndarray) -> float:
+    """Of the unit-size grid of bytes `values`. The viewer measures across the other diagonal."""
+    planes = as_planes(values)
     across = planes[:, :, 1:] - planes[:, :, :-1]
     up = planes[:, 1:] - planes[:, :-1]
     a = np.concatenate([across[:, :-1], across[:, 1:]], axis=1)
     b = np.concatenate([up[:, :, :-1], up[:, :, 1:]], axis=1)
-    return float(np.sqrt(squared_spans(a, b)).sum() / 2)
+    return float(np.sqrt(squared_spans(a, b)).sum() / 2 / 255**2)
 
 
 def _ball(rows: int, columns: int) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .grid import Grid
+from .grid import Grid, as_planes
 
 _NOISE = 3  # bytes by which lossy compression scatters one point
 _POLE_SHARE = 0.3  # an end ring this much smaller than the average ring is taken for a pole
@@ -10,12 +10,13 @@ _POLE_SHARE = 0.3  # an end ring this much smaller than the average ring is take
 
 def guess_stitching(pixels: np.ndarray) -> str:
     """From a map's pixels (H, W, 3), which may have been compressed. In doubt, SPHERE."""
-    points = Grid(pixels.shape[1], pixels.shape[0]).read(pixels).astype(np.float32)
-    radii = _lengths(points - points.mean(axis=1, keepdims=True)).mean(axis=1)
+    points = as_planes(Grid(pixels.shape[1], pixels.shape[0]).read(pixels))
+    columns = points.shape[2]
+    radii = _lengths(points - points.sum(axis=2, keepdims=True) / columns).sum(axis=1) / columns
     # Blur mixes a pole with the ring next to it, so an end that is closing fast counts too.
     ends, neighbours = radii[[0, -1]], radii[[1, -2]]
     has_poles = (ends <= _NOISE + np.maximum(_POLE_SHARE * radii.mean(), neighbours / 2)).all()
-    if not _closes(points.transpose(1, 0, 2), steps=3 if has_poles else 1.5):
+    if not _closes(points.swapaxes(1, 2), steps=3 if has_poles else 1.5):
         return "PLANE"
     if has_poles:
         return "SPHERE"
@@ -23,14 +24,15 @@ def guess_stitching(pixels: np.ndarray) -> str:
 
 
 def _closes(lines: np.ndarray, steps: float) -> bool:
-    """Whether the last line of points is within so many ordinary steps of the first."""
-    return _lengths(lines[0] - lines[-1]).mean() <= _NOISE + steps * _lengths(lines[1:] - lines[:-1]).mean()
+    """Whether the last of `lines` (3, N, M) is within so many ordinary steps of the first."""
+    gap, ordinary = _lengths(lines[:, 0] - lines[:, -1]), _lengths(lines[:, 1:] - lines[:, :-1])
+    return gap.sum() / gap.size <= _NOISE + steps * ordinary.sum() / ordinary.size
 
 
 def closures(points: np.ndarray, tolerance: float) -> tuple[bool, bool, bool]:
     """For exact `points` (R, C, 3): whether the sides meet, the ends meet, and both ends are poles."""
     gaps = points[:, 0] - points[:, -1], points[0] - points[-1], points[[0, -1]] - points[[0, -1], :1]
-    across, up, poles = (bool(_lengths(gap).max() <= tolerance) for gap in gaps)
+    across, up, poles = (bool(np.linalg.norm(gap, axis=-1).max() <= tolerance) for gap in gaps)
     return across, up, poles
 
 
@@ -42,4 +44,5 @@ def stitching_for(across: bool, up: bool, poles: bool) -> str:
 
 
 def _lengths(vectors: np.ndarray) -> np.ndarray:
-    return np.sqrt(np.einsum("...i,...i", vectors, vectors))
+    """Of vectors (3, ...)."""
+    return np.sqrt(np.einsum("i...,i...", vectors, vectors))
