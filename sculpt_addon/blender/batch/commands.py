@@ -59,7 +59,9 @@ def _bake(source: Path, target: Path, values: Values) -> list[str]:
     for obj in objects:
         try:
             scene.select_only(context, [obj])
-            lines += [] if _is_grid(obj) else _fit(obj, obj.name if len(objects) > 1 else target.stem, values)
+            if not _is_grid(obj):
+                names = (obj.name, f"{obj.name}-") if len(objects) > 1 else (target.stem, "")
+                lines += _fit(obj, values, *names)
             grids += context.selected_objects
         except PrimwrightError as error:
             failures.append(str(error))
@@ -70,13 +72,13 @@ def _bake(source: Path, target: Path, values: Values) -> list[str]:
     return lines + [f"Error: {failure}" for failure in failures]
 
 
-def _fit(obj: bpy.types.Object, name: str, values: Values) -> list[str]:
-    """The largest part's sculpt takes `name`, and so does its map. The others are numbered."""
+def _fit(obj: bpy.types.Object, values: Values, name: str, prefix: str) -> list[str]:
+    """The largest part's sculpt takes `name`, and the others a number after `prefix`. Their maps follow."""
     lines = call("object.sculpt_fit", values)
     obj.name = "Source"
     parts = sorted(bpy.context.selected_objects, key=lambda part: part != bpy.context.object)
     for number, part in enumerate(parts, 1):
-        part.name = name if number == 1 else f"{name}-{number}"
+        part.name = name if number == 1 else f"{prefix}{number}"
     return lines
 
 

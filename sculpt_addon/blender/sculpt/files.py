@@ -105,8 +105,8 @@ def export_maps(
 
 
 def _stem_for(obj: bpy.types.Object, path: Path) -> str:
-    name = safe_stem(obj.name)
-    return name if name.startswith(path.stem) else f"{path.stem}-{name}"
+    """Never an object's bare name unless the user chose it, since that may be the map it came from."""
+    return path.stem if obj.name == path.stem else f"{path.stem}-{safe_stem(obj.name)}"
 
 
 def _placed(context: bpy.types.Context, obj: bpy.types.Object, sculpt: SculptMap) -> SculptMap:

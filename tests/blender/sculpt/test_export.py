@@ -243,6 +243,16 @@ def test_a_bad_target_gets_one_line(tmp_path, export, name, cause):
     assert not list(tmp_path.iterdir())
 
 
+def test_many_objects_leave_the_maps_that_they_came_from_alone(tmp_path, export):
+    original = save(load(BLOB), tmp_path / "rock2.png").read_bytes()
+    imported(tmp_path / "rock2.png")
+    imported(BLOB).name = "rock"
+    bpy.ops.object.select_all(action="SELECT")
+    export("rock.png")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["rock-rock2.png", "rock.png", "rock2.png"]
+    assert (tmp_path / "rock2.png").read_bytes() == original
+
+
 def test_many_objects_get_safe_distinct_names(tmp_path, export):
     for name in ("../a", "Rock", "rock"):
         imported(BLOB).name = name
