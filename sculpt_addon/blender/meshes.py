@@ -56,7 +56,7 @@ def write_surface(mesh: bpy.types.Mesh, surface: Surface) -> None:
     """Make `mesh` show `surface`, smooth shaded.
 
     Vertex groups and other attributes stay if the faces are joined up as before, and go if not.
-    A mesh that users may have changed goes through `rebuild.rebuild` instead.
+    A mesh that users may have changed goes through `live.build.show` instead.
     """
     if not has_topology(mesh, surface):
         _write_topology(mesh, surface)

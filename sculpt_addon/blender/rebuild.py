@@ -45,14 +45,6 @@ def obstacle(
     return "" if addition and surface is not None and meshes.has_topology(mesh, surface) else addition
 
 
-def rebuild(mesh: bpy.types.Mesh, surface: Surface, built: str) -> tuple[str, str]:
-    """Write `surface` unless work would be lost. Returns the fingerprint to store, and the obstacle."""
-    if reason := obstacle(mesh, built, surface):
-        return built, reason
-    overwrite(mesh, surface)
-    return fingerprint(mesh), ""
-
-
 def overwrite(mesh: bpy.types.Mesh, surface: Surface) -> None:
     """Write `surface`, keeping the user's choice of flat shading."""
     was_flat = _flat_faces(mesh).any()

@@ -2,8 +2,11 @@ import bpy
 import numpy as np
 import pytest
 
-from sculpt_addon.blender import meshes, rebuild
+from sculpt_addon.blender import meshes
+from sculpt_addon.blender.live import build as live
 from sculpt_addon.geometry.surface import Surface
+
+SIDES = {"OUTER_0": "Strip"}
 
 
 def strip(quads, lift=0.0, **fields):
@@ -13,9 +16,9 @@ def strip(quads, lift=0.0, **fields):
 
 
 def built(surface):
-    obj = bpy.data.objects.new("Strip", meshes.new_mesh("Strip", surface))
+    obj = bpy.data.objects.new("Strip", live.new_live_mesh("Strip", surface, SIDES))
     bpy.context.collection.objects.link(obj)
-    return obj, rebuild.fingerprint(obj.data)
+    return obj
 
 
 @pytest.mark.parametrize("own_edges", [False, True])
@@ -30,11 +33,11 @@ def test_a_surface_becomes_a_valid_smooth_mesh(own_edges):
 
 
 def test_groups_survive_a_rebuild_that_only_moves_vertices():
-    obj, stamp = built(strip(2))
+    obj = built(strip(2))
     obj.vertex_groups.new(name="Tip").add([5], 0.5, "REPLACE")
-    stamp, reason = rebuild.rebuild(obj.data, strip(2, lift=1), stamp)
+    reason = live.show(obj.data, strip(2, lift=1), SIDES)
     assert (reason, obj.data.vertices[5].co.z, obj.vertex_groups["Tip"].weight(5)) == ("", 1, 0.5)
-    assert "vertex groups" in rebuild.rebuild(obj.data, strip(3), stamp)[1]
+    assert "vertex groups" in live.show(obj.data, strip(3), SIDES)
 
 
 @pytest.mark.parametrize(
@@ -47,7 +50,7 @@ def test_groups_survive_a_rebuild_that_only_moves_vertices():
     ],
 )
 def test_a_rebuild_stops_before_losing_work(edit, reason):
-    obj, stamp = built(strip(2))
+    obj = built(strip(2))
     edit(obj)
-    assert reason in rebuild.rebuild(obj.data, strip(3), stamp)[1]
+    assert reason in live.show(obj.data, strip(3), SIDES)
     assert len(obj.data.polygons) == 2

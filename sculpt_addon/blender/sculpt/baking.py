@@ -108,9 +108,9 @@ def _box(points: np.ndarray, mode: str, size: np.ndarray, stored: SculptMap | No
     first_share = np.linalg.norm(Box.around(stored.points()).size * size) / np.linalg.norm(size)
     if share < first_share / 4:
         return tight, ["it had shrunk in its box or left it, so the box was fitted anew"]
-    return box, [
-        "it fills little of its box, so Box: Fit Each Axis would be more precise"
-    ] if share < 0.5 else []
+    if share < 0.5:
+        return box, ["it fills little of its box, so Box: Fit Each Axis would be more precise"]
+    return box, []
 
 
 def _is_unedited(mesh: bpy.types.Mesh, stored: SculptMap, settings: Any) -> bool:
@@ -136,15 +136,12 @@ def _read_sculpt(mesh: bpy.types.Mesh, grid: Grid, stored: SculptMap, settings: 
     )
     sheet.check()
     points = sheet.sample(*grid.shape)
-    notes = (
-        []
-        if settings.lod == "HIGH"
-        else ["it was edited at a lower level of detail, and has only that detail"]
-    )
+    notes = []
+    if settings.lod != "HIGH":
+        notes.append("it was edited at a lower level of detail, and has only that detail")
     across, up, poles = closures(points, sheet.tolerance)
-    if not {"SPHERE": across and poles, "TORUS": across and up, "CYLINDER": across, "PLANE": True}[
-        grid.stitching
-    ]:
+    is_closed_as = {"SPHERE": across and poles, "TORUS": across and up, "CYLINDER": across, "PLANE": True}
+    if not is_closed_as[grid.stitching]:
         grid = replace(grid, stitching=stitching_for(across, up, poles))
         notes.append("its seams are open, so its stitching changed")
     is_flipped = (sheet.uv_areas().sum() < 0) != grid.is_reversed
@@ -183,11 +180,8 @@ def _read_unwrapped(obj: Any, mesh: bpy.types.Mesh, map_size: tuple[int, int] | 
     has_inside = grid.stitching in ("SPHERE", "TORUS") or (spline is not None and grid.wraps_across)
     if has_inside and not settings_of(obj) and _sign_of_volume(points) == (1 if is_flipped else -1):
         is_flipped = not is_flipped
-        notes += (
-            []
-            if spline
-            else ["it was inside out, and was turned. Tick Inside-out in-world if that was meant"]
-        )
+        if spline is None:
+            notes.append("it was inside out, and was turned. Tick Inside-out in-world if that was meant")
     return _Reading(grid, points, is_flipped, notes)
 
 

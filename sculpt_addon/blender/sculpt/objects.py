@@ -32,12 +32,11 @@ def new_sculpt(
     name: str,
     sculpt: SculptMap,
     lod: str = "HIGH",
-    build: str = "MESH",
     image: bpy.types.Image | None = None,
     faces: Sequence[FaceSettings] = (),
 ) -> bpy.types.Object:
     """An object, not yet in the scene, scaled to the map's size and placed at its centre."""
-    data = new_sculpt_data(name, sculpt, image or map_image(name, sculpt), lod, build, faces)
+    data = new_sculpt_data(name, sculpt, image or map_image(name, sculpt), lod, faces=faces)
     return object_for(name, data, sculpt.size, sculpt.center, sculpt.rotation)
 
 
