@@ -23,7 +23,7 @@ WHERE_FROM = """
 import bpy, llsd, PIL.Image, pathlib, bl_ext.user_default.primwright as addon
 for module in (llsd, PIL.Image):
     assert "extensions" in pathlib.Path(module.__file__).parts, module.__file__
-assert (pathlib.Path(addon.__file__).parent / "blender/gltf/viewer.html").is_file()
+assert (pathlib.Path(addon.__file__).parent / "blender/features/gltf/viewer.html").is_file()
 """
 
 

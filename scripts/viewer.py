@@ -13,7 +13,7 @@ from primwright_launcher.cache import SetupError, fingerprint
 from scripts.host import ROOT
 
 VIEWER = ROOT / "viewer"
-PAGE = ROOT / "sculpt_addon/blender/gltf/viewer.html"
+PAGE = ROOT / "sculpt_addon/blender/features/gltf/viewer.html"
 
 
 def run_tool(program: str, *arguments: str | Path) -> str:

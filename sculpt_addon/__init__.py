@@ -20,19 +20,19 @@ def unregister() -> None:
 
 
 def glTF2ExportUserExtension() -> object:
-    from .blender.gltf.exporting import ExportHooks
+    from .blender.features.gltf.exporting import ExportHooks
 
     return ExportHooks()
 
 
 def glTF2_post_export_callback(settings: dict) -> None:
-    from .blender.gltf.exporting import check_finished
+    from .blender.features.gltf.exporting import check_finished
 
     check_finished(settings)
 
 
 def glTF2ImportUserExtension() -> object:
-    from .blender.gltf.importing import ImportHooks
+    from .blender.features.gltf.importing import ImportHooks
 
     return ImportHooks()
 

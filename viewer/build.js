@@ -18,4 +18,4 @@ const pieces = {
 };
 const template = await readFile(here("page/index.html"), "utf8");
 const page = template.replace(/\/\*(notice|style|script)\*\//g, (_, name) => pieces[name]);
-await writeFile(process.argv[2] ?? here("../sculpt_addon/blender/gltf/viewer.html"), page);
+await writeFile(process.argv[2] ?? here("../sculpt_addon/blender/features/gltf/viewer.html"), page);

@@ -22,7 +22,8 @@ def measure(side: int, case: str, repeats: int) -> dict[str, float]:
     import bpy
     import numpy as np
 
-    from sculpt_addon.blender.face_maps import members, vertex_groups
+    from sculpt_addon.blender.core import vertex_groups
+    from sculpt_addon.blender.model.face_maps import members
 
     bpy.ops.mesh.primitive_grid_add(x_subdivisions=side - 1, y_subdivisions=side - 1)
     obj: Any = bpy.context.object

@@ -12,7 +12,7 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-from .harness import against, in_blender, peak_megabytes, print_table
+from .harness import against, in_blender, peak_megabytes, print_table, seconds
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "island.oar"
 PRIMS = 29_500
@@ -23,23 +23,25 @@ def main(options: Any) -> None:
     with tempfile.TemporaryDirectory() as folder:
         region = Path(folder) / "region.oar"
         copies = multiply(source, region)
-        ours = in_blender(import_and_export, str(region))
-        bare = in_blender(bare_objects, ours["objects"])
+        own, linked = (in_blender(import_and_export, str(region), linked) for linked in (False, True))
+        bare = in_blender(bare_objects, own["objects"])
         rows = [
-            ["As many bare objects, sharing one mesh", f"{bare['seconds']:.1f}", "", f"{bare['peak']:,.0f}"],
             [
-                "Import",
-                f"{ours['seconds']:.1f}",
-                against(ours["seconds"] / bare["seconds"], 4),
-                f"{ours['peak']:,.0f} (target 3,000)",
-            ],
-            ["Export to OAR", f"{ours['export']:.1f}", f"{ours['export'] / bare['seconds']:.2f}", ""],
+                "As many bare objects, sharing one mesh",
+                f"{bare['seconds']:.1f}",
+                "",
+                f"{bare['peak']:,.0f}",
+                *[""] * 4,
+            ]
         ]
-        counts = "{prims:,} prims, {objects:,} objects, {meshes:,} meshes, {materials:,} materials".format(
-            **ours
-        )
-        title = f"The objects of {source.name}, {copies} times over: {counts}"
-        print_table(title, ["With the first scene update", "CPU seconds", "Ratio", "Peak MB"], rows)
+        for label, run in ("Import", own), ("Import with `linked`", linked):
+            ratio, peak = against(run["seconds"] / bare["seconds"], 4), f"{run['peak']:,.0f} (target 3,000)"
+            rest = f"{run['meshes']:,}", f"{run['undo']:.2f}", f"{run['file']:,.0f} / {run['packed']:,.0f}"
+            rows.append([label, f"{run['seconds']:.1f}", ratio, peak, *rest, f"{run['export']:.1f}"])
+        counts = "{prims:,} prims, {objects:,} objects, {materials:,} materials".format(**own)
+        header = ["With the first scene update", "CPU seconds", "Ratio", "Peak MB", "Meshes", "Undo step, s"]
+        header += [".blend, plain / compressed, MB", "Export to OAR, s"]
+        print_table(f"The objects of {source.name}, {copies} times over: {counts}", header, rows)
         print_table("Refusing bad files", ["File", "CPU seconds", "Peak MB"], refusals(source, Path(folder)))
 
 
@@ -84,8 +86,8 @@ def refusals(source: Path, folder: Path) -> list[list[str]]:
     rows = []
     for label, data in files.items():
         (folder / "bad.oar").write_bytes(data)
-        seconds, peak = in_blender(refuse, str(folder / "bad.oar"))
-        rows.append([label, f"{seconds:.2f}", f"{peak:,.0f}"])
+        taken, peak = in_blender(refuse, str(folder / "bad.oar"))
+        rows.append([label, f"{taken:.2f}", f"{peak:,.0f}"])
     return rows
 
 
@@ -101,19 +103,26 @@ def bare_objects(count: int) -> dict[str, float]:
     return {"seconds": time.process_time() - start, "peak": peak_megabytes()}
 
 
-def import_and_export(path: str) -> dict[str, float]:
+def import_and_export(path: str, linked: bool) -> dict[str, float]:
     import bpy
 
-    from sculpt_addon.blender.linkset.selection import is_piece
+    from sculpt_addon.blender.model.kinds import is_part
 
     start = time.process_time()
-    bpy.ops.import_scene.linkset(filepath=path)
+    bpy.ops.import_scene.linkset(filepath=path, linked=linked)
     bpy.context.view_layer.update()
     figures = {"seconds": time.process_time() - start, "peak": peak_megabytes()}
-    start = time.process_time()
-    bpy.ops.export_scene.linkset(filepath=f"{path}.oar")
-    figures["export"] = time.process_time() - start
-    figures["prims"] = sum(map(is_piece, bpy.data.objects))
+    figures["export"] = seconds(
+        lambda: bpy.ops.export_scene.linkset(filepath=f"{path}.oar"), 1, time.process_time
+    )
+    bpy.ops.ed.undo_push()
+    figures["undo"] = seconds(
+        bpy.ops.ed.undo_push, 3, time.process_time
+    )  # what Blender stores after each edit
+    for name, compress in ("file", False), ("packed", True):
+        bpy.ops.wm.save_as_mainfile(filepath=f"{path}.blend", compress=compress, copy=True)
+        figures[name] = Path(f"{path}.blend").stat().st_size / 2**20
+    figures["prims"] = sum(map(is_part, bpy.data.objects))
     return figures | {kind: len(getattr(bpy.data, kind)) for kind in ("objects", "meshes", "materials")}
 
 

@@ -75,18 +75,14 @@ def add_skirt(**settings: Any) -> Any:
 
 
 def slider_row(label: str, settings: dict[str, Any], slider: str, start: float, step: float) -> list[str]:
-    """A step as the sidebar makes it, and as a script does, which never waits. The scene is evaluated."""
+    """A step of a slider, or a script's assignment. The scene is evaluated."""
     import bpy
-
-    from sculpt_addon.blender.loop import update
 
     loop = add_skirt(count=100, **settings)
     values = (start + step * (n if slider != "count" else n % 2) for n in range(1, 1000))
 
-    def slide(may_wait: bool) -> None:
-        with update.quietly():
-            setattr(loop.prim_loop, slider, next(values))
-        update.update(loop, may_wait)
+    def slide() -> None:
+        setattr(loop.prim_loop, slider, next(values))
         bpy.context.view_layer.update()
 
     def bare() -> None:
@@ -94,11 +90,10 @@ def slider_row(label: str, settings: dict[str, Any], slider: str, start: float, 
             piece.location, piece.rotation_euler = (0, 0, 1), (0, 0, 1)
         bpy.context.view_layer.update()
 
-    whole = seconds(lambda: slide(False), 7, time.process_time)
-    dragged = seconds(lambda: slide(True), STEPS, time.process_time)
+    whole = seconds(slide, STEPS, time.process_time)
     children = loop.children
     floor = seconds(bare, STEPS, time.process_time)
-    return [label, against(dragged * 1000, FRAME * 1000), f"{whole * 1000:.1f}", f"{floor * 1000:.1f}"]
+    return [label, against(whole * 1000, FRAME * 1000), f"{floor * 1000:.1f}"]
 
 
 def mismatch_rows() -> list[list[str]]:
@@ -137,7 +132,7 @@ def main(options: Any) -> None:
         ("Flare, fitted and wrapped", {"picture": True}, "flare", 0.3, 0.01),
         ("Count, fitted and wrapped", {"picture": True}, "count", 100, 1),
     ]
-    header = ["Slider", "A step while dragging, ms", "A whole update, ms", "Only moving 100 objects, ms"]
+    header = ["Slider", "A step, ms", "Only moving 100 objects, ms"]
     print_table("A loop of 100 pieces", header, [in_blender(slider_row, *case) for case in cases])
     header = ["The ready skirt", "24 panels", "96 panels"]
     print_table(

@@ -103,7 +103,7 @@ def _square(path: str) -> np.ndarray:
 def simplified(path: str, error: float, fast: bool) -> tuple[int, float, float]:
     import bpy
 
-    from sculpt_addon.blender import meshes
+    from sculpt_addon.blender.core import meshes
 
     spent = seconds(lambda: _import(path, max_error=error, fast=fast), 3, time.process_time)
     surface, heights = meshes.read_surface(bpy.context.active_object.data), _square(path)

@@ -18,8 +18,8 @@ def add_monkey() -> None:
     import bpy
     import numpy as np
 
-    from sculpt_addon.blender import meshes
-    from sculpt_addon.blender.face_maps import members, vertex_groups
+    from sculpt_addon.blender.core import meshes, vertex_groups
+    from sculpt_addon.blender.model.face_maps import members
 
     bpy.ops.mesh.primitive_monkey_add()
     obj: Any = bpy.context.object

@@ -64,7 +64,7 @@ def _tile(obj: Any, direction: tuple[float, float, float], folder: Path) -> Any:
     from bpy_extras.object_utils import world_to_camera_view
     from PIL import Image, ImageDraw, ImageFont
 
-    from sculpt_addon.blender.faces.anchors import visible_anchors
+    from sculpt_addon.blender.features.faces.anchors import visible_anchors
 
     from . import studio
 

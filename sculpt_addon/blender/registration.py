@@ -6,25 +6,27 @@ from typing import Any
 
 import bpy
 
-from . import (
+from .features import (
     face_maps,
     faces,
     gltf,
     linkset,
-    live,
     loop,
     lsl,
     menus,
-    prim,
+    migration,
     sculpt,
     sculpt_fit,
     sculpt_makers,
+    shape,
     terrain,
 )
+from .model import properties
 
 # In the order of their panels: what the selection is, what can be done with it, and what can be added.
+# Handlers run in this order too, and a loop must see a resized piece before planar mapping follows it.
 MODULES = (
-    *(live, loop, prim, sculpt, terrain, faces),
+    *(properties, migration, loop, shape, sculpt, terrain, faces),
     *(sculpt_makers, sculpt_fit, lsl, linkset, face_maps, gltf),
     menus,
 )

@@ -36,6 +36,11 @@ class Surface:
         """(F,) the number of corners of each face."""
         return np.diff(self.face_starts, append=len(self.corners))
 
+    def corner_numbers(self) -> np.ndarray:
+        """(L,) the face number at each corner."""
+        numbers = np.zeros_like(self.face_starts) if self.face_numbers is None else self.face_numbers
+        return np.repeat(numbers, self.face_sizes)
+
     def next_corners(self) -> np.ndarray:
         """(L,) the corner that follows each corner round its face."""
         following = np.arange(1, len(self.corners) + 1)

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 from PIL import Image
 
-from sculpt_addon.blender import meshes
+from sculpt_addon.blender.core import meshes
 
 
 def add(shape="BOX", **properties):

@@ -5,9 +5,10 @@ import re
 import bpy
 import pytest
 
-from sculpt_addon.blender import menus, registration
-from sculpt_addon.blender.operator_base import Operator
-from sculpt_addon.blender.picture_fields import picture_field
+from sculpt_addon.blender import registration
+from sculpt_addon.blender.core.operators import Operator
+from sculpt_addon.blender.core.picture_fields import picture_field
+from sculpt_addon.blender.features import menus
 
 CLASSES = [cls for module in registration.MODULES for cls in module.FEATURE.classes]
 SMALL_WORDS = {"a", "an", "and", "as", "by", "for", "from", "in", "of", "on", "or", "per", "the", "to", "x"}

@@ -2,8 +2,8 @@ import bpy
 import numpy as np
 import pytest
 
-from sculpt_addon.blender import meshes
-from sculpt_addon.blender.live import build as live
+from sculpt_addon.blender.core import meshes
+from sculpt_addon.blender.model import building, live
 from sculpt_addon.geometry.surface import Surface
 
 SIDES = {"OUTER_0": "Strip"}
@@ -15,8 +15,16 @@ def strip(quads, lift=0.0, **fields):
     return Surface.from_faces(positions, faces, uvs=positions[faces.ravel(), :2], **fields)
 
 
+def show(mesh, surface, sides):
+    if building.may_rebuild(mesh, surface):
+        building.rebuild(mesh, surface, sides)
+    return mesh.prim_live.stopped
+
+
 def built(surface):
-    obj = bpy.data.objects.new("Strip", live.new_live_mesh("Strip", surface, SIDES))
+    obj = bpy.data.objects.new("Strip", bpy.data.meshes.new("Strip"))
+    building.build(obj.data, surface, SIDES, (), (1, 1, 1), None)
+    live.mark_as_built(obj.data)
     bpy.context.collection.objects.link(obj)
     return obj
 
@@ -35,9 +43,9 @@ def test_a_surface_becomes_a_valid_smooth_mesh(own_edges):
 def test_groups_survive_a_rebuild_that_only_moves_vertices():
     obj = built(strip(2))
     obj.vertex_groups.new(name="Tip").add([5], 0.5, "REPLACE")
-    reason = live.show(obj.data, strip(2, lift=1), SIDES)
+    reason = show(obj.data, strip(2, lift=1), SIDES)
     assert (reason, obj.data.vertices[5].co.z, obj.vertex_groups["Tip"].weight(5)) == ("", 1, 0.5)
-    assert "vertex groups" in live.show(obj.data, strip(3), SIDES)
+    assert "vertex groups" in show(obj.data, strip(3), SIDES)
 
 
 @pytest.mark.parametrize(
@@ -52,5 +60,5 @@ def test_groups_survive_a_rebuild_that_only_moves_vertices():
 def test_a_rebuild_stops_before_losing_work(edit, reason):
     obj = built(strip(2))
     edit(obj)
-    assert reason in live.show(obj.data, strip(3), SIDES)
+    assert reason in show(obj.data, strip(3), SIDES)
     assert len(obj.data.polygons) == 2

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import bpy
 import pytest
 
-from sculpt_addon.blender.operator_base import Exporter, Importer
+from sculpt_addon.blender.core.operators import Exporter, Importer
 from sculpt_addon.formats.files import read_file
 
 
@@ -12,7 +12,7 @@ class TEST_OT_import(Importer):
     bl_idname = "test.import_names"
     bl_label = "Import Names"
 
-    def load(self, context, path):
+    def load(self, context, path, report):
         name = read_file(path, 100).decode()
         obj = bpy.data.objects.new(name, None)
         assert name != "bug"

@@ -4,9 +4,9 @@ import bpy
 import numpy as np
 import pytest
 
-from sculpt_addon.blender import meshes
-from sculpt_addon.blender.faces.settings import faces_of
-from sculpt_addon.blender.faces.slots import own_material
+from sculpt_addon.blender.core import meshes
+from sculpt_addon.blender.model.faces.slots import own_materials
+from sculpt_addon.blender.model.faces.store import faces_of
 from tests.viewer_sculpts import DATA, load
 
 
@@ -31,7 +31,7 @@ def test_a_prim_keeps_its_shape_and_faces_and_still_rebuilds(saved):
     assert (mesh.prim.shape, mesh.prim.lod, mesh.prim.hollow) == ("TUBE", "LOW", pytest.approx(0.4))
     assert (faces[1].mapping, faces[1].repeats, faces[1].texture) == ("PLANAR", (2, 3), "vase.png")
     assert (faces[2].color, faces[2].shiny) == ((1, 0.5, 0), 3)
-    assert not any(own_material(mesh, number, face) for number, face in enumerate(faces))
+    assert not own_materials(mesh)
     mesh.prim.hollow = 0
     assert len(mesh.vertices) < len(before.positions)
     mesh.prim.hollow = 0.4

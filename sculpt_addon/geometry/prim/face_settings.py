@@ -35,3 +35,11 @@ class FaceSettings(NamedTuple):
     def placement(self) -> tuple[str, tuple[float, float], tuple[float, float], float]:
         """The values that decide the UVs."""
         return self.mapping, self.repeats, self.offset, self.rotation
+
+
+BLANK_FACE = FaceSettings()
+PLACING = ("mapping", "repeats", "offset", "rotation")
+# What a material shows: every field that is not named here, new ones too.
+LOOK = tuple(
+    field for field in FaceSettings._fields if field not in (*PLACING, "texture_id", "material_id", "media")
+)

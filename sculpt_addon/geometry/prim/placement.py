@@ -35,7 +35,31 @@ def untransformed(uvs: np.ndarray, face: FaceSettings) -> np.ndarray:
     return (uvs - 0.5 - face.offset) / face.repeats @ _rotation(face).T + 0.5
 
 
-def _rotation(face: FaceSettings) -> np.ndarray:
+def _turn(face: FaceSettings) -> tuple[float, float]:
     angle = face.rotation if math.isfinite(face.rotation) else 0
-    cos, sin = math.cos(angle), math.sin(angle)
+    return math.cos(angle), math.sin(angle)
+
+
+def _rotation(face: FaceSettings) -> np.ndarray:
+    cos, sin = _turn(face)
     return np.array([[cos, -sin], [sin, cos]])
+
+
+def placed(
+    uvs: np.ndarray, planar: np.ndarray, numbers: np.ndarray, faces: Sequence[FaceSettings]
+) -> np.ndarray:
+    """(N, 2) float32: `transformed`, for corners on the faces `numbers` (N,).
+
+    Each starts from `uvs` or from `planar`, by its face's mapping. What absurd settings overflow becomes 0.
+    """
+    rows = []
+    for face in faces:
+        (cos, sin), (across, up) = _turn(face), face.repeats
+        rows.append((cos * across, sin * across, -sin * up, cos * up, *face.offset, face.mapping == "PLANAR"))
+    a, b, c, d, right, above, is_planar = np.array(rows).T.take(numbers, axis=1, mode="clip")
+    u, v = np.where(is_planar, planar.T, uvs.T) - np.float64(0.5)
+    result = np.empty((len(numbers), 2), np.float32)
+    with np.errstate(all="ignore"):
+        result[:, 0], result[:, 1] = a * u + b * v + right + 0.5, c * u + d * v + above + 0.5
+    result[~np.isfinite(result)] = 0
+    return result

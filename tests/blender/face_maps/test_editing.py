@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sculpt_addon.blender.face_maps import names, overlay
+from sculpt_addon.blender.features.face_maps import overlay
+from sculpt_addon.blender.model.face_maps import names
 from tests.blender.face_maps.making import add_map, cube, maps_of, select_faces
 
 ops = bpy.ops.object

@@ -4,7 +4,8 @@ import bpy
 import numpy as np
 import pytest
 
-from sculpt_addon.blender.face_maps import legacy, vertex_groups
+from sculpt_addon.blender.core import vertex_groups
+from sculpt_addon.blender.model.face_maps import legacy
 from tests.blender.face_maps.making import (
     add_group,
     add_map,

@@ -3,13 +3,16 @@ import math
 import bpy
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from mathutils import Matrix, Vector
 
-from sculpt_addon.blender import meshes
-from sculpt_addon.blender.faces import settings
-from sculpt_addon.blender.faces.anchors import visible_anchors
-from sculpt_addon.blender.faces.materials import Palette
-from sculpt_addon.blender.prim.build import new_prim_mesh
+from sculpt_addon.blender.core import meshes
+from sculpt_addon.blender.features.faces.anchors import visible_anchors
+from sculpt_addon.blender.model import building
+from sculpt_addon.blender.model.faces.materials import Palette, material_for
+from sculpt_addon.blender.model.faces.store import faces_of
+from sculpt_addon.blender.model.prim import new_prim_mesh
 from sculpt_addon.geometry.prim.face_settings import FaceSettings
 from sculpt_addon.geometry.prim.volume import Volume
 from tests.blender.prims import activate, add, corners_of, picture, reload, set_face, slot_names
@@ -22,7 +25,7 @@ def test_only_what_is_passed_changes():
     set_face(glow=0.25)
     wanted = [FaceSettings(glow=0.25)] * 6
     wanted[2] = FaceSettings(color=(1, 0, 0), repeats=(2, 3), shiny=3, alpha=0.5, bump=5, glow=0.25)
-    assert list(settings.faces_of(mesh)) == wanted
+    assert list(faces_of(mesh)) == wanted
 
 
 @pytest.mark.parametrize("number", [6, -2])
@@ -40,7 +43,7 @@ def test_a_bad_picture_changes_nothing(tmp_path, content):
         (tmp_path / "bad.png").write_bytes(content)
     with pytest.raises(RuntimeError, match=r"bad\.png: "):
         set_face(0, texture=str(tmp_path / "bad.png"), alpha=0.5)
-    assert settings.faces_of(mesh)[0] == FaceSettings()
+    assert faces_of(mesh)[0] == FaceSettings()
     assert not bpy.data.images
 
 
@@ -50,10 +53,10 @@ def test_a_texture_is_packed_shared_and_never_stale(tmp_path):
     set_face(1, texture=picture(tmp_path))
     assert len(bpy.data.images) == 1
     set_face(2, texture=picture(tmp_path, color=(0, 0, 255)))
-    bpy.data.images[settings.faces_of(first.data)[0].texture].name = "Renamed"
+    bpy.data.images[faces_of(first.data)[0].texture].name = "Renamed"
     (tmp_path / "picture.png").unlink()
     reload(tmp_path)
-    faces = settings.faces_of(bpy.data.meshes["Box"])
+    faces = faces_of(bpy.data.meshes["Box"])
     assert [round(255 * bpy.data.images[face.texture].pixels[2]) for face in faces[:3]] == [50, 50, 255]
     set_face(0, texture="")
     assert slot_names(bpy.context.object)[0] == "0 Top"
@@ -200,7 +203,7 @@ def test_imported_values_come_back_exactly():
     )
     faces = (odd, FaceSettings(), odd, odd._replace(repeats=(0, 0)), FaceSettings(), odd)
     mesh = new_prim_mesh("Odd", Volume(), faces, palette=Palette())
-    assert settings.faces_of(mesh) == faces
+    assert faces_of(mesh) == faces
     assert len(bpy.data.materials) == 2
     assert np.isfinite(meshes.read_surface(mesh).uvs).all()
 
@@ -240,11 +243,64 @@ def test_a_mesh_asset_has_numbered_faces():
     bpy.ops.mesh.primitive_plane_add(size=1)
     obj = bpy.context.object
     obj.data.polygons[0].material_index = 1
-    settings.dress(obj.data, [FaceSettings(), FaceSettings(repeats=(2, 4), texture_id="id")])
+    faces = [FaceSettings(), FaceSettings(repeats=(2, 4), texture_id="id")]
+    building.build(
+        obj.data, meshes.read_surface(obj.data), {"FACE_0": "", "FACE_1": ""}, faces, (1, 1, 1), None
+    )
     assert slot_names(obj) == ["Face 0", "Face 1"]
     assert np.ptp(corners_of(obj, 1)[:, 3:], axis=0) == pytest.approx((2, 4))
     set_face(1, mapping="PLANAR")
     obj.scale = 3, 1, 1
     bpy.context.view_layer.update()
     assert np.ptp(corners_of(obj, 1)[:, 3:], axis=0) == pytest.approx((12, 8))
-    assert settings.faces_of(obj.data)[1].texture_id == "id"
+    assert faces_of(obj.data)[1].texture_id == "id"
+
+
+LOOKS = st.fixed_dictionaries(
+    {
+        "color": st.sampled_from([(1, 1, 1), (1, 0.5, 0)]),
+        "alpha": st.sampled_from([1, 0.5]),
+        "glow": st.sampled_from([0, 0.3]),
+        "fullbright": st.booleans(),
+        "bump": st.sampled_from([0, 1, 2, 3, 5]),
+        "shiny": st.sampled_from([0, 2]),
+        "texture": st.sampled_from(["", "Solid", "Clear"]),
+    }
+)
+
+
+def node_graph(socket):
+    """All that reaches a socket."""
+    if not socket.is_linked:
+        return np.array(getattr(socket, "default_value", 0)).tolist()
+    link = socket.links[0]
+    inputs = [node_graph(each) for each in link.from_node.inputs if each.enabled]
+    return link.from_node.type, link.from_socket.name, getattr(link.from_node, "image", None), inputs
+
+
+@given(LOOKS, LOOKS)
+def test_a_material_changed_where_it_is_equals_one_made_afresh(first, second):
+    bpy.data.batch_remove([*bpy.data.materials, *bpy.data.images])
+    bpy.data.images.new("Solid", 2, 2)
+    bpy.data.images.new("Clear", 2, 2, alpha=True).pixels = [0.5] * 16
+    reused = material_for(
+        "Reused", FaceSettings(**second), spare=material_for("Reused", FaceSettings(**first))
+    )
+    afresh = material_for("Afresh", FaceSettings(**second))
+    graphs = [[*map(node_graph, each.node_tree.get_output_node("ALL").inputs)] for each in (reused, afresh)]
+    assert graphs[0] == graphs[1] and len(reused.node_tree.nodes) == len(afresh.node_tree.nodes)
+    assert len(bpy.data.materials) == 2
+
+
+def test_a_librarys_picture_is_told_from_a_local_one_of_its_name(tmp_path):
+    add()
+    set_face(0, texture=picture(tmp_path, color=(255, 0, 0)))
+    bpy.data.libraries.write(str(tmp_path / "library.blend"), {bpy.context.object})
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    with bpy.data.libraries.load(str(tmp_path / "library.blend"), link=True) as (_, here):
+        here.meshes = ["Box"]
+    add()
+    set_face(0, texture=picture(tmp_path, color=(0, 0, 255)))
+    mesh = here.meshes[0].make_local()
+    mesh.prim_faces.color = 0.5, 0.5, 0.5
+    assert mesh.materials[0].node_tree.nodes["Image Texture"].image.pixels[:3] == (1, 0, 0)

@@ -1,7 +1,7 @@
 import bpy
 import pytest
 
-from sculpt_addon.blender.operator_base import Operator
+from sculpt_addon.blender.core.operators import Operator
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ import pytest
 from mathutils import kdtree
 from PIL import Image
 
-from sculpt_addon.blender.linkset.collect import collect_build
-from sculpt_addon.blender.linkset.selection import is_piece
+from sculpt_addon.blender.model.kinds import is_part
+from sculpt_addon.blender.model.linkset.collect import collect_build
 from sculpt_addon.formats.linkset.readers import read_build
 from tests.linkset_files import (
     MAP,
@@ -58,7 +58,7 @@ def world_points():
     return [
         obj.matrix_world @ vertex.co
         for obj in bpy.data.objects
-        if is_piece(obj)
+        if is_part(obj)
         for vertex in obj.data.vertices
     ]
 

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from mathutils import Quaternion, Vector
 
-from sculpt_addon.blender.faces.settings import faces_of
-from sculpt_addon.blender.linkset.selection import is_piece
-from sculpt_addon.blender.prim.build import volume_of
+from sculpt_addon.blender.model.faces.store import faces_of
+from sculpt_addon.blender.model.kinds import is_part
+from sculpt_addon.blender.model.volumes import volume_of
 from sculpt_addon.formats.linkset.model import BLANK, TRANSPARENT
 from tests.linkset_files import (
     MAP,
@@ -30,7 +30,7 @@ KINDS = ("objects", "meshes", "materials", "images", "texts", "collections", "no
 
 
 def pieces():
-    return [obj for obj in bpy.data.objects if is_piece(obj)]
+    return [obj for obj in bpy.data.objects if is_part(obj)]
 
 
 def shown_image(obj, face=0):
@@ -63,26 +63,20 @@ def test_a_linkset_is_an_empty_with_its_pieces(load):
     assert np.allclose([roof.matrix_world.translation, roof.dimensions], [(1, 3, 5), (1, 1, 1)], atol=1e-6)
 
 
-def test_alike_prims_share_until_one_is_edited(load):
-    load(
-        oar(
-            group(part("A")),
-            group(part("B", size=(2, 2, 2))),
-            group(part("C")),
-            group(part("D", ProfileHollow=9000)),
-        )
-    )
+@pytest.mark.parametrize("linked", [False, True])
+def test_alike_prims_share_their_materials_and_only_if_asked_their_mesh(load, linked):
+    parts = part("A"), part("B", size=(2, 2, 2)), part("C"), part("D", ProfileHollow=9000)
+    load(oar(*map(group, parts)), linked=linked)
     a, b, c, d = (bpy.data.objects[name] for name in "ABCD")
-    assert a.data == b.data == c.data != d.data
-    assert len(bpy.data.materials) == 1
+    assert (len(bpy.data.meshes), len(bpy.data.materials)) == (2 if linked else 4, 1)
     a.data.prim.hollow = 0.5
-    assert [volume_of(obj.data).hollow for obj in (a, b, c)] == [0.5, 0, 0]
+    assert [volume_of(obj.data).hollow for obj in (a, b, c, d)] == [0.5, 0.5 * linked, 0.5 * linked, 0.18]
     bpy.ops.object.select_all(action="DESELECT")
     b.select_set(True)
     bpy.context.view_layer.objects.active = b
     bpy.ops.object.prim_face_set(face=0, color=(1, 0, 0))
-    assert [faces_of(obj.data)[0].color for obj in (b, c)] == [(1, 0, 0), (1, 1, 1)]
-    assert b.material_slots[0].material != c.material_slots[0].material
+    assert [faces_of(obj.data)[0].color[1] for obj in (b, c, d)] == [0, not linked, 1]
+    assert b.material_slots[0].material != d.material_slots[0].material
 
 
 def test_planar_faces_follow_each_prims_size(load):

@@ -5,8 +5,6 @@ import numpy as np
 import pytest
 from mathutils import Vector
 
-from sculpt_addon.blender.loop import update
-
 
 def add(operator="prim_loop_add", **settings):
     assert getattr(bpy.ops.object, operator)(**settings) == {"FINISHED"}
@@ -131,7 +129,10 @@ def test_fitted_panels_meet_at_waist_and_hem(panel, flare, turn):
     apart = np.linalg.norm(corners[:, :, 1] - np.roll(corners[:, :, 0], -1, axis=0), axis=2)
     width = pieces(loop)[0].scale.y
     assert apart.max() < 0.01 * width  # one step of taper
-    assert len({piece.data for piece in loop.children}) == 1 and panel.data.prim.taper[:] == (0, 0)
+    assert len({piece.data.prim.taper[:] for piece in loop.children}) == 1 and panel.data.prim.taper[:] == (
+        0,
+        0,
+    )
     loop.prim_loop.overlap = 0.25
     assert pieces(loop)[0].scale.y == pytest.approx(1.25 * width)
 
@@ -235,20 +236,6 @@ def test_a_duplicate_goes_its_own_way(picture):
     other = bpy.context.object
     other.prim_loop.flare, other.prim_loop.count = 1, 5
     assert other != loop and len(other.children) == 5 and shapes() == before
-
-
-def test_a_slider_moves_pieces_at_once_and_the_fit_catches_up(picture):
-    loop = add("prim_skirt_add", count=40, picture=picture)
-    with update.quietly():
-        loop.prim_loop.flare = 0.8
-    update.update(loop, may_wait=True)
-    expected = add("prim_skirt_add", count=40, picture=picture, flare=0.8)
-    assert loop.prim_loop.is_behind and np.array_equal(origins(loop), origins(expected))
-    update.catch_up()
-    for piece, twin in zip(pieces(loop), pieces(expected), strict=True):
-        assert (
-            piece.scale == twin.scale and piece.data.prim_live.fingerprint == twin.data.prim_live.fingerprint
-        )
 
 
 def test_a_saved_loop_is_still_live(tmp_path, picture):

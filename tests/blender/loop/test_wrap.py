@@ -10,7 +10,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from mathutils.bvhtree import BVHTree
 
-from sculpt_addon.blender.faces.settings import faces_of
+from sculpt_addon.blender.model.faces.store import faces_of
 
 PIXEL = 1 / 1024
 

@@ -6,8 +6,8 @@ import pytest
 from mathutils import Matrix, Quaternion
 from PIL import Image
 
-from sculpt_addon.blender.faces.settings import faces_of
-from sculpt_addon.blender.prim.build import volume_of
+from sculpt_addon.blender.model.faces.store import faces_of
+from sculpt_addon.blender.model.volumes import volume_of
 from tests.lsl_world import World
 
 KEY = "d962089b-2197-993c-9ec9-4993eb0a95f2"

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 
-from sculpt_addon.blender import meshes
-from sculpt_addon.blender.faces.store import sides_of
-from sculpt_addon.blender.prim.build import volume_of
+from sculpt_addon.blender.core import meshes
+from sculpt_addon.blender.model.faces.store import sides_of
+from sculpt_addon.blender.model.volumes import volume_of
 from sculpt_addon.geometry.prim.tab import Tab, from_tab, to_tab
 from tests.blender.prims import add, positions, slot_names
 from tests.prim_reference import (

@@ -9,7 +9,7 @@ from mathutils import Matrix
 from mathutils.bvhtree import BVHTree
 from PIL import Image
 
-from sculpt_addon.blender import meshes
+from sculpt_addon.blender.core import meshes
 from tests.blender.sculpt.test_import import BLOB, imported
 from tests.viewer_sculpts import MAPS, STITCHINGS, farthest, load, save, viewer_bytes, viewer_points, volume
 

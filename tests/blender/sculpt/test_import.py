@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageCms, PngImagePlugin
 
-from sculpt_addon.blender import meshes
+from sculpt_addon.blender.core import meshes
 from tests.viewer_sculpts import DATA, MAPS, STITCHINGS, farthest, load, reference_grids, save, viewer_bytes
 
 CASES = [json.loads(line) for line in gzip.decompress((DATA / "sculpts.jsonl.gz").read_bytes()).splitlines()]

@@ -4,8 +4,9 @@ import pytest
 
 from scripts import fit_shapes as shapes
 from scripts.fit_judge import judge, through_file, world_triangles
-from sculpt_addon.blender import images, meshes
-from sculpt_addon.blender.sculpt_fit.fitting import fit_object
+from sculpt_addon.blender.core import images, meshes
+from sculpt_addon.blender.features.sculpt_fit.fitting import fit_object
+from sculpt_addon.report import Report
 
 
 def ball():
@@ -37,7 +38,7 @@ def test_sits_in_place_at_any_scale_and_leaves_the_source(scale):
 def test_is_repeatable_and_shows_progress():
     source, shares = ball(), []
     first, second = (
-        fit_object(bpy.context, source, map_size=(16, 32), show=shares.append)[0][0] for _ in range(2)
+        fit_object(bpy.context, source, Report(), map_size=(16, 32), show=shares.append)[0] for _ in range(2)
     )
     assert np.array_equal(meshes.read_positions(first.data), meshes.read_positions(second.data))
     shares = shares[: len(shares) // 2]
@@ -148,5 +149,5 @@ def test_says_when_a_material_cannot_be_read():
     source = shapes.cube()
     tree, base_color = new_material(source)
     tree.links.new(tree.nodes.new("ShaderNodeTexNoise").outputs["Color"], base_color)
-    _, report = fit_object(bpy.context, source, map_size=(16, 16), texture_size=128)
-    assert any(kind == "WARNING" and "Noise Texture" in text for kind, text in report)
+    fit_object(bpy.context, source, report := Report(), map_size=(16, 16), texture_size=128)
+    assert any(kind == "WARNING" and "Noise Texture" in text for kind, text in report.lines)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from sculpt_addon.blender import meshes
+from sculpt_addon.blender.core import meshes
 from tests.terrains import fractal
 
 REGION = fractal(256) / 17 + 3

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from sculpt_addon.blender import meshes
+from sculpt_addon.blender.core import meshes
 from tests.terrains import fractal, heights_of, open_edges
 
 GROUND = fractal(24, 40)

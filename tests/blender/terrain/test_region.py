@@ -2,9 +2,9 @@ import bpy
 import numpy as np
 import pytest
 
-from sculpt_addon.blender import meshes
-from sculpt_addon.blender.terrain.record import is_terrain
-from sculpt_addon.blender.terrain.region import terrain_object, terrain_r32
+from sculpt_addon.blender.core import meshes
+from sculpt_addon.blender.model.kinds import is_terrain
+from sculpt_addon.blender.model.terrain.region import terrain_object, terrain_r32
 
 
 def ground(columns, rows):

@@ -1,0 +1,1 @@
+"""Operators, panels, menus and handlers. No feature imports another."""

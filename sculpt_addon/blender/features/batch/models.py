@@ -1,0 +1,97 @@
+"""Opening and saving whole scenes in the formats that Blender brings."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.types import Context
+
+from ....errors import FileError
+from ....formats.files import open_file, safe_stem, unique_name
+from ....formats.images import as_png, is_jpeg2000
+from ...core.images import file_bytes
+from .operators import call
+
+READERS = {
+    ".blend": "wm.open_mainfile",
+    ".glb": "import_scene.gltf",
+    ".gltf": "import_scene.gltf",
+    ".obj": "wm.obj_import",
+    ".stl": "wm.stl_import",
+    ".ply": "wm.ply_import",
+}
+WRITERS: dict[str, tuple[str, dict[str, Any]]] = {
+    ".glb": ("export_scene.gltf", {"export_format": "GLB"}),
+    ".gltf": ("export_scene.gltf", {"export_format": "GLTF_SEPARATE"}),
+    ".obj": ("wm.obj_export", {"path_mode": "RELATIVE", "export_colors": True}),
+    ".stl": ("wm.stl_export", {}),
+    ".ply": ("wm.ply_export", {}),
+    ".blend": ("wm.save_as_mainfile", {"copy": True, "relative_remap": False}),
+}
+
+
+def clear() -> Context:
+    """Start an empty file."""
+    call("wm.read_homefile", use_empty=True, use_factory_startup=True)
+    return bpy.context
+
+
+def open_model(path: Path) -> None:
+    open_file(path).close()  # for our own words about a missing or empty file
+    if (reader := READERS.get(path.suffix.lower())) is None:
+        raise FileError(f"this kind of file cannot be opened. Give one of {', '.join(READERS)}")
+    safely: dict[str, Any] = {"use_scripts": False, "load_ui": False} if reader == "wm.open_mainfile" else {}
+    try:
+        call(reader, filepath=str(path), **safely)
+    except FileError as error:
+        cause = str(error).replace(str(path), path.name).split(". ")[0].rstrip(".")
+        raise FileError(f"Blender cannot open it ({cause}). Save or fetch it again") from error
+    # The readers of these formats make what they can of any bytes at all.
+    if path.suffix.lower() in (".obj", ".stl", ".ply") and not any(mesh.polygons for mesh in bpy.data.meshes):
+        raise FileError("it holds no faces. Check that the file is whole")
+    if reader == "wm.obj_import" and bpy.context.selected_objects:  # which turns Y up to Z up by a rotation
+        call("object.transform_apply", location=False, scale=False)
+
+
+def save_model(path: Path, **values: object) -> None:
+    """`values` are the writer's options. Textures that the format cannot hold go in a folder of their own."""
+    writer, settings = WRITERS[path.suffix.lower()]
+    textures = f"{path.stem}_textures"
+    if writer == "export_scene.gltf":
+        settings = settings | {
+            "export_texture_dir": textures,
+            "export_apply": not _applying_loses_shape_keys(),
+        }
+    elif writer == "wm.obj_export":
+        _unpack_textures(path.with_name(textures))
+    # In lower case, because some writers add their own ending to any other.
+    written = path.with_suffix(path.suffix.lower())
+    call(writer, filepath=str(written), **settings | values)
+    written.replace(path)
+
+
+def files_in_use() -> list[Path]:
+    """The pictures on disk that the open model reads."""
+    images = [image for image in bpy.data.images if image.filepath and not image.packed_file]
+    return [Path(bpy.path.abspath(image.filepath, library=image.library)) for image in images]
+
+
+def _applying_loses_shape_keys() -> bool:
+    keyed = [obj for obj in bpy.data.objects if getattr(obj.data, "shape_keys", None)]
+    return any(modifier.type != "ARMATURE" for obj in keyed for modifier in obj.modifiers)
+
+
+def _unpack_textures(folder: Path) -> None:
+    trees = [material.node_tree for material in bpy.data.materials if material.node_tree]
+    shown = {getattr(node, "image", None) for tree in trees for node in tree.nodes}
+    taken: set[str] = set()
+    for image in bpy.data.images:
+        if image in shown and image.packed_file:
+            data, ending = file_bytes(image), Path(image.filepath).suffix
+            if is_jpeg2000(data):  # which few programs open
+                data, ending = as_png(data), ".png"
+            file = folder / (unique_name(safe_stem(Path(image.name).stem), taken) + ending)
+            folder.mkdir(exist_ok=True)
+            file.write_bytes(data)
+            image.filepath_raw = str(file)
+            image.unpack(method="REMOVE")

@@ -1,0 +1,15 @@
+"""Whole builds and regions, in from their files and back out to OpenSimulator."""
+
+from ...core.feature import Feature
+from . import operators, panel
+
+FEATURE = Feature(
+    classes=(
+        operators.IMPORT_SCENE_OT_linkset,
+        operators.IO_FH_linkset,
+        operators.EXPORT_SCENE_OT_linkset,
+        operators.OBJECT_OT_linkset_link,
+        operators.OBJECT_OT_linkset_select,
+        panel.VIEW3D_PT_linkset,
+    )
+)

@@ -1,0 +1,183 @@
+"""Importing and exporting builds, and linking prims."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, StringProperty
+from bpy.types import Context
+
+from ....errors import FileError
+from ....formats.linkset import EXPORT_SUFFIXES, IMPORT_SUFFIXES
+from ....report import Report
+from ...core import scene
+from ...core.interface import DropHandler, show_in_solid_view
+from ...core.operators import Exporter, Importer, Operator
+from ...core.properties import Options
+from ...core.view import bring_into_view
+from ...model.controls.prim import LOD_ITEMS
+from ...model.kinds import active, is_part, is_terrain
+from ...model.linkset import selection
+from ...model.types import Object
+
+_READING_SHARE = 0.5  # of the time that an import takes
+
+
+def import_build(context: Context, path: Path, options: Options, report: Report) -> list[Object]:
+    """The file's objects, not yet in a scene."""
+    from ....formats.linkset.readers import read_build
+    from ...model.linkset.create import create_objects
+
+    with scene.progress(context, path.name) as show:
+        build = read_build(
+            path, lambda share: show(share * _READING_SHARE), options.skip_damaged, options.keep_position
+        )
+        if not options.land:
+            build.regions.clear()
+        with scene.rollback():
+            objects = create_objects(
+                build,
+                options.lod,
+                options.linked,
+                lambda share: show(_READING_SHARE + share * (1 - _READING_SHARE)),
+            )
+    report.info(f"imported {build.contents()}")
+    report.warn(*build.summary.lines(), *["It holds no objects"] * (not objects))
+    return objects
+
+
+class IMPORT_SCENE_OT_linkset(Importer):
+    """Import an OpenSimulator archive or object, or a viewer's backup, as editable prims and sculpts"""
+
+    bl_idname = "import_scene.linkset"
+    bl_label = "Import Linkset or Region"
+
+    filter_glob: StringProperty(
+        default=";".join(f"*{suffix}" for suffix in IMPORT_SUFFIXES), options={"HIDDEN"}
+    )
+    lod: EnumProperty(
+        name="Detail", description="Which of the viewer's levels of detail to build", items=LOD_ITEMS
+    )
+    land: BoolProperty(
+        name="Terrain and Water", description="Bring in a region's terrain and water", default=True
+    )
+    linked: BoolProperty(
+        name="Linked Duplicates",
+        description="Let alike prims share a mesh. That saves memory, but an edit to one changes them all",
+    )
+    keep_position: BoolProperty(
+        name="Region Position",
+        description="Put object XML or a backup where it last stood in its region, not at the 3D cursor",
+    )
+    skip_damaged: BoolProperty(
+        name="Skip Damaged",
+        description="Leave out the objects of an archive that cannot be read, instead of refusing it",
+    )
+
+    def load(self, context: Context, path: Path, report: Report) -> list[Object]:
+        return import_build(context, path, self.given, report)
+
+    def tell(self, report: Report, subject: str = "") -> None:
+        self.report_result(f"{subject}: {report.texts('INFO')[0]}", report.texts("WARNING"))
+
+    def finish(self, context: Context, objects: list[bpy.types.Object]) -> None:
+        show_in_solid_view(context, "TEXTURE")
+        if terrains := [*filter(is_terrain, list[Any](objects))]:
+            bring_into_view(terrains)
+
+
+class IO_FH_linkset(DropHandler):
+    bl_idname = "IO_FH_linkset"
+    bl_label = "Linkset or Region"
+    bl_import_operator = IMPORT_SCENE_OT_linkset.bl_idname
+    bl_file_extensions = ".oar;.iar;.oxp;.xml;.xml2"
+
+
+class EXPORT_SCENE_OT_linkset(Exporter):
+    """Write the selected prims, sculpts and linksets for OpenSimulator, as a region archive or object XML"""
+
+    bl_idname = "export_scene.linkset"
+    bl_label = "Export Linkset or Region"
+    filename_ext = ".oar"
+    extensions = EXPORT_SUFFIXES
+
+    filter_glob: StringProperty(
+        default=";".join(f"*{suffix}" for suffix in EXPORT_SUFFIXES), options={"HIDDEN"}
+    )
+    use_selection: BoolProperty(
+        name="Selected Only",
+        description="Write the selected objects instead of the whole scene",
+        default=True,
+    )
+    as_scene: BoolProperty(
+        name="XML for the Console",
+        description="Wrap even one object in the scene element that the console's load xml2 command expects",
+    )
+
+    def run(self, context: Context) -> None:
+        from ....formats.linkset import writers
+        from ...model.linkset.collect import collect_build
+
+        path = self.path()
+        if path.suffix.lower() not in EXPORT_SUFFIXES:
+            raise FileError(
+                f"{path.name}: a build is written as an archive or XML. End the name in .oar or .xml"
+            )
+        is_archive = path.suffix.lower() == ".oar"
+        objects = context.selected_objects if self.use_selection else context.view_layer.objects
+        with scene.progress(context, path.name) as show:
+            build = collect_build(context, objects, is_archive, lambda share: show(share / 2))
+            if is_archive:
+                writers.write_region_archive(build, path, lambda share: show((1 + share) / 2))
+            else:
+                writers.write_object_xml(build, path, self.as_scene)
+        self.report_result(f"{path.name}: wrote {build.contents()}", build.summary.lines())
+
+    def draw(self, context: Context) -> None:
+        self.layout.prop(self, "use_selection")
+        if self.filepath.lower().endswith(".xml"):
+            self.layout.prop(self, "as_scene")
+        else:
+            self.layout.label(text="End the name in .xml for object XML", icon="INFO")
+
+
+class OBJECT_OT_linkset_link(Operator):
+    """Link the selected prims, sculpts and linksets into one, with the active prim as its root"""
+
+    bl_idname = "object.linkset_link"
+    bl_label = "Link"
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        obj = active(context)
+        return (
+            cls.require(context.mode == "OBJECT", "Switch to Object Mode")
+            and cls.require(obj and obj.select_get() and is_part(obj), "Select the root prim last")
+            and cls.require(len(context.selected_objects) > 1, "Select more than one prim")
+        )
+
+    def run(self, context: Context) -> None:
+        from ...model.linkset.linking import link
+
+        scene.select_only(context, [link(context, active(context), context.selected_objects)])
+
+
+class OBJECT_OT_linkset_select(Operator):
+    """Select the whole of each selected prim's linkset"""
+
+    bl_idname = "object.linkset_select"
+    bl_label = "Select Linkset"
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return cls.require(context.mode == "OBJECT", "Switch to Object Mode") and cls.require(
+            context.selected_objects, "Select a prim of a linkset"
+        )
+
+    def run(self, context: Context) -> None:
+        heads = [*map(selection.head_of, list[Any](context.selected_objects))]
+        members = [obj for obj in selection.with_parts(heads, context) if obj.visible_get()]
+        for obj in members:
+            obj.select_set(True)
+        if context.active_object and (head := selection.head_of(active(context))).visible_get():
+            context.view_layer.objects.active = head

@@ -1,0 +1,155 @@
+"""Sculpt map files to objects and back, with what the user is told about each."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Context
+from mathutils import Matrix, Vector
+
+from ....errors import FileError, PrimwrightError, ShapeError, naming
+from ....formats import sculpt_alpha
+from ....formats.files import read_file, replacing, safe_stem, unique_name
+from ....formats.images import MAX_FILE_BYTES
+from ....formats.sculpt_map import decode_map, encode_map
+from ....geometry.prim.face_settings import FaceSettings
+from ....geometry.prim.sizes import LARGEST_SIDE
+from ....geometry.sculpt.sculpt_map import MAX_LOSSLESS_PIXELS, SculptMap
+from ....report import Report
+from ...core import images
+from ...core.frames import own_axes
+from ...core.operators import absolute_path
+from ...core.properties import Options
+from ...model.controls.sculpt import parse_map_size
+from ...model.faces.materials import Palette
+from ...model.faces.textures import open_texture
+from ...model.sculpt.baking import Baked, bake_object
+from ...model.sculpt.objects import MADE_FROM, map_image, new_sculpt_data, object_for
+from ...model.types import Object
+
+
+def import_map(
+    path: Path, options: Options, report: Report, palette: Palette | None = None
+) -> Callable[[], Object]:
+    """Returns what makes the object. Mirror and Inside-out follow the map unless they are given."""
+    decoded = decode_map(images.readable(read_file(path, MAX_FILE_BYTES)), options.stitching)
+    flags = {name: getattr(options, name) for name in ("mirror", "invert") if options.is_property_set(name)}
+    sculpt, lod = replace(decoded.sculpt, **flags), options.lod
+    if reason := sculpt.refusal(lod):
+        advice = "Check that it is a sculpt map, and its stitching"
+        raise FileError(f"the viewer would refuse this picture, because {reason}. {advice}")
+    if decoded.guessed:
+        report.info(f"{sculpt.stitching.lower()} stitching, judged from the pixels")
+    report.warn(*decoded.notes)
+    if lod != "HIGH" and (reason := sculpt.refusal()):
+        report.warn(f"the viewer would refuse it at high detail, because {reason}")
+    texture = open_texture(absolute_path(options.texture)) if options.texture else None
+    faces = [FaceSettings(texture=texture.name)] if texture else []
+    image = map_image(path.stem, sculpt, decoded.png)
+    data = new_sculpt_data(path.stem, sculpt, image, lod, options.build, faces, palette)
+    return partial(object_for, path.stem, data, sculpt)
+
+
+def _logo(options: Options) -> bytes:
+    """A script that names a logo means it to be used; one that the dialog remembers does not."""
+    is_given = options.is_property_set
+    if not (options.alpha == "LOGO" or (options.logo and is_given("logo") and not is_given("alpha"))):
+        return b""
+    if not options.logo:
+        raise ShapeError("No logo was chosen. Choose a picture, or another kind of alpha")
+    if image := bpy.data.images.get(options.logo):
+        return images.file_bytes(image)
+    with naming(Path(options.logo).name):
+        return read_file(absolute_path(options.logo), MAX_FILE_BYTES)
+
+
+def export_maps(
+    context: Context, objects: Sequence[Object], path: Path, options: Options, report: Report
+) -> None:
+    """Write one map to `path`, or several beside it as STEM-OBJECT."""
+    logo, map_size = _logo(options), parse_map_size(options.map_size)
+    path = path if path.suffix else path.with_suffix(".png")
+    files: dict[str, bytes] = {}
+    failures = []
+    taken: set[str] = set()
+    sources: set[Path] = set()
+    for obj in objects:
+        stem = path.stem if len(objects) == 1 else unique_name(_stem_for(obj, path), taken)
+        try:
+            with naming(obj.name):
+                baked = bake_object(context, obj, map_size, options.box, options.stitching)
+        except PrimwrightError as error:
+            failures.append(str(error))
+            continue
+        name = stem + path.suffix
+        files[name] = encode_map(
+            _placed(context, obj, baked.sculpt), path.suffix, _alpha(baked.sculpt, options.alpha, logo)
+        )
+        if texture := _made_texture(obj):
+            files[f"{stem}-texture{Path(texture.filepath).suffix or '.png'}"] = images.file_bytes(texture)
+            sources.add(Path(texture[MADE_FROM]).resolve())
+        report.warn(*(f"{name}: {warning}" for warning in _warnings(baked)))
+        report.info(f"{name}: {instructions(baked)}")
+    if not files:
+        raise ShapeError("\n".join(failures))
+    if clash := sources & {path.with_name(name).resolve() for name in files}:
+        raise FileError(
+            f"{clash.pop().name} is the picture that the sculpt was made from. Choose another name"
+        )
+    with replacing(path.with_name(next(iter(files)))) as scratch:
+        for name, data in files.items():
+            scratch.with_name(name).write_bytes(data)
+    report.warn(*failures)
+
+
+def _stem_for(obj: bpy.types.Object, path: Path) -> str:
+    """Never an object's bare name unless the user chose it, since that may be the map it came from."""
+    return path.stem if obj.name == path.stem else f"{path.stem}-{safe_stem(obj.name)}"
+
+
+def _placed(context: Context, obj: bpy.types.Object, sculpt: SculptMap) -> SculptMap:
+    """With the box's place measured from the 3D cursor, so that importing the map puts it back."""
+    turn = Matrix(own_axes(obj)[0].tolist())
+    center = obj.matrix_world.translation + turn @ Vector(sculpt.center) - context.scene.cursor.location
+    return replace(sculpt, center=center[:], rotation=turn.to_euler()[:])
+
+
+def _made_texture(obj: bpy.types.Object) -> Any:
+    trees: list[Any] = [
+        slot.material.node_tree for slot in obj.material_slots if slot.material and slot.material.node_tree
+    ]
+    shown = [node.image for tree in trees for node in tree.nodes if getattr(node, "image", None)]
+    return next((image for image in shown if MADE_FROM in image), None)
+
+
+def _alpha(sculpt: SculptMap, kind: str, logo: bytes) -> np.ndarray | None:
+    if logo:
+        with naming("The logo"):
+            return sculpt_alpha.logo(logo, sculpt)
+    if kind == "SILHOUETTE":
+        return sculpt_alpha.silhouette(sculpt)
+    return np.zeros(sculpt.pixels.shape[:2], np.uint8) if kind == "CLEAR" else None
+
+
+def instructions(baked: Baked) -> str:
+    sculpt = baked.sculpt
+    steps = ["size {:.5g} x {:.5g} x {:.5g} m".format(*sculpt.size), f"stitching {sculpt.stitching.title()}"]
+    steps += ["Mirror on"] * sculpt.mirror + ["Inside-out on"] * sculpt.invert
+    if np.abs(sculpt.center).max() > 1e-4 * max(sculpt.size):
+        steps.append("centre moved by {:.4f}, {:.4f}, {:.4f} m".format(*sculpt.center))
+    return f"{', '.join(steps)}. Tick lossless upload. Largest rounding error {baked.error * 1000:.3f} mm"
+
+
+def _warnings(baked: Baked) -> list[str]:
+    sculpt, warnings = baked.sculpt, list(baked.notes)
+    if reason := sculpt.refusal():
+        warnings.append(f"the viewer will refuse this map, because {reason}")
+    if sculpt.pixels[..., 0].size > MAX_LOSSLESS_PIXELS:
+        warnings.append("a map of more than 128 x 128 pixels cannot be uploaded without loss")
+    if max(sculpt.size) > LARGEST_SIDE:
+        warnings.append(f"Second Life allows a prim no side over {LARGEST_SIDE:g} m")
+    return warnings

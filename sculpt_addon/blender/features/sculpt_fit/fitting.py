@@ -1,0 +1,160 @@
+"""From an object to fitted sculpt objects, and what to tell the user about them."""
+
+from collections.abc import Callable
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Context
+from mathutils import Matrix
+
+from ....errors import ShapeError, naming
+from ....geometry.sculpt.bake import paint_map
+from ....geometry.sculpt.fit.parts import Parts, check_size, find_parts
+from ....geometry.sculpt.fit.search import FULL_SIZES, Fit, Size, Wishes, fit_part
+from ....geometry.sculpt.grid import layout
+from ....geometry.sculpt.sculpt_map import SculptMap
+from ....report import Report
+from ...core import meshes, scene
+from ...core.frames import own_axes
+from ...core.properties import Options
+from ...model.controls.sculpt import parse_map_size
+from ...model.properties.fit import ERROR_COLORS, RED_AT
+from ...model.sculpt.objects import new_sculpt
+from ...model.types import Mesh, Object
+from .nearest import index_triangles
+from .texture import Painter
+
+_MINOR = 0.1  # a part with less of the area than this is fitted quickly
+_POOR_RMS, _POOR_WORST, _POOR_FOLDS = 0.0025, 0.04, 0.01  # past any of these, the report is a warning
+# The error scale in sRGB: blue, green, yellow and red, at these shares of its top.
+_STOPS = (0, 0.25, 0.5, 1)
+_COLORS = np.array([(0.2, 0.35, 0.85, 1), (0.2, 0.75, 0.5, 1), (0.98, 0.88, 0.2, 1), (0.9, 0.12, 0.1, 1)])
+
+
+def add_fitted(context: Context, source: Object, options: Options, report: Report) -> list[Object]:
+    """`fit_object` with the operator's options. The sculpts are put in the scene and selected."""
+    with scene.rollback(), scene.progress(context, f"Fitting {source.name}") as show, naming(source.name):
+        sculpts = fit_object(
+            context,
+            source,
+            report,
+            stitching=options.stitching,
+            map_size=parse_map_size(options.map_size),
+            favor_lods=options.favor_lods,
+            texture_size=int(options.texture_size) if options.transfer_colors else None,
+            show_error=options.show_error,
+            show=show,
+        )
+    scene.add_objects(context, sculpts, at_cursor=False)
+    return sculpts
+
+
+def fit_object(
+    context: Context,
+    source: Object,
+    report: Report,
+    stitching: str = "AUTO",
+    map_size: Size | None = (64, 64),
+    favor_lods: float = 0.0,
+    texture_size: int | None = None,
+    show_error: bool = False,
+    show: Callable[[float], None] = lambda share: None,
+) -> list[Object]:
+    """An unlinked sculpt in the place of each part of `source`, the largest last.
+
+    With no `map_size` the best is chosen. With a `texture_size` the colours are carried over.
+    """
+    with meshes.evaluated_mesh(context, source) as mesh:
+        check_size(len(mesh.loops) - 2 * len(mesh.polygons))
+        frame, positions, triangles = _read(source, mesh)
+        parts = find_parts(positions, triangles, stitching)
+        areas = np.array([part.mesh.areas.sum() for part in parts.kept])
+        are_minor = areas < _MINOR * areas.sum()
+        progress = _Steps(show, [*np.where(are_minor, 0.3, 1), *([0.4] if texture_size else [])])
+        fits = []
+        for part, is_minor in zip(parts.kept, are_minor, strict=True):
+            wishes = Wishes([map_size] if map_size else FULL_SIZES, stitching, favor_lods, is_minor)
+            fits.append(fit_part(part, index_triangles, wishes, progress.next()))
+        sculpts = [_new_object(f"{source.name} Sculpt", fit, frame) for fit in fits]
+        report.info(*_describe_parts(parts))
+        if texture_size:
+            painter = Painter(source, mesh, positions)
+            painter.paint(sculpts, fits, texture_size, progress.next())
+            report.warn(*sorted(painter.problems))
+    for sculpt, fit in reversed(list(zip(sculpts, fits, strict=True))):
+        _describe_fit(sculpt.name, fit, report)
+        if show_error:
+            _color_by_error(sculpt.data, fit)
+    return sculpts[::-1]
+
+
+class _Steps:
+    """Shares one progress display among steps of the given lengths."""
+
+    def __init__(self, show: Callable[[float], None], lengths: list[float]) -> None:
+        ends = np.cumsum([0, *lengths]) / sum(lengths)
+        self._show, self._spans = show, zip(ends, np.diff(ends), strict=False)
+
+    def next(self) -> Callable[[float], None]:
+        start, span = next(self._spans)
+        return lambda share: self._show(start + span * share)
+
+
+def _read(source: bpy.types.Object, mesh: bpy.types.Mesh) -> tuple[Matrix, np.ndarray, np.ndarray]:
+    """The source's place and turn, its positions in metres from there, and its triangles.
+
+    A sculpt's own scale is its size, so any scale, mirroring or shear goes into the positions.
+    """
+    world = np.array(source.matrix_world)
+    if not np.isfinite(world).all() or np.linalg.matrix_rank(world[:3, :3], tol=0) < 2:
+        raise ShapeError("its scale is zero. Give it a size")
+    turn, stretch = own_axes(source)
+    positions = np.einsum("ij,vj->vi", stretch, meshes.read_positions(mesh))
+    triangles = meshes.read_faces(mesh)[0][meshes.read_triangles(mesh)]
+    frame = Matrix.Translation(world[:3, 3].tolist()) @ Matrix(turn.tolist()).to_4x4()
+    return frame, positions, triangles[:, ::-1] if np.linalg.det(stretch) < 0 else triangles
+
+
+def _new_object(name: str, fit: Fit, frame: Matrix) -> Object:
+    size, center = tuple(fit.box.size.tolist()), tuple(fit.box.center.tolist())
+    sculpt = SculptMap(paint_map(fit.values, fit.grid), fit.grid.stitching, size=size, center=center)
+    if reason := sculpt.refusal():
+        raise ShapeError(
+            f"the viewer would refuse the sculpt, because {reason}. Lay the mesh along one of its own axes"
+        )
+    obj: Any = new_sculpt(name, sculpt)
+    obj.rotation_euler = frame.to_euler()
+    obj.location = frame @ obj.location
+    for field in ("rms", "worst", "folded"):
+        setattr(obj.data.sculpt_fit, field, 100 * getattr(fit.error, field))
+    return obj
+
+
+def _color_by_error(mesh: Mesh, fit: Fit) -> None:
+    shares = fit.point_errors.ravel()[layout(fit.grid).point_of] * 100 / RED_AT
+    colors = np.stack([np.interp(shares, _STOPS, channel) for channel in _COLORS.T], axis=1)
+    meshes.write_attribute(mesh, ERROR_COLORS, "BYTE_COLOR", "POINT", colors)
+    mesh.color_attributes.active_color_name = ERROR_COLORS
+
+
+def _describe_parts(parts: Parts) -> list[str]:
+    counts = (
+        (sum(part.holes_closed for part in parts.kept), "Closed {} hole{}"),
+        (sum(part.openings for part in parts.kept), "Kept {} large opening{}; Sphere stitching closes them"),
+        (parts.cavities, "Left out {} sealed hollow{}, which cannot be seen"),
+        (parts.scraps, "Left out {} stray scrap{}"),
+    )
+    return [text.format(count, "s" * (count > 1)) for count, text in counts if count]
+
+
+def _describe_fit(name: str, fit: Fit, report: Report) -> None:
+    error, grid = fit.error, fit.grid
+    summary = (
+        f"{name}: {grid.stitching.title()} stitching, {grid.width} x {grid.height}; "
+        f"error {error.rms:.3%} RMS, {error.worst:.2%} at worst; {error.folded:.2%} folded"
+    )
+    if error.rms > _POOR_RMS or error.worst > _POOR_WORST or error.folded > _POOR_FOLDS:
+        report.warn(f"{summary}. For a closer fit, choose the Best map size or cut the mesh into parts")
+    else:
+        report.info(summary)

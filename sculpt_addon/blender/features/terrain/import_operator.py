@@ -1,0 +1,189 @@
+"""File > Import > Height Field."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
+from bpy.types import Context
+
+from ....formats.terrain import EXTENSIONS
+from ....report import Report
+from ...core import interface
+from ...core.operators import Importer
+from ...core.picture_fields import picture_field
+from ...core.view import bring_into_view
+from ...model.types import Object
+
+_ENCODINGS = (
+    ("AUTO", "Automatic", "Recognise tiles and false-colour palettes, and otherwise take the grey value"),
+    ("LUMA", "Gray Value", "0.299 red + 0.587 green + 0.114 blue, from 0 to 1"),
+    ("PALETTE_INDEX", "Palette Index", "The index into the palette, over 255"),
+    ("TERRAIN_RGB", "Terrain-RGB", "Mapbox's tiles, in metres"),
+    ("TERRARIUM", "Terrarium", "Mapzen's tiles, in metres"),
+    ("OPENSIM", "OpenSimulator", "As a region loads a picture: a metre to the pixel, and white is 128 m"),
+)
+_COLOR_MODES = (
+    ("AUTO", "Automatic", "Show a picture that has colours: on the vertices if there are enough of them"),
+    ("NONE", "None", "Leave the terrain plain"),
+    ("VERTEX", "Vertex Colors", "Give each vertex the colour of the picture there"),
+    ("TEXTURE", "Texture", "Pack the picture into the file and lay it over the terrain"),
+)
+_NO_DATA = (
+    ("FILL", "Fill", "Span the gaps smoothly from the ground around them"),
+    ("HOLE", "Leave Holes", "Make no faces there, nor where a picture is transparent"),
+)
+_BYTE_ORDERS = (
+    ("AUTO", "Automatic", "Whichever gives smoother ground"),
+    ("LITTLE", "Little-Endian", "Low byte first, which Unity calls Windows"),
+    ("BIG", "Big-Endian", "High byte first, which Unity calls Mac"),
+)
+_OF_ONE_FILE: Any = {"SKIP_SAVE"}  # what suited the last file would misread the next
+
+
+class IMPORT_MESH_OT_height_field(Importer):
+    """Make a terrain from a picture of heights or an elevation file"""
+
+    bl_idname = "import_mesh.height_field"
+    bl_label = "Import Height Field"
+
+    filter_glob: StringProperty(default=";".join(f"*{ending}" for ending in EXTENSIONS), options={"HIDDEN"})
+    encoding: EnumProperty(
+        name="Encoding",
+        description="How a picture's pixels hold heights",
+        items=_ENCODINGS,
+        options=_OF_ONE_FILE,
+    )
+    size: FloatProperty(
+        name="Size",
+        description="The length of the longer side. 0 takes the true ground size, or else one that suits",
+        min=0,
+        max=1e9,
+        unit="LENGTH",
+    )
+    z_scale: FloatProperty(
+        name="Vertical Scale",
+        description="Multiplies the file's metres, or its values from 0 to 1. "
+        "0 keeps true proportions, or else picks some that suit",
+        min=0,
+        max=1e9,
+        precision=3,
+    )
+    invert: BoolProperty(name="Invert", description="Make the high ground low and the low ground high")
+    color_mode: EnumProperty(name="Color", description="How the terrain is coloured", items=_COLOR_MODES)
+    color_image: StringProperty(
+        name="Color Image",
+        description="A picture of any size to colour the terrain with, in place of the file's own colours",
+        subtype="FILE_PATH",
+        options=_OF_ONE_FILE,
+    )
+    color_image_field: picture_field("color_image", "Color Image")
+    smooth_terraces: BoolProperty(
+        name="Remove Terraces",
+        description="Smooth away the steps of an 8-bit picture, moving no height by more than half a step",
+    )
+    blur: IntProperty(
+        name="Blur", description="Soften everything within this many samples", min=0, max=256, soft_max=16
+    )
+    step: IntProperty(
+        name="Step",
+        description="Use only every so many samples each way",
+        default=1,
+        min=1,
+        max=65536,
+        soft_max=16,
+    )
+    max_error: FloatProperty(
+        name="Max Error",
+        description="Simplify the mesh, keeping it within this height of every sample. 0 keeps every sample",
+        min=0,
+        max=1e9,
+        precision=3,
+        unit="LENGTH",
+    )
+    max_triangles: IntProperty(
+        name="Max Triangles",
+        description="Simplify the ground to this many triangles, and report the error. 0 sets no limit",
+        min=0,
+        max=8_000_000,
+    )
+    fast: BoolProperty(
+        name="Fast", description="Reach Max Error in less than half the time, with more and rounder triangles"
+    )
+    quads: BoolProperty(
+        name="Quads", description="Make each cell of a full grid a quad, which suits Multires"
+    )
+    solid: BoolProperty(name="Solid Base", description="Add walls and a floor, watertight for printing")
+    base_thickness: FloatProperty(
+        name="Thickness",
+        description="From the lowest ground down to the floor of the base. 0 takes a fiftieth of the size",
+        min=0,
+        max=1e9,
+        unit="LENGTH",
+    )
+    no_data: EnumProperty(
+        name="No Data", description="What becomes of samples with no height", items=_NO_DATA
+    )
+    no_data_value: StringProperty(
+        name="No-Data Value",
+        description="A height that stands for no data, besides the file's own and the customary ones",
+        options=_OF_ONE_FILE,
+    )
+    columns: IntProperty(
+        name="Columns",
+        description="The samples in each row of a .r32, .r16 or .raw file. 0 finds squares and whole regions",
+        min=0,
+        max=65536,
+        options=_OF_ONE_FILE,
+    )
+    byte_order: EnumProperty(
+        name="Byte Order",
+        description="Of a .r32, .r16 or .raw file",
+        items=_BYTE_ORDERS,
+        options=_OF_ONE_FILE,
+    )
+    flip_rows: BoolProperty(
+        name="Swap North and South",
+        description="For a file whose rows run the other way",
+        options=_OF_ONE_FILE,
+    )
+
+    def load(self, context: Context, path: Path, report: Report) -> list[Object]:
+        from .importing import import_height_field
+
+        return [import_height_field(context, path, self.given, report)]
+
+    def finish(self, context: Context, objects: list[bpy.types.Object]) -> None:
+        bring_into_view(objects)
+
+    def draw(self, context: Context) -> None:
+        simplifies = self.max_error > 0 or self.max_triangles > 0
+        in_use = {
+            "color_image_field": self.color_mode != "NONE",
+            "fast": self.max_error > 0 and not self.max_triangles,
+            "quads": not simplifies,
+            "base_thickness": self.solid,
+            "no_data": not self.solid,
+        }
+        layout = interface.labelled(self.layout)
+        for title, names, closed in _SECTIONS:
+            header, body = layout.panel(f"height_field_{title}", default_closed=closed)
+            header.label(text=title)
+            for name in names if body else ():
+                row = body.row()
+                row.active = in_use.get(name, True)
+                row.prop(self, name)
+
+
+_SECTIONS = (
+    ("Heights", ("encoding", "size", "z_scale", "invert", "smooth_terraces", "blur"), False),
+    ("Mesh", ("step", "max_error", "max_triangles", "fast", "quads", "solid", "base_thickness"), False),
+    ("Color", ("color_mode", "color_image_field"), False),
+    ("File", ("no_data", "no_data_value", "columns", "byte_order", "flip_rows"), True),
+)
+
+
+class IO_FH_height_field(interface.DropHandler):
+    bl_label = "Height Field"
+    bl_import_operator = IMPORT_MESH_OT_height_field.bl_idname
+    bl_file_extensions = ";".join(EXTENSIONS)

@@ -1,0 +1,1 @@
+"""Face maps: named sets of faces, with each face in at most one."""

@@ -1,0 +1,1 @@
+"""Numbered faces: their settings, their materials and where their textures lie."""

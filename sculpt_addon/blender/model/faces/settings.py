@@ -1,0 +1,76 @@
+"""Giving a mesh numbered faces, and changing their settings."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ....errors import ShapeError
+from ....geometry.prim.face_settings import ALL_SIDES, BLANK_FACE, FaceSettings
+from ...core.scene import users_of
+from ..stored import require_editable
+from ..types import Mesh, Object
+from . import materials, slots, store, uvs
+
+Size = Sequence[float]  # in metres, for planar mapping
+
+
+def add_faces(
+    mesh: Mesh, sides: Mapping[str, str], faces: Sequence[FaceSettings], palette: materials.Palette | None
+) -> None:
+    """Give a new mesh its slots and settings. `sides` maps each face's role to its name."""
+    palette = palette or materials.Palette(is_named_by_look=False)
+    store.write_sides(mesh, sides)
+    store.write_entries(mesh, store.entries_for(mesh, faces), palette.images)
+    mesh.prim_faces.is_named_by_look = palette.is_named_by_look
+    for number, (side, face) in enumerate(zip(sides.values(), store.faces_of(mesh), strict=True)):
+        mesh.materials.append(palette.material(face, slots.label(number, side)))
+
+
+def set_faces(mesh: Mesh, faces: Sequence[FaceSettings], size: Size | None = None) -> None:
+    """Give each face, by number, its settings. Faces past the end of the list become blank."""
+    _change(mesh, store.entries_for(mesh, faces), size)
+
+
+def change_face(mesh: Mesh, number: int, **values: Any) -> None:
+    """Change some fields of FaceSettings on one face, or on ALL_SIDES and those yet to appear."""
+    roles, entries = list(store.sides_of(mesh)), store.entries_of(mesh)
+    if not ALL_SIDES <= number < len(roles):
+        raise ShapeError(
+            f"{mesh.name} has no face {number}. Choose from 0 to {len(roles) - 1}, or -1 for all sides"
+        )
+    for field, value in values.items():
+        if not isinstance(value, str) and not np.isfinite(value).all():
+            raise ShapeError(f"The value of {field} is not a number. Type it again")
+    usual = entries.get(store.EVERY_SIDE, BLANK_FACE)
+    for role in {store.EVERY_SIDE: usual} | entries if number == ALL_SIDES else [roles[number]]:
+        face = entries.get(role, usual)
+        if values.get("texture", face.texture) != face.texture or values.get("texture") == "":
+            face = face._replace(texture_id="")
+        entries[role] = face._replace(**values)
+    _change(mesh, entries, None)
+
+
+def write_and_repaint(mesh: Mesh, entries: Mapping[str, FaceSettings]) -> tuple[FaceSettings, ...]:
+    """All of a change but the UVs. Returns the faces as they were."""
+    before = store.faces_of(mesh)
+    store.write_entries(mesh, entries)
+    usual = entries.get(store.EVERY_SIDE, BLANK_FACE)
+    for number, (role, old) in enumerate(zip(store.sides_of(mesh), before, strict=True)):
+        if materials.shown_values(old) != materials.shown_values(new := entries.get(role, usual)):
+            slots.repaint(mesh, number, new)
+    return before
+
+
+def size_of(obj: Object) -> tuple[float, ...]:
+    return tuple(map(abs, obj.scale))
+
+
+def _change(mesh: Mesh, entries: Mapping[str, FaceSettings], size: Size | None) -> None:
+    require_editable(mesh)
+    if mesh.is_editmode:
+        raise ShapeError(f"{mesh.name} is in Edit Mode. Leave it first")
+    before = write_and_repaint(mesh, entries)
+    if size is None and mesh.prim_faces.has_planar:
+        size = next(map(size_of, users_of(mesh)), None)
+    uvs.move(mesh, before, size or mesh.prim_faces.size[:])

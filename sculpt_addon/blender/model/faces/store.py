@@ -1,0 +1,99 @@
+"""Face settings as a mesh keeps them: by side, so that they outlive a change of numbers.
+
+One entry, EVERY_SIDE, serves the sides that have none of their own, those yet to appear included.
+"""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+from ....errors import ShapeError
+from ....geometry.prim.face_settings import ALL_SIDES, BLANK_FACE, FaceSettings
+from ...core.images import image_called
+from .. import stored
+from ..controls.faces import IMAGE_POINTERS
+from ..types import Group, Image, Mesh
+
+EVERY_SIDE = "ALL_SIDES"
+Images = Mapping[str, Image]  # by name, to spare Blender's search through all of them
+_NO_IMAGES: dict[str, Any] = dict.fromkeys(IMAGE_POINTERS, "")
+
+
+def sides_of(mesh: Mesh) -> Mapping[str, str]:
+    """The role and the name of each face that exists, by number."""
+    return _parsed_sides(mesh.prim_faces.sides)
+
+
+def write_sides(mesh: Mesh, sides: Mapping[str, str]) -> None:
+    mesh.prim_faces.sides = json.dumps(dict(sides))
+
+
+def faces_of(mesh: Mesh) -> tuple[FaceSettings, ...]:
+    """The settings of the faces that exist, by number."""
+    kept = entries_of(mesh)
+    usual = kept.get(EVERY_SIDE, BLANK_FACE)
+    return tuple(kept.get(role, usual) for role in sides_of(mesh))
+
+
+def entries_of(mesh: Mesh) -> dict[str, FaceSettings]:
+    """By role, those of vanished sides too."""
+    return {entry.name: _face(entry.values_json, *image_names(entry)) for entry in mesh.prim_faces.entries}
+
+
+def entries_for(mesh: Mesh, faces: Sequence[FaceSettings]) -> dict[str, FaceSettings]:
+    """For `faces` by number. Missing ones are blank. The commonest also serves sides that appear later."""
+    roles = sides_of(mesh)
+    by_role = dict(zip(roles, (*faces, *[BLANK_FACE] * len(roles)), strict=False))
+    usual = Counter(by_role.values()).most_common(1)[0][0]
+    return ({EVERY_SIDE: usual} if usual != BLANK_FACE else {}) | {
+        role: face for role, face in by_role.items() if face != usual
+    }
+
+
+def write_entries(mesh: Mesh, entries: Mapping[str, FaceSettings], known: Images | None = None) -> None:
+    group, images = mesh.prim_faces, images_of(entries.values(), known)
+    group.entries.clear()
+    for role, face in entries.items():
+        entry = group.entries.add()
+        entry.name = role
+        entry.values_json = stored.to_json(face._replace(**_NO_IMAGES))
+        point_at_images(entry, face, images)
+    mesh.prim_version = stored.VERSION
+    group.has_planar = any(face.mapping == "PLANAR" for face in entries.values())
+
+
+def chosen_number(mesh: Mesh) -> int:
+    """The face that the panel shows. The choice is of a side, so it outlives a change of numbers."""
+    roles = list(sides_of(mesh))
+    return roles.index(mesh.prim_faces.chosen) if mesh.prim_faces.chosen in roles else ALL_SIDES
+
+
+def images_of(faces: Iterable[FaceSettings], known: Images | None = None) -> Images:
+    names = {getattr(face, field) for face in faces for field in IMAGE_POINTERS} - {""}
+    images = {name: (known or {}).get(name) or image_called(name) for name in names}
+    for name in (name for name in names if images[name] is None):
+        raise ShapeError(f'there is no image called "{name}". Open it first')
+    return images
+
+
+def point_at_images(group: Group, face: FaceSettings, images: Images) -> None:
+    """A face names its images. What is stored points at them instead, and so follows a change of name."""
+    for field, pointer in IMAGE_POINTERS.items():
+        setattr(group, pointer, images.get(getattr(face, field)))
+
+
+def image_names(group: Group) -> list[str]:
+    """In the order of IMAGE_POINTERS."""
+    return [getattr(getattr(group, pointer), "name_full", "") for pointer in IMAGE_POINTERS.values()]
+
+
+@lru_cache(maxsize=1024)
+def _face(text: str, *images: Any) -> FaceSettings:
+    return stored.from_json(FaceSettings, text)._replace(**dict(zip(IMAGE_POINTERS, images, strict=True)))
+
+
+@lru_cache(maxsize=256)
+def _parsed_sides(text: str) -> Mapping[str, str]:
+    return json.loads(text or "{}")

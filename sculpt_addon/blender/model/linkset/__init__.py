@@ -1,0 +1,1 @@
+"""Whole builds and regions: between a `Build` and a scene."""

@@ -1,0 +1,121 @@
+"""A region's terrain and water, into the scene and out of it."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Context
+
+from ....errors import PrimwrightError, ShapeError, naming
+from ....formats.images import open_image
+from ....formats.linkset import textures
+from ....formats.linkset.ground import ground_picture
+from ....formats.linkset.model import REGION_SIDE, Build, Region
+from ....formats.linkset.placement import moved
+from ....formats.linkset.region_xml import LARGEST_SIDE
+from ....geometry.prim.face_settings import FaceSettings
+from ....geometry.surface import Surface
+from ...core import images, meshes
+from ..faces.materials import Palette
+from ..kinds import is_water
+from ..part import names
+from ..part.source import Source, asset_text, held_assets, hold, keep_source, source_of
+from ..terrain.region import terrain_object, terrain_r32
+from ..types import Object
+
+_PLAIN_TERRAINS = (".r32", ".f32", ".raw", ".ter")
+_WATER = FaceSettings(color=(0.16, 0.36, 0.48), alpha=0.75, shiny=2)
+
+
+def region_objects(region: Region, build: Build, palette: Palette) -> list[Object]:
+    """The water, which is a child of the terrain, and the terrain."""
+    terrain, size = None, region.size or (REGION_SIDE, REGION_SIDE)
+    if region.terrain:
+        with naming(f"the terrain of {region.name}"):
+            if region.terrain_suffix not in _PLAIN_TERRAINS:  # a picture's file says little about its size
+                open_image(region.terrain, LARGEST_SIDE**2)
+            terrain = terrain_object(
+                names.shown(f"{region.name} terrain"), region.terrain, region.terrain_suffix, region.size
+            )
+        terrain.location = (*region.corner, 0)
+        size = _paint_ground(terrain, region, build, palette)
+    if region.water_height is None:
+        return [terrain] if terrain else []
+    water = _water(names.shown(f"{region.name} water"), size, palette)
+    water.location = (*((0, 0) if terrain else region.corner), region.water_height)
+    if terrain is None:
+        return [water]
+    water.parent = terrain
+    terrain.data.height_field.water_height = min(max(round(region.water_height), 0), 255)
+    return [water, terrain]
+
+
+def _paint_ground(terrain: Object, region: Region, build: Build, palette: Palette) -> tuple[int, int]:
+    """Returns the terrain's columns and rows."""
+    positions = meshes.read_positions(terrain.data)
+    columns, rows = (int(last) + 1 for last in positions[:, :2].max(axis=0))
+    previews = [_ground_texture(key, build) for key in region.ground.textures]
+    picture = ground_picture(positions[:, 2].reshape(rows, columns), region.ground, previews)
+    image = images.packed_image(names.shown(f"{region.name} ground"), picture, ".jpg")
+    terrain.data.materials.append(palette.material(FaceSettings(texture=image.name)))
+    keep_source(terrain, Source(ground=region.ground))
+    for key in sorted(build.assets.keys() & region.ground.textures):
+        hold(terrain, key, asset_text(key, build.assets[key].data))
+    return columns, rows
+
+
+def _ground_texture(key: str, build: Build) -> np.ndarray | None:
+    """Most regions use the viewer's own ground textures, which archives leave out."""
+    if key not in build.assets:
+        return None
+    try:
+        return textures.preview(images.readable(build.assets[key].data), 128)
+    except PrimwrightError:
+        build.summary.add("Ground textures cut short or damaged, drawn in one colour", key)
+        return None
+
+
+def _water(name: str, size: tuple[int, int], palette: Palette) -> Object:
+    corners = np.array([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)])
+    sheet = Surface.from_faces(corners * (*size, 0), np.arange(4)[None], uvs=corners[:, :2])
+    water: Any = bpy.data.objects.new(name, meshes.new_mesh(name, sheet))
+    water.data.materials.append(palette.material(_WATER))
+    water.linkset.is_water = True
+    return water
+
+
+def add_regions(context: Context, build: Build, terrains: list[Object]) -> None:
+    """Give `build` a region for each terrain, and measure its places from their south-west corner."""
+    origin = np.min([terrain.matrix_world.translation[:] for terrain in terrains], axis=0).astype(float)
+    build.linksets = moved(build.linksets, (-origin).tolist())
+    for terrain in terrains:
+        with naming(terrain.name):
+            region = _region(context, terrain, origin)
+            if any(region.corner == other.corner for other in build.regions):
+                raise ShapeError("another selected terrain lies in the same place. Select only one of them")
+        if not np.allclose(terrain.dimensions[:2], region.size or 0, 0, 1.01):
+            build.summary.add(
+                "Terrain stretched to fill whole regions, without the objects on it", terrain.name
+            )
+        build.regions.append(region)
+        build.assets = held_assets(terrain, is_mesh=False) | build.assets
+
+
+def _region(context: Context, terrain: Object, origin: np.ndarray) -> Region:
+    offset = np.array(terrain.matrix_world.translation) - origin
+    corner = np.round(offset / REGION_SIDE) * (REGION_SIDE, REGION_SIDE, 0)
+    if np.abs(offset - corner).max() > 0.01 or corner.max() > 4 * LARGEST_SIDE:
+        raise ShapeError(f"regions lie level, on a {REGION_SIDE} m grid. Move it, or select one terrain")
+    width, depth = (
+        min(max(round(side / REGION_SIDE), 1) * REGION_SIDE, LARGEST_SIDE) for side in terrain.dimensions[:2]
+    )
+    data, size = terrain_r32(context, terrain, (width, depth))
+    waters = [child for child in terrain.children if is_water(child)]
+    return Region(
+        name=names.in_world_name(terrain).removesuffix(" terrain"),
+        corner=(int(corner[0]), int(corner[1])),
+        size=size,
+        terrain=data,
+        water_height=waters[0].matrix_world.translation.z - float(origin[2]) if waters else None,
+        ground=source_of(terrain).ground,
+    )

@@ -1,0 +1,1 @@
+"""Loops. The flow is one way: source, pattern, arrangement, pieces."""

@@ -1,0 +1,81 @@
+"""Making loops, with no operator."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import bpy
+from bpy.types import Context
+
+from ....geometry.prim.face_settings import FaceSettings
+from ....geometry.prim.tab import Tab, from_tab
+from ..prim import new_prim_mesh
+from ..stored import VERSION
+from ..types import Object, Pattern
+from . import patterns
+from .pieces import pieces_of, remove_leftovers
+from .update import assign, update
+
+_GOLD = FaceSettings(color=(1.0, 0.8, 0.35), shiny=3)
+_RUBY = FaceSettings(color=(0.75, 0.05, 0.15), shiny=3)
+
+
+class ReadyPiece(NamedTuple):
+    """A prim that needs no object. No side is under the in-world limit of 1 cm."""
+
+    name: str
+    shape: Tab
+    size: tuple[float, float, float]
+    face: FaceSettings = FaceSettings()
+
+
+Kind = Object | ReadyPiece
+LINK = ReadyPiece("Link", Tab("TORUS", hole_size=(0.24, 0.15)), (0.01, 0.019, 0.012), _GOLD)
+PENDANT = ReadyPiece("Pendant", Tab("SPHERE"), (0.01, 0.02, 0.03), _RUBY)
+
+
+def skirt_panel(length: float) -> ReadyPiece:
+    return ReadyPiece("Panel", Tab("BOX"), (0.01, 0.08, length))
+
+
+def new_loop(
+    context: Context, name: str, kinds: Sequence[Kind], pendant: Kind | None = None, **values: object
+) -> Object:
+    """An Empty with its pieces, at the origin. Settings may be refused, so use `scene.rollback()`.
+
+    `values` are properties of `prim_loop`.
+    """
+    loop: Any = bpy.data.objects.new(name, None)
+    context.collection.objects.link(loop)
+    settings = loop.prim_loop
+    assign(settings, **values)
+    for kind in kinds:
+        _fill(settings.patterns.add(), kind)
+    if pendant:
+        _fill(settings.pendant, pendant)
+    patterns.renew_key(settings)
+    settings.is_loop, loop.prim_version = True, VERSION
+    update(loop)
+    loop.empty_display_size = min(settings.radii) / 2
+    return loop
+
+
+def _fill(pattern: Pattern, kind: Kind) -> None:
+    if isinstance(kind, ReadyPiece):
+        pattern.mesh, pattern.size = (
+            new_prim_mesh(kind.name, from_tab(kind.shape), [kind.face] * 9),
+            kind.size,
+        )
+    else:
+        patterns.set_source(pattern, kind)
+
+
+def release(loop: Object) -> None:
+    """Leave an ordinary linkset, each of whose prims has its own mesh."""
+    pieces = pieces_of(loop).values()
+    loop.property_unset("prim_loop")
+    for piece in pieces:
+        piece.property_unset("prim_loop_piece")
+        if piece.data.users > 1:
+            piece.data = piece.data.copy()
+        piece.data.property_unset("prim_loop_member")
+    remove_leftovers()

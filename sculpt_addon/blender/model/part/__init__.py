@@ -1,0 +1,1 @@
+"""One prim, sculpt or uploaded mesh: between a `Part` and an object."""

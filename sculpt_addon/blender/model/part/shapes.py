@@ -1,0 +1,132 @@
+"""The mesh for each part of a build."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import bpy
+
+from ....errors import PrimwrightError
+from ....formats.linkset.mesh_asset import MOST_MESH_FACES, read_mesh_asset
+from ....formats.linkset.model import PLANT_CODES, PLANT_VOLUME, PRIM_CODE, Build, Part, Sculpt
+from ....geometry.prim.face_settings import BLANK_FACE, FaceSettings
+from ....geometry.prim.roles import face_roles
+from ....geometry.prim.sweep import prim_surface
+from ....geometry.prim.volume import Volume
+from ....geometry.surface import Surface
+from .. import building
+from ..faces.materials import Palette
+from ..prim import new_prim_mesh
+from ..sculpt import objects as sculpts
+from ..types import Mesh
+from .pictures import ImportedPictures
+from .source import Source, asset_text, shape_checksum
+
+_LEAVES = (FaceSettings(color=(0.25, 0.45, 0.2)),) * 3
+_ANY_SIZE = (1.0, 1.0, 1.0)
+
+
+class Shape(NamedTuple):
+    """All that tells one part's mesh from another's."""
+
+    form: Volume | Sculpt
+    faces: tuple[FaceSettings, ...]
+    size: tuple[float, ...]  # which matters only to planar mapping
+
+
+class Drawn(NamedTuple):
+    shape: Shape
+    source: Source
+    note: str = ""  # why it is a stand-in
+
+
+class Shapes:
+    """Builds each shape once. Further parts of that shape get a copy, or with `linked` the same mesh."""
+
+    def __init__(self, build: Build, lod: str = "HIGH", linked: bool = False, by_look: bool = True) -> None:
+        self.build, self.lod, self.linked = build, lod, linked
+        self.pictures = ImportedPictures(build)
+        self.palette = Palette(by_look, self.pictures.by_name)
+        self.texts: dict[str, bpy.types.Text] = {}  # the assets of uploaded meshes
+        self._drawn: dict[tuple[object, ...], Drawn] = {}
+        self._meshes: dict[Shape, Mesh] = {}
+        self._uploads: dict[Sculpt, tuple[Surface, int] | None] = {}
+
+    def prepare(self, parts: Iterable[Part], show: Callable[[float], None]) -> None:
+        """Images first, then materials, and before any object: Blender searches the later for the earlier."""
+        shapes: dict[Shape, None] = {}
+        for part in parts:
+            shape, _, note = self.drawn(part)
+            shapes[shape] = None
+            if note:
+                self.build.summary.add(note, part.name)
+        for done, shape in enumerate(shapes):
+            show(done / len(shapes))
+            self._meshes[shape] = self._new_mesh(f"~{done:06}", shape)  # which takes no name that is wanted
+
+    def mesh(self, shape: Shape, name: str) -> Mesh:
+        """For an object called `name`."""
+        mesh: Any = self._meshes.get(shape) or self._new_mesh(name, shape)
+        if not (self.linked and mesh.users):
+            mesh = mesh.copy() if mesh.users else mesh
+            mesh.name = name
+        return mesh
+
+    def drawn(self, part: Part) -> Drawn:
+        size = part.size if "PLANAR" in [face.mapping for face in part.faces] else None
+        key = part.volume, part.faces, part.sculpt, part.extras, bool(part.flexi), size
+        return self._drawn.get(key) or self._drawn.setdefault(key, self._draw(part))
+
+    def _draw(self, part: Part) -> Drawn:
+        sculpt, volume = part.sculpt, part.volume
+        source = Source(part.extras, volume, sculpt, bool(part.flexi))
+        if part.extras.pcode in PLANT_CODES:
+            return Drawn(Shape(PLANT_VOLUME, _LEAVES, _ANY_SIZE), source, "Trees and grass, drawn as cones")
+        if sculpt and sculpt.is_mesh:
+            surface, count = self._upload(sculpt)
+            note = "" if self._uploads[sculpt] else "Meshes that are missing or damaged, drawn as boxes"
+            source = source._replace(shape_checksum=shape_checksum(surface.positions))
+            return Drawn(self._shape(part, sculpt, count), source, note)
+        if sculpt and sculpt.stitching:
+            self.pictures.sculpt_map(sculpt.asset)
+            return Drawn(self._shape(part, sculpt, 1), source)
+        limited = volume.limited()
+        is_known = (limited.profile_curve, limited.path_curve) == (volume.profile_curve, volume.path_curve)
+        is_odd = sculpt or part.extras.pcode != PRIM_CODE or not is_known
+        note = "Unknown shapes, drawn as the nearest prim" if is_odd else ""
+        return Drawn(self._shape(part, volume, len(face_roles(volume))), source._replace(volume=None), note)
+
+    def _shape(self, part: Part, form: Volume | Sculpt, count: int) -> Shape:
+        faces = tuple(
+            face._replace(texture=face.texture or self.pictures.texture_name(face.texture_id))
+            for face in (part.faces + (BLANK_FACE,) * count)[:count]
+        )
+        return Shape(form, faces, part.size if "PLANAR" in [face.mapping for face in faces] else _ANY_SIZE)
+
+    def _new_mesh(self, name: str, shape: Shape) -> Mesh:
+        form, faces, size = shape
+        if isinstance(form, Volume):
+            return new_prim_mesh(name, form, faces, size, self.lod, self.palette)
+        if form.is_mesh:
+            mesh: Any = bpy.data.meshes.new(name)
+            sides = {f"FACE_{number}": "" for number in range(max(len(faces), 1))}
+            building.build(mesh, self._upload(form)[0], sides, faces, size, self.palette)
+            return mesh
+        image = self.pictures.sculpt_map(form.asset)
+        sculpt = sculpts.missing_map(form.stitching, form.mirror, form.invert)
+        sculpt = replace(sculpt, pixels=sculpts.map_pixels(image) if image else sculpt.pixels, size=size)
+        return sculpts.new_sculpt_data(name, sculpt, image, self.lod, faces=faces, palette=self.palette)
+
+    def _upload(self, sculpt: Sculpt) -> tuple[Surface, int]:
+        """The surface of an uploaded mesh, or of the box that stands in for it, and its count of faces."""
+        if sculpt not in self._uploads:
+            self._uploads[sculpt] = None
+            if asset := self.build.assets.get(sculpt.asset):
+                with suppress(PrimwrightError):
+                    self._uploads[sculpt] = read_mesh_asset(
+                        asset.data, self.lod, sculpt.mirror, sculpt.invert
+                    )
+                    if sculpt.asset not in self.texts:
+                        self.texts[sculpt.asset] = asset_text(sculpt.asset, asset.data)
+        return self._uploads[sculpt] or (prim_surface(Volume()), MOST_MESH_FACES)

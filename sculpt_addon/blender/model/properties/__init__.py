@@ -1,0 +1,47 @@
+"""All that the add-on keeps on data-blocks. These names are in users' files, so they never change."""
+
+import bpy
+from bpy.props import BoolProperty, CollectionProperty, IntProperty, PointerProperty, StringProperty
+from bpy.types import Curve, Image, Material, Mesh, Object
+
+from ...core.feature import Feature
+from . import face_maps, faces, fit, live, loop, part, prim, sculpt, terrain
+
+
+def _group(owner: type, name: str, kind: type[bpy.types.PropertyGroup]) -> tuple[type, str, object]:
+    return owner, name, PointerProperty(type=kind)
+
+
+_VERSION = IntProperty(
+    description="The version of the add-on's data on this block", default=1, options={"HIDDEN"}
+)
+_MEMBER = BoolProperty(description="A loop has been made of this mesh, or made it", options={"HIDDEN"})
+_TWIN = StringProperty(
+    description="Until migrated: tells apart prims that 0.1.0 gave one mesh", options={"HIDDEN"}
+)
+
+FEATURE = Feature(
+    classes=(
+        *(live.LiveState, prim.PrimGroup, sculpt.SculptGroup, terrain.HeightFieldRecord, fit.FitError),
+        *(*faces.CLASSES, *part.CLASSES, *loop.CLASSES),
+    ),
+    properties=(
+        *((owner, "prim_version", _VERSION) for owner in (Mesh, Object, Material)),
+        _group(Mesh, "prim_live", live.LiveState),
+        _group(Mesh, "prim", prim.PrimGroup),
+        _group(Mesh, "sculpt", sculpt.SculptGroup),
+        _group(Curve, "sculpt", sculpt.SculptGroup),
+        _group(Mesh, "sculpt_fit", fit.FitError),
+        _group(Mesh, "prim_faces", faces.FacesGroup),
+        _group(Material, "prim_face", faces.MaterialOriginGroup),
+        (Object, "prim_materials", CollectionProperty(type=faces.SideMaterialGroup)),
+        _group(Mesh, "height_field", terrain.HeightFieldRecord),
+        _group(Object, "linkset", part.LinksetObject),
+        _group(Image, "linkset", part.LinksetImage),
+        _group(Object, "prim_loop", loop.LoopGroup),
+        _group(Object, "prim_loop_piece", loop.PieceGroup),
+        (Mesh, "prim_loop_member", _MEMBER),
+        (Object, "prim_import", _TWIN),
+        *((Mesh, name, definition) for name, definition in face_maps.PROPERTIES.items()),
+    ),
+)

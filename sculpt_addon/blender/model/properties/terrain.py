@@ -1,0 +1,32 @@
+"""What a terrain mesh remembers of its file, so that it can be written back."""
+
+import bpy
+from bpy.props import EnumProperty, FloatProperty, IntProperty
+
+
+class HeightFieldRecord(bpy.types.PropertyGroup):
+    source: EnumProperty(
+        name="Source",
+        description="The kind of file that the mesh came from",
+        items=(
+            ("NONE", "None", "The mesh was not imported as a height field", 0),
+            ("REGION", "Region", "A region's terrain file", 1),
+            ("ELEVATION", "Elevation", "Other heights in metres", 2),
+            ("PICTURE", "Picture", "Values from 0 to 1", 3),
+            ("FRACTIONS", "Fractions", "A .r32 file of values from 0 to 1", 4),
+        ),
+    )
+    columns: IntProperty(name="Columns", description="The file's samples from west to east", min=0)
+    rows: IntProperty(name="Rows", description="The file's samples from south to north", min=0)
+    width: FloatProperty(name="Width", description="From the first column to the last", unit="LENGTH")
+    depth: FloatProperty(name="Depth", description="From the first row to the last", unit="LENGTH")
+    z_scale: FloatProperty(
+        name="Vertical Scale", description="What the file's values were multiplied by", default=1
+    )
+    water_height: IntProperty(
+        name="Water Height",
+        description="The water level that a Second Life .raw file is given, in metres",
+        default=20,
+        min=0,
+        max=255,
+    )

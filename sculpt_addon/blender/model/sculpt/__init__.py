@@ -1,0 +1,1 @@
+"""Sculpts: a mesh or NURBS surface that follows its map."""

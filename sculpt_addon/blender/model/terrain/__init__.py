@@ -1,0 +1,1 @@
+"""A terrain's mesh, made from heights and measured for them."""

@@ -1,0 +1,67 @@
+"""Making a terrain's mesh."""
+
+from typing import Any
+
+import numpy as np
+
+from ....formats.terrain.elevation import Elevation
+from ....geometry.terrain.meshing import Meshing, terrain_surface
+from ....geometry.terrain.proportions import Proportions
+from ....geometry.terrain.simplify import Progress
+from ...core import meshes
+from ..types import Mesh
+
+# Holds a region's own heights where dividing by the vertical scale would not give them back exactly.
+SOURCE_HEIGHTS = ".height_field_source"
+
+
+def terrain_mesh(
+    name: str,
+    elevation: Elevation,
+    proportions: Proportions,
+    meshing: Meshing,
+    progress: Progress = lambda share: None,
+) -> tuple[Mesh, float]:
+    """The mesh, and its largest vertical distance from a sample."""
+    surface, error = terrain_surface(elevation.values, *proportions, meshing, progress)
+    mesh: Any = meshes.new_mesh(name, surface)
+    del surface
+    _map_from_above(mesh, proportions.extent)
+    _remember(mesh, elevation, proportions)
+    if elevation.is_region and proportions.z_scale != 1:
+        source = elevation.values[nearest_samples(mesh)]
+        meshes.write_attribute(mesh, SOURCE_HEIGHTS, "FLOAT", "POINT", source)
+    return mesh, error
+
+
+def nearest_samples(mesh: Mesh) -> tuple[np.ndarray, np.ndarray]:
+    """The row and column of each vertex of a mesh that has just been made."""
+    record, positions = mesh.height_field, meshes.read_positions(mesh)
+    rows = np.rint(positions[:, 1] * ((record.rows - 1) / record.depth))
+    columns = np.rint(positions[:, 0] * ((record.columns - 1) / record.width))
+    return rows.astype(np.int32), columns.astype(np.int32)
+
+
+def _remember(mesh: Mesh, elevation: Elevation, proportions: Proportions) -> None:
+    record = mesh.height_field
+    if elevation.in_metres:
+        record.source = "REGION" if elevation.is_region else "ELEVATION"
+    else:
+        record.source = "FRACTIONS" if elevation.is_region else "PICTURE"
+    record.rows, record.columns = elevation.values.shape
+    record.width, record.depth = proportions.extent
+    record.z_scale = proportions.z_scale
+    if elevation.water is not None:
+        record.water_height = elevation.water
+
+
+def _map_from_above(mesh: Mesh, extent: tuple[float, float]) -> None:
+    """Give UVs that fill the unit square.
+
+    They are the largest array of all, so they are made only once the surface's arrays have been freed.
+    """
+    plan = np.divide(meshes.read_positions(mesh)[:, :2], np.array(extent, np.float32), order="C")
+    pairs = plan.view(np.uint64).reshape(-1)  # one gather moves both numbers
+    uvs = pairs[meshes.read_attribute(mesh, ".corner_vert")]
+    del plan, pairs
+    meshes.write_uvs(mesh, uvs.view(np.float32))

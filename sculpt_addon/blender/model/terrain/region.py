@@ -1,0 +1,55 @@
+"""A region's terrain in and out of the scene, at one sample a metre, for code that has no file to name."""
+
+from pathlib import PurePath
+from typing import cast
+
+import bpy
+from bpy.types import Context
+
+from ....formats.terrain import EXTENSIONS
+from ....formats.terrain.elevation import Reading
+from ....formats.terrain.readers import read_elevation
+from ....formats.terrain.region import encode_r32
+from ....geometry.terrain.meshing import Meshing
+from ....geometry.terrain.proportions import Proportions
+from ...core.images import decode_with_blender
+from ..types import Object
+from .objects import terrain_mesh
+from .sampling import sample_heights
+
+
+def terrain_object(
+    name: str, data: bytes, suffix: str = ".r32", size: tuple[int, int] | None = None
+) -> Object:
+    """An object in metres, not yet in a scene, from a terrain file that ends in `suffix`.
+
+    `size` is the region's, east and north. It settles the shape of a file that has no header.
+    """
+    meshing = Meshing(quads=True)  # which suit brushes and subdivision
+    fits = size is not None and len(data) in [size[0] * size[1] * sample for sample in (2, 4, 13)]
+    reading = Reading(
+        PurePath(f"terrain{suffix}"),
+        "OPENSIM",
+        size[0] if size and fits else 0,
+        decode=decode_with_blender,
+        admit=meshing.admit,
+    )
+    elevation = read_elevation(data, reading)
+    if EXTENSIONS.get(suffix.lower()) == "TERRAGEN" and elevation.cell:  # OpenSimulator ignores its scale
+        elevation.values /= elevation.cell[0]
+    elevation.is_region = elevation.in_metres = True
+    rows, columns = elevation.values.shape
+    mesh, _ = terrain_mesh(name, elevation, Proportions((columns - 1, rows - 1), 1), meshing)
+    return cast(Object, bpy.data.objects.new(name, mesh))
+
+
+def terrain_r32(
+    context: Context, obj: Object, size: tuple[int, int] | None = None
+) -> tuple[bytes, tuple[int, int]]:
+    """The object as it is shown, as the bytes of a .r32 file, and that file's columns and rows.
+
+    `size` is the region's, east and north; the terrain is stretched to fill it. Without it the terrain
+    keeps the size that it came with.
+    """
+    heights = sample_heights(context, obj, *(size or (0, 0))).heights
+    return encode_r32(heights), (heights.shape[1], heights.shape[0])

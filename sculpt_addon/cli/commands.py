@@ -1,0 +1,161 @@
+"""What each command does with one input. They call what the operators call."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..blender.core import scene
+from ..blender.core.operators import PICTURE_EXTENSIONS
+from ..blender.features.batch import models
+from ..blender.features.batch.operators import filled
+from ..blender.features.gltf.exporting import LISTENING
+from ..blender.features.linkset.operators import import_build
+from ..blender.features.sculpt.files import export_maps, import_map
+from ..blender.features.sculpt.operators import BAKEABLE_TYPES
+from ..blender.features.sculpt_fit.fitting import add_fitted
+from ..blender.features.shape.add_prim import new_prim
+from ..blender.features.terrain.importing import import_height_field
+from ..blender.model.face_maps.legacy import adopt_file
+from ..blender.model.sculpt.baking import bake_object
+from ..blender.model.types import Object
+from ..errors import NotAGridError, PrimwrightError, ShapeError, naming
+from ..formats import linkset, terrain
+from ..formats.sculpt_map import KINDS
+from ..report import Report
+
+Values = dict[str, Any]
+_MODELS = [*models.WRITERS]
+
+
+class Task(NamedTuple):
+    context: Any  # of an empty file
+    source: Path
+    target: Path
+    values: Values  # the options that were given
+    report: Report
+    failures: list[str]  # of parts of the input, which the rest outlives
+
+
+class Command(NamedTuple):
+    summary: str
+    operators: Sequence[str]  # whose properties are its options
+    input_name: str
+    reads: Sequence[str]  # the endings that it picks out of a folder; none if its input is not a file
+    writes: Sequence[str]  # the first is the default
+    convert: Callable[[Task], None]
+
+
+def _sculpt(task: Task) -> None:
+    _save(task, [import_map(task.source, filled("import_mesh.sculpt_map", task.values), task.report)()])
+
+
+def _prim(task: Task) -> None:
+    _save(
+        task,
+        [new_prim(filled("mesh.prim_add", task.values | {"shape": task.source.name.upper()}), task.report)],
+    )
+
+
+def _terrain(task: Task) -> None:
+    options = filled("import_mesh.height_field", task.values)
+    _save(task, [import_height_field(task.context, task.source, options, task.report)])
+
+
+def _linkset(task: Task) -> None:
+    """A model stores a shared mesh once. A .blend file is for editing, so there each prim has its own."""
+    options = filled("import_scene.linkset", {"linked": task.target.suffix.lower() != ".blend"} | task.values)
+    _save(task, import_build(task.context, task.source, options, task.report))
+
+
+def _gltf(task: Task) -> None:
+    models.open_model(task.source)
+    if adopted := adopt_file():
+        task.report.info(f"took over face maps from before Blender 4.0: {', '.join(adopted)}")
+    LISTENING.set(task.report)
+    models.save_model(task.target, **task.values)
+
+
+def _save(task: Task, objects: list[Object]) -> None:
+    scene.add_objects(task.context, objects)
+    LISTENING.set(task.report)
+    models.save_model(task.target)
+
+
+def _bake(task: Task) -> None:
+    models.open_model(task.source)
+    context = task.context
+    scene.leave_edit_mode(context)
+    context.scene.cursor.location = (0, 0, 0)
+    objects = [obj for obj in context.visible_objects if obj.type in BAKEABLE_TYPES]
+    if not objects:
+        raise ShapeError("it has no visible mesh or surface. Check that the file is whole")
+    grids: list[Object] = []
+    for obj in objects:
+        names = (obj.name, f"{obj.name}-") if len(objects) > 1 else (task.target.stem, "")
+        try:
+            grids += [obj] if _is_grid(task, obj) else _fit(task, obj, *names)
+        except PrimwrightError as error:
+            task.failures.append(str(error))
+    if not grids:
+        raise ShapeError("; ".join(task.failures))
+    context.view_layer.update()
+    export_maps(context, grids, task.target, filled("export_mesh.sculpt_map", task.values), task.report)
+
+
+def _fit(task: Task, obj: Object, name: str, prefix: str) -> list[Object]:
+    """The largest part's sculpt takes `name`, and the others a number after `prefix`. Their maps follow."""
+    parts = add_fitted(task.context, obj, filled("object.sculpt_fit", task.values), task.report)[::-1]
+    obj.name = "Source"
+    for number, part in enumerate(parts, 1):
+        part.name = name if number == 1 else f"{prefix}{number}"
+    return parts
+
+
+def _is_grid(task: Task, obj: Object) -> bool:
+    try:
+        with naming(obj.name):
+            bake_object(task.context, obj)
+    except NotAGridError:
+        return False
+    return True
+
+
+COMMANDS = {
+    "sculpt": Command(
+        "sculpt maps -> models", ["import_mesh.sculpt_map"], "MAP", PICTURE_EXTENSIONS, _MODELS, _sculpt
+    ),
+    "bake": Command(
+        "models -> sculpt maps; whatever is not a grid is fitted",
+        ["export_mesh.sculpt_map", "object.sculpt_fit"],
+        "MODEL",
+        [*models.READERS],
+        [*KINDS],
+        _bake,
+    ),
+    "prim": Command("one prim -> a model", ["mesh.prim_add"], "SHAPE", [], _MODELS, _prim),
+    "terrain": Command(
+        "height data -> models",
+        ["import_mesh.height_field"],
+        "FILE",
+        [*terrain.EXTENSIONS],
+        _MODELS,
+        _terrain,
+    ),
+    "linkset": Command(
+        "archives and backups -> models. Alike prims are linked duplicates, except in a .blend",
+        ["import_scene.linkset"],
+        "FILE",
+        linkset.IMPORT_SUFFIXES,
+        _MODELS,
+        _linkset,
+    ),
+    "gltf": Command(
+        ".blend -> glTF with face maps and vertex groups. The options are those of Blender's exporter, "
+        "but modifiers are applied by default, unless that would lose shape keys",
+        ["export_scene.gltf"],
+        "BLEND",
+        [".blend"],
+        [".glb", ".gltf"],
+        _gltf,
+    ),
+}

@@ -1,0 +1,18 @@
+"""What a piece of work has to tell the user. Operators and the command line each show it in their own way."""
+
+from typing import Literal
+
+
+class Report:
+    def __init__(self) -> None:
+        self.lines: list[tuple[Literal["INFO", "WARNING"], str]] = []
+        self.figures: dict[str, object] = {}  # for scripts: numbers and names that the lines also give
+
+    def info(self, *lines: str) -> None:
+        self.lines += [("INFO", line) for line in lines]
+
+    def warn(self, *lines: str) -> None:
+        self.lines += [("WARNING", line) for line in lines]
+
+    def texts(self, level: str) -> list[str]:
+        return [text for each, text in self.lines if each == level]
