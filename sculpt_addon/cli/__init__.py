@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ..blender.features.batch import models
-from ..blender.features.batch.operators import Option, mute_blender, options_of
+from ..blender.features.batch.operators import Option, options_of
 from ..errors import FileError, PrimwrightError
 from ..formats.batch import Job, plan
 from ..formats.files import making_folder, replacing
@@ -36,6 +36,15 @@ def main(arguments: list[str]) -> int:
         print(f"primwright: {error}", file=sys.stderr)
         return EXIT_FAILED
     return _Batch(command, jobs, parsed).run()
+
+
+def mute_blender() -> None:
+    """From here on only Python's own prints are shown, and not what Blender's C code writes."""
+    sys.stdout.flush()
+    sys.stdout, sys.stderr = (os.fdopen(os.dup(number), "w", 1, "utf-8", "replace") for number in (1, 2))
+    with Path(os.devnull).open("wb") as nowhere:
+        for number in (1, 2):
+            os.dup2(nowhere.fileno(), number)
 
 
 def _ending(chosen: str | None, out: str, command: Command) -> str:

@@ -43,3 +43,70 @@ def play(window):
     run(bpy.ops.object.mode_set, mode="EDIT")
     yield
     print("PLAYED")
+
+
+def edit_many(window, archive):
+    """With mouse and keys: Alt-edit and Copy to Selected on an import, then drag and duplicate a skirt."""
+    import bpy
+
+    def run(operator, **properties):
+        with window.in_view():
+            operator("EXEC_DEFAULT", True, **properties)
+
+    def row(pixels_down):
+        sidebar = window.region("UI")
+        return sidebar.x + int(0.65 * sidebar.width), sidebar.y + sidebar.height - pixels_down
+
+    def hollows():
+        return [round(obj.data.prim.hollow, 2) for obj in bpy.data.objects if obj.name.startswith("Post")]
+
+    run(bpy.ops.import_scene.linkset, filepath=archive, land=False, lod="LOWEST")
+    run(bpy.ops.object.select_pattern, pattern="Post*", extend=False)
+    window.window.view_layer.objects.active = bpy.data.objects["Post"]
+    yield from window.open_sidebar()
+    hollow, count = row(143), len(hollows())
+    window.window.event_simulate("MOUSEMOVE", "NOTHING", x=hollow[0], y=hollow[1])
+    yield
+    window.press("LEFTMOUSE", *hollow, alt=True)
+    yield
+    for key, digit in ("FIVE", "5"), ("ZERO", "0"):
+        window.window.event_simulate(key, "PRESS", x=hollow[0], y=hollow[1], unicode=digit)
+    window.press("RET", *hollow, alt=True)
+    yield
+    assert hollows() == [0.5] * count and count > 5, hollows()
+    bpy.data.objects["Post"].data.prim.hollow = 0.25
+    assert hollows() == [0.25] + [0.5] * (count - 1)
+    window.window.event_simulate("MOUSEMOVE", "NOTHING", x=hollow[0] + 2, y=hollow[1])
+    yield
+    with bpy.context.temp_override(window=window.window, area=window.area(), region=window.region("UI")):
+        bpy.ops.ui.copy_to_selected_button()
+    assert hollows() == [0.25] * count
+
+    def tapers(name):
+        return sorted(round(piece.data.prim.taper[1], 2) for piece in bpy.data.objects[name].children)
+
+    run(bpy.ops.object.prim_skirt_add, count=8)
+    yield
+    before, (x, y) = tapers("Skirt"), row(193)
+    window.window.event_simulate("MOUSEMOVE", "NOTHING", x=x, y=y)
+    yield
+    window.window.event_simulate("LEFTMOUSE", "PRESS", x=x, y=y)
+    for step in (10, 30, 50):
+        window.window.event_simulate("MOUSEMOVE", "NOTHING", x=x + step, y=y)
+        yield
+    dragged = tapers("Skirt")
+    assert dragged != before, "the panels are fitted while the slider is still held"
+    window.window.event_simulate("LEFTMOUSE", "RELEASE", x=x + 50, y=y)
+    yield
+    for redo, expected in (False, before), (True, dragged):
+        window.press("Z", 200, 400, ctrl=True, shift=redo)
+        yield
+        assert tapers("Skirt") == expected
+    window.press("D", 200, 400, shift=True)
+    window.press("RET", 220, 400)
+    yield
+    bpy.data.objects["Skirt.001"].children[0].data.prim.hollow = 0.5
+    yield
+    for name, value in ("Skirt", 0), ("Skirt.001", 0.5):
+        assert [piece.data.prim.hollow for piece in bpy.data.objects[name].children] == [value] * 8
+    print("PLAYED")

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from scripts.host import ROOT
 from scripts.pictures.window import in_window
 from tests.outside import prim_scenario
 
@@ -11,3 +12,8 @@ from tests.outside import prim_scenario
 @pytest.mark.skipif(not shutil.which("Xvfb"), reason="needs Xvfb")
 def test_panels_draw_and_undo_works():
     assert "PLAYED" in in_window(prim_scenario.play, size=(900, 1200))
+
+
+@pytest.mark.skipif(not shutil.which("Xvfb"), reason="needs Xvfb")
+def test_many_prims_and_a_skirt_are_edited_with_mouse_and_keys():
+    assert "PLAYED" in in_window(prim_scenario.edit_many, str(ROOT / "examples/island.oar"))

@@ -1,6 +1,4 @@
-"""An object's transform as a place, a turn and three positive sizes."""
-
-from typing import NamedTuple
+"""Taking an object's transform apart."""
 
 import bpy
 import numpy as np
@@ -8,45 +6,9 @@ from bpy.types import Object
 from mathutils import Matrix
 
 from ...errors import ShapeError
+from ...geometry.frames import Frame
 
-_MOST_SHEAR = 1e-3
 _LEAST_SHEAR = 1e-4  # less is the noise of a 32-bit matrix
-
-
-class Frame(NamedTuple):
-    position: np.ndarray  # (3,)
-    axes: np.ndarray  # (3, 3), unit columns; left-handed if the object is mirrored
-    size: np.ndarray  # (3,)
-
-    @property
-    def is_mirrored(self) -> bool:
-        return bool(np.linalg.det(self.axes) < 0)
-
-    @property
-    def is_sheared(self) -> bool:
-        return bool(np.abs(self.axes.T @ self.axes - np.eye(3)).max() > _MOST_SHEAR)
-
-    def flipped(self, signs: np.ndarray) -> "Frame":
-        return self._replace(axes=self.axes * signs)
-
-    def squared(self) -> "Frame":
-        """With the nearest axes that stand at right angles."""
-        left, _, right = np.linalg.svd(self.axes)
-        return self._replace(axes=left @ right)
-
-    def holding(self, inner: np.ndarray) -> "Frame":
-        """The frame of what the transform `inner` (3, 4) places in this one."""
-        matrix = self.axes * self.size @ inner
-        size = np.linalg.norm(matrix[:, :3], axis=0)
-        return Frame(self.position + matrix[:, 3], matrix[:, :3] / size, size)
-
-    def within(self, root: "Frame") -> "Frame":
-        return Frame(root.axes.T @ (self.position - root.position), root.axes.T @ self.axes, self.size)
-
-    def rotation(self) -> tuple[float, ...]:
-        """A quaternion: x, y, z, w."""
-        turn = Matrix(self.axes.tolist()).to_quaternion()
-        return turn.x, turn.y, turn.z, turn.w
 
 
 def frame_of(obj: Object) -> Frame:
@@ -86,3 +48,9 @@ def own_axes(obj: bpy.types.Object) -> tuple[np.ndarray, np.ndarray]:
     stretch = turn.T @ matrix
     is_sheared = (np.abs(stretch - np.diag(scale)) > _LEAST_SHEAR * np.abs(scale)).any()
     return turn, stretch if is_sheared else np.diag(scale)
+
+
+def quaternion(frame: Frame) -> tuple[float, ...]:
+    """x, y, z, w."""
+    turn = Matrix(frame.axes.tolist()).to_quaternion()
+    return turn.x, turn.y, turn.z, turn.w

@@ -7,6 +7,7 @@ value which a limit held back returns when the limit lifts, whatever order they 
 from functools import lru_cache
 from typing import Any
 
+from ...formats.records import from_json
 from ...geometry.prim import tab
 from ...geometry.prim.detail import Lod
 from ...geometry.prim.tab import Tab
@@ -16,7 +17,7 @@ from .types import Mesh
 
 
 def volume_of(mesh: Mesh) -> Volume:
-    return stored.from_json(Volume, mesh.prim.volume_json)
+    return from_json(Volume, mesh.prim.volume_json)
 
 
 def lod_of(mesh: Mesh) -> Lod:
@@ -43,7 +44,7 @@ def ask(mesh: Mesh, control: str, value: Any) -> None:
 
 
 def _asked(volume: Volume, text: str) -> Tab:
-    return stored.from_json(Tab, text) if text else tab.to_tab(volume)
+    return from_json(Tab, text) if text else tab.to_tab(volume)
 
 
 @lru_cache(maxsize=16)

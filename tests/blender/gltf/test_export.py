@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sculpt_addon.blender.core import vertex_groups
-from sculpt_addon.blender.features.gltf import schema as layout
+from sculpt_addon.formats import gltf as layout
 from tests.blender.face_maps.making import (
     add_group,
     add_map,

@@ -181,3 +181,12 @@ def test_any_history_gives_the_loop_that_its_settings_give_afresh(steps):
         np.testing.assert_allclose(ours.positions, theirs.positions, atol=1e-6)
         np.testing.assert_allclose(ours.uvs, theirs.uvs, atol=1e-4)
         assert [slot.name for slot in piece.material_slots] == [slot.name for slot in twin.material_slots]
+
+
+def test_a_picture_that_is_taken_off_is_let_go(picture):
+    loop = add("prim_skirt_add", count=5, picture=picture)
+    image = loop.prim_loop.picture
+    for flare in 0.4, 0.5:
+        loop.prim_loop.flare = flare
+    loop.prim_loop.picture = None
+    assert image.users == 0

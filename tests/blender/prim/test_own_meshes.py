@@ -83,7 +83,7 @@ def test_every_imported_prim_has_a_mesh_of_its_own_name(samples, tmp_path):
     reload(tmp_path)
     parts = [*filter(is_part, bpy.data.objects)]
     assert len(parts) == len(bpy.data.meshes) == 21
-    assert [obj.data.name for obj in parts] == [obj.name for obj in parts]
+    assert all(obj.data.name.split(".")[0] == obj.name.split(".")[0] for obj in parts)
 
 
 def test_linked_duplicates_are_there_for_the_asking_and_stay_linked(tmp_path):

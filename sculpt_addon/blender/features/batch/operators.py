@@ -3,10 +3,7 @@
 import contextlib
 import io
 import math
-import os
-import sys
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import bpy
@@ -94,12 +91,3 @@ def _one_line(message: str) -> str:
     if "Traceback" not in message:
         return "; ".join(lines)
     return next(line for line in reversed(lines) if not line.startswith("Location: "))
-
-
-def mute_blender() -> None:
-    """From here on only Python's own prints are shown, and not what Blender's C code writes."""
-    sys.stdout.flush()
-    sys.stdout, sys.stderr = (os.fdopen(os.dup(number), "w", 1, "utf-8", "replace") for number in (1, 2))
-    with Path(os.devnull).open("wb") as nowhere:
-        for number in (1, 2):
-            os.dup2(nowhere.fileno(), number)

@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 
 import bpy
 
+from ....formats import gltf as schema
 from ....report import Report
 from ...core import vertex_groups
 from ...model import properties
 from ...model.face_maps import legacy, members
 from ...model.face_maps.names import map_names
-from . import OPTIONS, injection, schema
+from . import OPTIONS, injection
 
 Settings = dict[str, Any]
 LISTENING: ContextVar[Report] = ContextVar(

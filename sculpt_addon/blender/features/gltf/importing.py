@@ -14,11 +14,11 @@ import numpy as np
 from io_scene_gltf2.io.com import gltf2_io
 from io_scene_gltf2.io.imp.gltf2_io_binary import BinaryData
 
+from ....formats import gltf as schema
 from ...core import meshes, vertex_groups
 from ...core.text import shortened
 from ...model.face_maps import members
 from ...model.face_maps.names import map_names
-from . import schema
 
 MAX_UV_LAYERS = 8  # Blender's limit
 MAX_FACE_MAPS = 4096

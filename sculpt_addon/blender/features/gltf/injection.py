@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from io_scene_gltf2.io.com import gltf2_io
 
-from . import schema
+from ....formats import gltf as schema
 
 _CREATOR_FIELDS = ("blender_mesh", "blender_vertex_groups")
 _SPARSE_JSON_BYTES = 250  # about what a sparse accessor adds to the JSON

@@ -18,6 +18,7 @@ from ....formats.images import MAX_FILE_BYTES
 from ....formats.sculpt_map import decode_map, encode_map
 from ....geometry.prim.face_settings import FaceSettings
 from ....geometry.prim.sizes import LARGEST_SIDE
+from ....geometry.sculpt.rounding import Baked
 from ....geometry.sculpt.sculpt_map import MAX_LOSSLESS_PIXELS, SculptMap
 from ....report import Report
 from ...core import images
@@ -27,7 +28,7 @@ from ...core.properties import Options
 from ...model.controls.sculpt import parse_map_size
 from ...model.faces.materials import Palette
 from ...model.faces.textures import open_texture
-from ...model.sculpt.baking import Baked, bake_object
+from ...model.sculpt.baking import bake_object
 from ...model.sculpt.objects import MADE_FROM, map_image, new_sculpt_data, object_for
 from ...model.types import Object
 

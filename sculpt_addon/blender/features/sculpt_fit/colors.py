@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 
 from ....errors import FileError, PrimwrightError, ShapeError
-from ....geometry.colors import to_linear
+from ....geometry.colors import sample_picture, to_linear
 from ...core import images, meshes
 from ...model.types import Object
 
@@ -83,7 +83,9 @@ class ColorReader:
         vector = node.inputs["Vector"]
         uvs = self._value(vector, spots) if vector.is_linked else self._uvs("", spots)
         uvs = np.broadcast_to(uvs[..., :2], (len(spots.corners), 2))
-        colors = _sample(self._pixels(node.image), uvs, node.extension, node.interpolation != "Closest")
+        colors = sample_picture(
+            self._pixels(node.image), uvs, node.extension, node.interpolation != "Closest"
+        )
         if not node.image.is_float and node.image.colorspace_settings.name == "sRGB":
             colors[:, :3] = to_linear(colors[:, :3])
         return colors
@@ -129,18 +131,3 @@ def _color_socket(material: bpy.types.Material | None) -> Any:
                 each for each in node.inputs if each.type == "SHADER" or each.name in {"Base Color", "Color"}
             ]
     return None
-
-
-def _sample(pixels: np.ndarray, uvs: np.ndarray, extension: str, is_smooth: bool) -> np.ndarray:
-    """(N, 4) from `pixels` (H, W, 4), as an Image Texture node reads them."""
-    size = np.array(pixels.shape[1::-1])
-    first, share = np.divmod(np.nan_to_num(uvs) * size - 0.5, 1)
-    share = share if is_smooth else np.rint(share)
-    colors = np.zeros((len(uvs), 4))
-    for step in np.ndindex(2, 2):
-        place = first.astype(int) + step
-        if extension == "MIRROR":
-            place = np.minimum(place % (2 * size), ~place % (2 * size))
-        x, y = (place % size if extension == "REPEAT" else place.clip(0, size - 1)).T
-        colors += np.where(step, share, 1 - share).prod(axis=1, keepdims=True) * pixels[y, x]
-    return colors

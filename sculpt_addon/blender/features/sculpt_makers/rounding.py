@@ -10,14 +10,15 @@ from mathutils import Matrix, Vector
 
 from ....errors import ShapeError
 from ....geometry.sculpt.grid import CELL_BUDGETS
+from ....geometry.sculpt.rounding import Baked
 from ...core import meshes
 from ...core.frames import own_axes
 from ...core.scene import is_local
-from ...model.faces.materials import is_ours
+from ...model.building import remove_unused
 from ...model.faces.store import faces_of
 from ...model.kinds import has_faces
 from ...model.live import is_edited
-from ...model.sculpt.baking import Baked, bake_object
+from ...model.sculpt.baking import bake_object
 from ...model.sculpt.objects import map_image, new_sculpt
 from ...model.types import Object
 from .previews import PREVIEW_KEY, preview_collection, previews
@@ -43,7 +44,7 @@ def preview_levels(context: Context, obj: Object, map_size: tuple[int, int] | No
         level.show_name = level[PREVIEW_KEY] = True
         if obj.material_slots:
             made, level.data.materials[0] = level.data.materials[0], obj.material_slots[0].material
-            _remove_unused(made)
+            bpy.data.batch_remove([made] * (not made.users))
         collection.objects.link(level)
     return baked
 
@@ -56,17 +57,13 @@ def remove_previews(context: Context) -> None:
             del obj[PREVIEW_KEY]
             continue
         bpy.data.objects.remove(obj)
-        _remove_unused(mesh, mesh.sculpt.map, *(each for each in mesh.materials if each and is_ours(each)))
+        image = mesh.sculpt.map
+        remove_unused([mesh])
+        bpy.data.batch_remove([image] * bool(image and not image.users))
     collection = preview_collection(context)
     context.scene.pop(PREVIEW_KEY, "")
     if collection and not collection.objects and not collection.children:
         bpy.data.collections.remove(collection)
-
-
-def _remove_unused(*blocks: Any) -> None:
-    for block in blocks:
-        if block and not block.users:
-            bpy.data.batch_remove([block])
 
 
 def snap_to_bytes(context: Context, obj: Object) -> float:

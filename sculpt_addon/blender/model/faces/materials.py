@@ -5,16 +5,17 @@ A material that the user has changed or renamed is theirs from then on: it is ne
 
 import itertools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from operator import attrgetter
 from typing import Any
 
 import bpy
 
+from ....formats.records import to_json
 from ....geometry.prim.face_settings import BLANK_FACE, LOOK, FaceSettings
 from ...core.checksums import checksum
-from ...core.text import MAX_NAME_BYTES, shortened
+from ...core.text import MAX_NAME_BYTES, blenders_order, shortened
 from .. import stored
 from ..controls.faces import IMAGE_POINTERS
 from ..kinds import has
@@ -38,6 +39,13 @@ class Palette:
         self._earlier = {material.name: material for material in bpy.data.materials if not material.library}
         self._materials: dict[tuple[str, FaceSettings], Material] = {}
         self._latest: dict[tuple[bool, ...], Material] = {}  # by which of the fields are blank
+
+    def prepare(self, faces: Iterable[FaceSettings]) -> None:
+        """Make these faces' materials, named by look, in the order that is quickest."""
+        for look in sorted(
+            dict.fromkeys(map(look_of, faces)), key=lambda look: blenders_order(_name("", look))
+        ):
+            self.material(look)
 
     def material(self, face: FaceSettings, label: str = "") -> Material:
         key = label, look = "" if self.is_named_by_look else label, look_of(face)
@@ -70,7 +78,7 @@ def look_of(face: FaceSettings) -> FaceSettings:
 def look_text(look: FaceSettings) -> str:
     """As a material keeps it: to four digits, and with no blank field, so that a new field changes none."""
     rounded = {field: _rounded(getattr(look, field)) for field in LOOK if field not in IMAGE_POINTERS}
-    return stored.to_json(FaceSettings(**rounded))
+    return to_json(FaceSettings(**rounded))
 
 
 def _rounded(value: Any) -> Any:

@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import Any
 
 from ....errors import ShapeError
+from ....formats.records import from_json, to_json
 from ....geometry.prim.face_settings import ALL_SIDES, BLANK_FACE, FaceSettings
 from ...core.images import image_called
 from .. import stored
@@ -58,7 +59,7 @@ def write_entries(mesh: Mesh, entries: Mapping[str, FaceSettings], known: Images
     for role, face in entries.items():
         entry = group.entries.add()
         entry.name = role
-        entry.values_json = stored.to_json(face._replace(**_NO_IMAGES))
+        entry.values_json = to_json(face._replace(**_NO_IMAGES))
         point_at_images(entry, face, images)
     mesh.prim_version = stored.VERSION
     group.has_planar = any(face.mapping == "PLANAR" for face in entries.values())
@@ -91,7 +92,7 @@ def image_names(group: Group) -> list[str]:
 
 @lru_cache(maxsize=1024)
 def _face(text: str, *images: Any) -> FaceSettings:
-    return stored.from_json(FaceSettings, text)._replace(**dict(zip(IMAGE_POINTERS, images, strict=True)))
+    return from_json(FaceSettings, text)._replace(**dict(zip(IMAGE_POINTERS, images, strict=True)))
 
 
 @lru_cache(maxsize=256)

@@ -18,10 +18,11 @@ from ....formats.linkset.model import (
     Sculpt,
 )
 from ....formats.sculpt_map import encode_map
+from ....geometry.frames import Frame, applied_transform, same_points
 from ....geometry.prim.face_settings import FaceSettings
 from ....geometry.prim.sweep import prim_surface
 from ...core import meshes
-from ...core.frames import Frame, frame_of, signed_scale
+from ...core.frames import frame_of, quaternion, signed_scale
 from ..faces.materials import draws
 from ..faces.store import faces_of
 from ..kinds import has_faces, is_part, is_prim, is_sculpt, is_terrain, is_water
@@ -89,14 +90,14 @@ class _Collector:
         parts, frames = zip(*map(self._part, members), strict=True)
         root = frames[0]
         placed = [
-            part._replace(position=tuple(frame.position.tolist()), rotation=frame.rotation())
+            part._replace(position=tuple(frame.position.tolist()), rotation=quaternion(frame))
             for part, frame in zip(parts, (frame.within(root) for frame in frames), strict=True)
         ]
         placed[0] = placed[0]._replace(position=ORIGIN, rotation=UNTURNED)
         # In-world a linkset goes by its root's name.
         if head.type == "EMPTY" and len(members) > 1 and names.is_renamed(head):
             placed[0] = placed[0]._replace(name=names.in_world_name(head))
-        return Linkset(tuple(placed), tuple(root.position.tolist()), root.rotation())
+        return Linkset(tuple(placed), tuple(root.position.tolist()), quaternion(root))
 
     def _part(self, obj: Object) -> tuple[Part, Frame]:
         """`read_part`, with what the scene shows besides, and with its assets put in the build."""
@@ -117,7 +118,10 @@ class _Collector:
 
     def _prim(self, obj: Object, part: Part, frame: Frame) -> tuple[Part, Frame]:
         edited = is_edited(obj.data)
-        if edited and (applied := _applied(obj.data)) is not None:
+        applied = (
+            applied_transform(_built_positions(obj.data), meshes.read_positions(obj.data)) if edited else None
+        )
+        if applied is not None:
             frame, edited = frame.holding(applied), False
         if edited or obj.modifiers or obj.data.shape_keys:
             self.build.summary.add("Prims with hand edits or modifiers, written without them", obj.name)
@@ -130,7 +134,7 @@ class _Collector:
         points = _built_positions(obj.data)
         flips = _FLIPS[np.argsort(signed_scale(obj) > 0, kind="stable")]  # the user's own axis first
         for flip in flips:
-            if _same_points(points, points * flip):
+            if same_points(points, points * flip):
                 self.build.summary.add("Mirrored prims, turned instead; check their textures", obj.name)
                 return frame.flipped(flip)
         self.build.summary.add("Mirrored prims that no turn can match, written unmirrored", obj.name)
@@ -173,25 +177,7 @@ def _built_positions(mesh: Mesh) -> np.ndarray:
     return prim_surface(volume_of(mesh), lod_of(mesh)).positions
 
 
-def _applied(mesh: Mesh) -> np.ndarray | None:
-    """(3, 4): the transform that has moved all of a prim's vertices, as Apply Scale and Set Origin do."""
-    built, now = _built_positions(mesh), meshes.read_positions(mesh)
-    if built.shape != now.shape or np.allclose(built, now, 0, 1e-6):
-        return None
-    built = np.column_stack([built, np.ones(len(built))]).astype(float)
-    matrix = np.linalg.lstsq(built, now, rcond=None)[0]
-    fits = np.allclose(built @ matrix, now, 1e-6, 1e-5 * np.ptp(now, axis=0).max())
-    return matrix.T if fits and np.linalg.matrix_rank(matrix[:3]) == 3 else None
-
-
 def _mirrored_by_flag(part: Part, sculpt: Sculpt, frame: Frame) -> tuple[Part, Frame]:
     if frame.is_mirrored:
         sculpt, frame = sculpt.mirrored(), frame.flipped(_FLIPS[0])
     return part._replace(sculpt=sculpt), frame
-
-
-def _same_points(first: np.ndarray, second: np.ndarray) -> bool:
-    def cells(points: np.ndarray) -> np.ndarray:
-        return np.unique(np.rint(points * 997.3), axis=0)  # round values miss the walls of these cells
-
-    return np.array_equal(cells(first), cells(second))

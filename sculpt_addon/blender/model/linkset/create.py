@@ -1,12 +1,13 @@
 """From a build to Blender's objects."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import bpy
 
 from ....formats.linkset.model import Build, Linkset, Part
 from ....geometry.rotations import euler_angles, from_quaternions
+from ...core.text import blenders_order
 from ..part import names
 from ..part.objects import write_part
 from ..part.shapes import Shapes
@@ -19,39 +20,39 @@ def create_objects(build: Build, lod: str, linked: bool, show: Callable[[float],
 
     With `linked`, prims that are alike are linked duplicates.
     """
-    shapes = Shapes(build, lod, linked)
+    shapes = Shapes(build, lod)
     land = [obj for region in build.regions for obj in region_objects(region, build, shapes.palette)]
     # A lone prim stands in the linkset's place; several get an Empty there.
     entries: list[Linkset | Part] = []
     for linkset in build.linksets:
         lone = linkset.parts[0]._replace(position=linkset.position, rotation=linkset.rotation)
         entries += [lone] if len(linkset.parts) == 1 else [linkset, *linkset.parts]
-    shapes.prepare((entry for entry in entries if isinstance(entry, Part)), lambda share: show(share / 2))
-    return land + _link(build, _new_objects(entries, shapes, lambda share: show((1 + share) / 2)))
+    named = dict(zip(names.unique_names(entry.name for entry in entries), entries, strict=True))
+    parts = {name: entry for name, entry in named.items() if isinstance(entry, Part)}
+    shapes.prepare(parts, linked, lambda share: show(0.7 * share))
+    return land + _link(build, _new_objects(named, shapes, lambda share: show(0.7 + 0.3 * share)))
 
 
 def _new_objects(
-    entries: list[Linkset | Part], shapes: Shapes, show: Callable[[float], None]
+    entries: dict[str, Linkset | Part], shapes: Shapes, show: Callable[[float], None]
 ) -> list[Object]:
-    unique = names.unique_names(entry.name for entry in entries)
-    angles = euler_angles(from_quaternions([entry.rotation for entry in entries])).tolist()
-    objects: list[Any] = [None] * len(entries)
-    blank = bpy.data.meshes.new(".blank")
-    # Blender keeps its objects in a sorted list, and searches it for any that does not belong at the end.
-    order = sorted(range(len(entries)), key=lambda index: unique[index].encode().lower())
-    for done, index in enumerate(order):
-        show(done / len(entries))
-        entry = entries[index]
-        objects[index] = bpy.data.objects.new(unique[index], blank if isinstance(entry, Part) else None)
-        obj = objects[index]
-        obj.location, obj.rotation_euler = entry.position, angles[index]
+    turns = euler_angles(from_quaternions([entry.rotation for entry in entries.values()])).tolist()
+    angles, blank = dict(zip(entries, turns, strict=True)), bpy.data.meshes.new("~")
+    objects: dict[str, Any] = {}
+    for name in sorted(entries, key=blenders_order):
+        show(len(objects) / len(entries))
+        entry = entries[name]
+        obj = objects[name] = cast(
+            Object, bpy.data.objects.new(name, blank if isinstance(entry, Part) else None)
+        )
+        obj.location, obj.rotation_euler = entry.position, angles[name]
         if isinstance(entry, Part):
             write_part(obj, entry, shapes)
         else:
             obj.linkset.prim_name = entry.name
             obj.empty_display_size = min(max(entry.parts[0].size), 1)
     bpy.data.meshes.remove(blank)
-    return objects
+    return [objects[name] for name in entries]
 
 
 def _link(build: Build, objects: list[Object]) -> list[Object]:

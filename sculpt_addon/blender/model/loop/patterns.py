@@ -10,6 +10,7 @@ from typing import Any
 
 from mathutils import Matrix, Vector
 
+from ....formats.records import from_json
 from ....geometry.prim.face_settings import PLACING
 from ...core import meshes
 from ...core.checksums import checksum
@@ -50,9 +51,7 @@ def pattern_of(piece: Object) -> Pattern:
 def sections_of(pattern: Pattern) -> dict[str, Any]:
     """As a Part holds them."""
     texts = {section: getattr(pattern, section) for section in SECTIONS}
-    return {
-        key: stored.from_json(SECTIONS[key].record, text) if text else None for key, text in texts.items()
-    }
+    return {key: from_json(SECTIONS[key].record, text) if text else None for key, text in texts.items()}
 
 
 def mesh_checksum(mesh: Mesh) -> str:

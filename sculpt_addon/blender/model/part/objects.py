@@ -3,8 +3,6 @@
 A part's place and turn are left out, since they are measured within its linkset.
 """
 
-from typing import Any
-
 from ....formats.linkset.model import PLANT_CODES, PLANT_VOLUME, SCULPT_VOLUME, Build, Extras, Part, Sculpt
 from ....formats.linkset.texture_entry import read_faces
 from ....geometry.prim.face_settings import BLANK_FACE
@@ -91,10 +89,9 @@ def _replace_mesh(obj: Object, part: Part, shapes: Shapes | None, old: Part | No
         require_editable(before)
         live.require_no_obstacle(before)
     shapes = shapes or Shapes(Build(), by_look=has(before, "prim_faces", "is_named_by_look"))
-    shape, source, _ = shapes.drawn(part)
-    name = before.name if old else obj.name
-    mesh: Any = shapes.mesh(shape, name)
+    mesh, source = shapes.take(obj.name, part)
     if old:
+        name = before.name
         before.user_remap(mesh)  # linked duplicates follow
         building.remove_unused([before])
         mesh.name = name

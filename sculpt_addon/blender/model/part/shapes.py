@@ -1,6 +1,6 @@
 """The mesh for each part of a build."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -15,11 +15,13 @@ from ....geometry.prim.roles import face_roles
 from ....geometry.prim.sweep import prim_surface
 from ....geometry.prim.volume import Volume
 from ....geometry.surface import Surface
+from ...core.text import blenders_order
 from .. import building
 from ..faces.materials import Palette
 from ..prim import new_prim_mesh
 from ..sculpt import objects as sculpts
 from ..types import Mesh
+from . import names
 from .pictures import ImportedPictures
 from .source import Source, asset_text, shape_checksum
 
@@ -42,38 +44,48 @@ class Drawn(NamedTuple):
 
 
 class Shapes:
-    """Builds each shape once. Further parts of that shape get a copy, or with `linked` the same mesh."""
+    """Builds each shape once, and copies it for further parts."""
 
-    def __init__(self, build: Build, lod: str = "HIGH", linked: bool = False, by_look: bool = True) -> None:
-        self.build, self.lod, self.linked = build, lod, linked
+    def __init__(self, build: Build, lod: str = "HIGH", by_look: bool = True) -> None:
+        self.build, self.lod = build, lod
         self.pictures = ImportedPictures(build)
         self.palette = Palette(by_look, self.pictures.by_name)
         self.texts: dict[str, bpy.types.Text] = {}  # the assets of uploaded meshes
         self._drawn: dict[tuple[object, ...], Drawn] = {}
-        self._meshes: dict[Shape, Mesh] = {}
+        self._ready: dict[str, tuple[Mesh, Source]] = {}
         self._uploads: dict[Sculpt, tuple[Surface, int] | None] = {}
 
-    def prepare(self, parts: Iterable[Part], show: Callable[[float], None]) -> None:
-        """Images first, then materials, and before any object: Blender searches the later for the earlier."""
-        shapes: dict[Shape, None] = {}
-        for part in parts:
-            shape, _, note = self.drawn(part)
-            shapes[shape] = None
-            if note:
-                self.build.summary.add(note, part.name)
-        for done, shape in enumerate(shapes):
-            show(done / len(shapes))
-            self._meshes[shape] = self._new_mesh(f"~{done:06}", shape)  # which takes no name that is wanted
+    def prepare(self, parts: Mapping[str, Part], linked: bool, show: Callable[[float], None]) -> None:
+        """Make the meshes of the objects that will have these names. With `linked`, alike parts share one.
 
-    def mesh(self, shape: Shape, name: str) -> Mesh:
-        """For an object called `name`."""
-        mesh: Any = self._meshes.get(shape) or self._new_mesh(name, shape)
-        if not (self.linked and mesh.users):
-            mesh = mesh.copy() if mesh.users else mesh
-            mesh.name = name
-        return mesh
+        Images come first, then materials, meshes and objects: for each, Blender searches the later kinds.
+        """
+        drawn = {name: self._drawn_as(part) for name, part in parts.items()}
+        for name in (name for name in parts if drawn[name].note):
+            self.build.summary.add(drawn[name].note, parts[name].name)
+        shapes = dict.fromkeys(each.shape for each in drawn.values())
+        self.palette.prepare(face for shape in shapes for face in shape.faces)
+        latest: dict[Shape, tuple[Any, str]] = {}  # a mesh of the shape, and its part's name
+        for done, name in enumerate(
+            sorted(parts, key=lambda name: blenders_order(names.shown(parts[name].name)))
+        ):
+            show(done / len(parts))
+            (shape, source, _), stem = drawn[name], parts[name].name
+            mesh, earlier_stem = latest.get(shape) or (self._new_mesh(names.shown(stem), shape), None)
+            if earlier_stem is not None and not linked:
+                mesh = mesh.copy()
+                if earlier_stem != stem:  # for a new name Blender searches every mesh; a number is free
+                    mesh.name = names.shown(stem)
+            latest[shape], self._ready[name] = (mesh, stem), (mesh, source)
 
-    def drawn(self, part: Part) -> Drawn:
+    def take(self, name: str, part: Part) -> tuple[Mesh, Source]:
+        """The mesh for the object called `name`, and what the object is to keep beside it."""
+        if name in self._ready:
+            return self._ready.pop(name)
+        shape, source, _ = self._drawn_as(part)
+        return self._new_mesh(name, shape), source
+
+    def _drawn_as(self, part: Part) -> Drawn:
         size = part.size if "PLANAR" in [face.mapping for face in part.faces] else None
         key = part.volume, part.faces, part.sculpt, part.extras, bool(part.flexi), size
         return self._drawn.get(key) or self._drawn.setdefault(key, self._draw(part))

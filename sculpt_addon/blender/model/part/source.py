@@ -7,6 +7,7 @@ import bpy
 import numpy as np
 
 from ....formats.linkset.model import Asset, Extras, Ground, Sculpt
+from ....formats.records import from_json
 from ....geometry.prim.volume import Volume
 from ...core.checksums import checksum
 from .. import stored
@@ -24,7 +25,7 @@ class Source(NamedTuple):
 
 
 def source_of(obj: Object) -> Source:
-    return stored.from_json(Source, has(obj, "linkset", "stored") or "")
+    return from_json(Source, has(obj, "linkset", "stored") or "")
 
 
 def keep_source(obj: Object, source: Source) -> None:

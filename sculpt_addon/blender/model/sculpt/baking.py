@@ -1,38 +1,22 @@
 """From an object, as it is shown, to a sculpt map."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
 import bpy
 import numpy as np
 from bpy.types import Context
 
 from ....errors import NotAGridError, ShapeError
-from ....geometry.sculpt.bake import Box, bake_points, choose_box, resized, with_pinned_corners
-from ....geometry.sculpt.grid import Grid, layout, signed_volume
+from ....geometry.sculpt.bake import resized
+from ....geometry.sculpt.grid import Grid, layout
+from ....geometry.sculpt.rounding import Baked, Reading, read_edited, rounded, sign_of_volume
 from ....geometry.sculpt.sampling import Sheet, read_unwrapped
 from ....geometry.sculpt.sculpt_map import SculptMap, lossless_size
-from ....geometry.sculpt.stitching import closures, stitching_for
 from ...core import meshes
 from ...core.frames import own_axes, signed_scale
 from ..kinds import is_sculpt
 from ..types import Object, SculptSettings
 from .objects import GRID_ATTRIBUTE, stored_map
-
-
-class Baked(NamedTuple):
-    sculpt: SculptMap  # its size and centre are in metres, along the object's own axes
-    error: float  # the farthest that rounding to bytes moved a vertex, in metres
-    notes: list[str]
-    is_unedited: bool = False  # the bytes are those of the object's stored map
-
-
-class _Reading(NamedTuple):
-    grid: Grid
-    points: np.ndarray  # (R, C, 3) in the object's own space
-    is_flipped: bool  # the faces' fronts are not the side that `grid` draws
-    notes: list[str]
-    is_own_grid: bool = False  # the points are those of the stored map, moved
 
 
 def bake_object(
@@ -66,32 +50,7 @@ def bake_object(
             reading = _read_sculpt(mesh, grid, stored, obj.data.sculpt)
     if stitching != "AUTO":
         reading = reading._replace(grid=replace(reading.grid, stitching=stitching))
-    return _round(reading, stretch, box, stored)
-
-
-def _round(reading: _Reading, stretch: np.ndarray, mode: str, stored: SculptMap | None) -> Baked:
-    is_flipped = reading.is_flipped != (np.linalg.det(stretch) < 0)
-    points = reading.points[:, :: -1 if is_flipped else 1] @ stretch.T
-    box, notes = _box(points, mode, np.abs(stretch.diagonal()), stored)
-    sculpt = bake_points(points, reading.grid, box)
-    if stored and reading.is_own_grid and not is_flipped:
-        sculpt = with_pinned_corners(sculpt, stored)
-    error = float(np.linalg.norm(sculpt.points() * box.size + box.center - points, axis=2).max())
-    return Baked(sculpt, error, reading.notes + notes)
-
-
-def _box(points: np.ndarray, mode: str, size: np.ndarray, stored: SculptMap | None) -> tuple[Box, list[str]]:
-    """A sculpt's box of `size` is given up once the mesh is lost in it, as after applying a small scale."""
-    if mode != "GROW" or stored is None:
-        return choose_box(points, mode), []
-    box, tight = choose_box(points, mode, Box(-size / 2, size / 2)), Box.around(points)
-    share = np.linalg.norm(tight.size) / np.linalg.norm(box.size)
-    first_share = np.linalg.norm(Box.around(stored.points()).size * size) / np.linalg.norm(size)
-    if share < first_share / 4:
-        return tight, ["it had shrunk in its box or left it, so the box was fitted anew"]
-    if share < 0.5:
-        return box, ["it fills little of its box, so Box: Fit Each Axis would be more precise"]
-    return box, []
+    return rounded(reading, stretch, box, stored)
 
 
 def _is_unedited(mesh: bpy.types.Mesh, stored: SculptMap, settings: SculptSettings) -> bool:
@@ -109,41 +68,16 @@ def _loose_positions(mesh: bpy.types.Mesh) -> np.ndarray:
     return np.delete(meshes.read_positions(mesh), meshes.read_faces(mesh)[0], axis=0)
 
 
-def _read_sculpt(mesh: bpy.types.Mesh, grid: Grid, stored: SculptMap, settings: SculptSettings) -> _Reading:
+def _read_sculpt(mesh: bpy.types.Mesh, grid: Grid, stored: SculptMap, settings: SculptSettings) -> Reading:
     sheet = (
         _sheet_of_points(mesh, stored.grid(settings.lod))
         if settings.build == "POINTS"
         else _sheet(mesh, GRID_ATTRIBUTE)
     )
-    sheet.check()
-    points = sheet.sample(*grid.shape)
-    notes = []
-    if settings.lod != "HIGH":
-        notes.append("it was edited at a lower level of detail, and has only that detail")
-    across, up, poles = closures(points, sheet.tolerance)
-    is_closed_as = {"SPHERE": across and poles, "TORUS": across and up, "CYLINDER": across, "PLANE": True}
-    if not is_closed_as[grid.stitching]:
-        grid = replace(grid, stitching=stitching_for(across, up, poles))
-        notes.append("its seams are open, so its stitching changed")
-    is_flipped = (sheet.uv_areas().sum() < 0) != grid.is_reversed
-    # Applying a negative scale mirrors the vertices and leaves the faces as they were.
-    if (
-        not is_flipped
-        and grid.wraps_across
-        and _sign_of_volume(points) * _sign_of_volume(stored.points()) < 0
-    ):
-        is_flipped = True
-        notes.append("it had been turned inside out, and was turned back")
-    return _Reading(grid, points, is_flipped, notes, is_own_grid=grid.shape == stored.grid().shape)
+    return read_edited(sheet, grid, stored, settings.lod)
 
 
-def _sign_of_volume(points: np.ndarray) -> int:
-    """0 for a shape too thin to have an inside."""
-    volume = signed_volume(points)
-    return int(np.sign(volume)) if abs(volume) > 0.01 * np.ptp(points, axis=(0, 1)).prod() + 1e-15 else 0
-
-
-def _read_unwrapped(obj: Object, mesh: bpy.types.Mesh, map_size: tuple[int, int] | None) -> _Reading:
+def _read_unwrapped(obj: Object, mesh: bpy.types.Mesh, map_size: tuple[int, int] | None) -> Reading:
     if not mesh.polygons:
         raise ShapeError("it has no faces. To turn a line into a shape, use Lathe or Extrude")
     if not mesh.uv_layers:
@@ -159,11 +93,11 @@ def _read_unwrapped(obj: Object, mesh: bpy.types.Mesh, map_size: tuple[int, int]
     notes = []
     # Nobody sees which way a NURBS surface faces, and an imported one keeps the way it had.
     has_inside = grid.stitching in ("SPHERE", "TORUS") or (spline is not None and grid.wraps_across)
-    if has_inside and not is_sculpt(obj.data) and _sign_of_volume(points) == (1 if is_flipped else -1):
+    if has_inside and not is_sculpt(obj.data) and sign_of_volume(points) == (1 if is_flipped else -1):
         is_flipped = not is_flipped
         if spline is None:
             notes.append("it was inside out, and was turned. Tick Inside-out in-world if that was meant")
-    return _Reading(grid, points, is_flipped, notes)
+    return Reading(grid, points, is_flipped, notes)
 
 
 def _sheet(mesh: bpy.types.Mesh, attribute: str) -> Sheet:
