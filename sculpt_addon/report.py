@@ -1,18 +1,22 @@
 """What a piece of work has to tell the user. Operators and the command line each show it in their own way."""
 
-from typing import Literal
+from typing import Any, Literal
 
 
 class Report:
     def __init__(self) -> None:
         self.lines: list[tuple[Literal["INFO", "WARNING"], str]] = []
-        self.figures: dict[str, object] = {}  # for scripts: numbers and names that the lines also give
+        self.figures: dict[str, Any] = {}  # for scripts: numbers and names that the lines also give
 
     def info(self, *lines: str) -> None:
         self.lines += [("INFO", line) for line in lines]
 
     def warn(self, *lines: str) -> None:
         self.lines += [("WARNING", line) for line in lines]
+
+    def add(self, kind: str, **figures: object) -> None:
+        """The figures of one of several things of a kind."""
+        self.figures.setdefault(kind, []).append(figures)
 
     def texts(self, level: str) -> list[str]:
         return [text for each, text in self.lines if each == level]

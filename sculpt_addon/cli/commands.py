@@ -72,13 +72,13 @@ def _gltf(task: Task) -> None:
     if adopted := adopt_file():
         task.report.info(f"took over face maps from before Blender 4.0: {', '.join(adopted)}")
     LISTENING.set(task.report)
-    models.save_model(task.target, **task.values)
+    task.report.figures |= models.save_model(task.target, **task.values)
 
 
 def _save(task: Task, objects: list[Object]) -> None:
     scene.add_objects(task.context, objects)
     LISTENING.set(task.report)
-    models.save_model(task.target)
+    task.report.figures |= models.save_model(task.target)
 
 
 def _bake(task: Task) -> None:

@@ -1,44 +1,55 @@
 """Deciding which file each input of a batch is written to."""
 
+import glob
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import FileError
-from .files import unique_name
+from .files import identity, unique_name
+
+PassedOver = dict[str, list[Path]]  # by the reason
 
 
 class Job(NamedTuple):
     source: Path
     target: Path
+    is_named: bool = False  # the user gave the target's name, and so lets it be replaced
 
 
 def plan(
-    inputs: Sequence[Path], reads: Sequence[str], out: Path, writes: Sequence[str], ending: str
+    inputs: Sequence[Path],
+    reads: Sequence[str],
+    out: Path,
+    writes: Sequence[str],
+    ending: str,
+    passed: PassedOver,
 ) -> list[Job]:
     """Folders are searched for the endings `reads`, and their subfolders are repeated under `out`.
 
     `out` is one file if it ends in one of `writes`. Otherwise it is a folder for files that end in `ending`,
-    which is "" if the user chose none.
+    which is "" if the user chose none. What is left out of a folder goes into `passed`.
     """
-    sources: dict[Path, tuple[Path, Path]] = {}
-    for given in inputs:
-        for source in _search(given, reads, out) if reads and given.is_dir() else [given]:
+    sources: dict[object, tuple[Path, Path]] = {}
+    for given in (path for each in inputs for path in _expanded(each)):
+        is_folder = reads and _is_folder(given)
+        for source in _search(given, reads, out, passed, set()) if is_folder else [given]:
             sources.setdefault(
-                source.resolve(),
+                os.path.normcase(os.path.realpath(source)),
                 (source, Path(source.name) if source == given else source.relative_to(given)),
             )
     if not sources:
         raise FileError(f"there is no {', '.join(reads)} file in {', '.join(map(str, inputs))}")
-    if out.suffix.lower() in writes and not out.is_dir():
+    if out.suffix.lower() in writes and not _is_folder(out):
         if len(sources) > 1:
             raise FileError(
                 f"{len(sources)} inputs cannot all be written to {out}. Give a folder and --format"
             )
         if ending not in ("", out.suffix.lower()):
             raise FileError(f"{out} does not end in {ending}. Leave --format out, or give a folder")
-        return [Job(source, out) for source, _ in sources.values()]
-    if out.is_file() or (out.suffix and not ending and not out.is_dir()):
+        return [Job(source, out, is_named=True) for source, _ in sources.values()]
+    if (os.path.lexists(out) and not _is_folder(out)) or (out.suffix and not ending and not _is_folder(out)):
         raise FileError(f"{out} must end in one of {', '.join(writes)}, or be a folder given with --format")
     taken: set[str] = set()
     return [
@@ -47,14 +58,40 @@ def plan(
     ]
 
 
-def _search(folder: Path, endings: Sequence[str], out: Path) -> list[Path]:
-    """Leaves out hidden files, and what an earlier run wrote into an output folder inside this one."""
-    nested_out = out.resolve() if folder.resolve() in out.resolve().parents else None
-    return [
-        path
-        for path in sorted(folder.rglob("*"))
-        if path.name.lower().endswith(tuple(endings))
-        and not path.is_dir()
-        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
-        and nested_out not in path.resolve().parents
-    ]
+def _expanded(given: Path) -> list[Path]:
+    """As a Unix shell would, which Windows' do not. Square brackets are common in names, so they stay."""
+    if os.path.lexists(given) or not is_pattern(given):
+        return [given]
+    found = glob.glob(str(given).replace("[", "[[]"), recursive=True)  # noqa: PTH207  (it may be absolute)
+    return sorted(map(Path, found), key=lambda path: path.parts) or [given]
+
+
+def _is_folder(path: Path) -> bool:
+    return os.path.isdir(path)  # noqa: PTH112  (unlike Path's, it raises nothing for a protected place)
+
+
+def is_pattern(path: Path) -> bool:
+    return bool({"*", "?"} & set("".join(path.parts[bool(path.anchor) :])))
+
+
+def _search(
+    folder: Path, endings: Sequence[str], out: Path, passed: PassedOver, above: set[object]
+) -> list[Path]:
+    """In the same order on every system. What an earlier run wrote into `out` is not looked at."""
+    found, above = [], above | {identity(folder)}
+    try:
+        entries = sorted(folder.iterdir(), key=lambda path: path.name)
+    except OSError:
+        passed.setdefault("a folder that cannot be read", []).append(folder)
+        return []
+    for path in entries:
+        is_folder = _is_folder(path)
+        if path.name.startswith("."):
+            passed.setdefault("hidden", []).append(path)
+        elif is_folder and identity(path) not in {identity(out), *above}:
+            found += _search(path, endings, out, passed, above)
+        elif not is_folder and path.name.lower().endswith(tuple(endings)):
+            found.append(path)
+        elif not is_folder:
+            passed.setdefault(f"this command reads no {path.suffix.lower() or 'such'} files", []).append(path)
+    return found

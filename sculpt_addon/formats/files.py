@@ -1,18 +1,17 @@
-"""Reading and writing whole files safely, and turning names into file names."""
+"""Reading whole files safely, and turning names into file names."""
 
+import hashlib
 import os
 import re
 import stat
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from ..errors import FileError, LimitError
 
 _UNSAFE_IN_NAMES = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*]')
-_WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
+_WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[\d¹²³]) *(\.|$)", re.IGNORECASE)
 
 
 def open_file(path: Path) -> BinaryIO:
@@ -40,49 +39,21 @@ def read_file(path: Path, max_bytes: int) -> bytes:
         return file.read()
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Give a scratch path to write to, and move the result to `path` only when the block succeeds.
-
-    Files written beside the scratch path (a .bin, a .mtl, textures) move too.
-    """
-    try:
-        if path.is_dir():
-            raise FileError(f"{path} is a folder. Choose another name")
-        with tempfile.TemporaryDirectory(prefix=".primwright-", dir=path.parent) as scratch:
-            yield Path(scratch) / path.name
-            written = [file for file in Path(scratch).rglob("*") if file.is_file()]
-            for file in sorted(written, key=lambda file: file.name == path.name):
-                target = path.parent / file.relative_to(scratch)
-                target.parent.mkdir(parents=True, exist_ok=True)
-                file.replace(target)
-    except OSError as error:
-        raise _unwritable(path, error) from error
+def identity(path: Path) -> object:
+    """Equal for two paths to one file, whatever their case or links."""
+    with suppress(OSError):
+        if (status := path.stat()).st_ino:  # which some network drives leave at 0
+            return status.st_dev, status.st_ino
+    return os.path.normcase(os.path.realpath(path))
 
 
-@contextmanager
-def making_folder(path: Path) -> Iterator[None]:
-    """Make the folder `path`, and take away again whatever of it is new and still empty after the block."""
-    missing: list[Path] = []
-    try:
-        missing += (folder for folder in (path, *path.parents) if not folder.exists())
-        path.mkdir(parents=True, exist_ok=True)
-        yield
-    except OSError as error:
-        raise _unwritable(path, error) from error
-    finally:
-        for folder in missing:
-            with suppress(OSError):
-                folder.rmdir()
-
-
-def _unwritable(path: Path, error: OSError) -> FileError:
-    return FileError(f"{path} cannot be written ({error.strerror}). Choose another place")
-
-
-def write_file(path: Path, data: bytes) -> None:
-    with replacing(path) as scratch:
-        scratch.write_bytes(data)
+def digest(path: Path) -> str:
+    """Of the file's bytes. Empty if it is no ordinary file, or cannot be read."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+    return ""
 
 
 def safe_stem(name: str) -> str:

@@ -5,35 +5,16 @@ import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from scripts.host import ROOT, chosen_blender
+from scripts.host import ROOT
+from tests.outside.command_line import MAPS, listing
 from tests.outside.judges import gltf_errors
 from tests.viewer_sculpts import DATA, load, save, viewer_bytes, viewer_points
-
-MAPS = ROOT / "examples/sculpt-maps"
-
-
-def command(*arguments):
-    return chosen_blender().module_command("primwright_launcher.inside", [*map(str, arguments)])
-
-
-@pytest.fixture
-def run(tmp_path):
-    def call(*arguments, code=0):
-        done = subprocess.run(command(*arguments), cwd=tmp_path, capture_output=True, text=True, check=False)
-        assert done.returncode == code, done.stdout + done.stderr
-        assert "Traceback" not in done.stdout + done.stderr
-        return done
-
-    return call
-
-
-def listing(folder):
-    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
 
 
 def obj_positions(path):
@@ -59,10 +40,10 @@ def test_a_folder_with_bad_files_goes_to_models_and_back(run, tmp_path):
     lines = run("sculpt", "in", "-o", "models", "--format", "blend", "--mirror", code=1).stderr.splitlines()
     assert [line.split(": ")[1:3] for line in lines] == [
         [
-            "in/cut.png",
+            str(Path("in/cut.png")),
             "the picture is cut short or damaged (image file is truncated). Save or fetch it again",
         ],
-        ["in/empty.tga", "the file is empty. Save or download it again"],
+        [str(Path("in/empty.tga")), "the file is empty. Save or download it again"],
     ]
     assert listing(tmp_path / "models") == ["sub/knot.blend", "sub/pumpkin.blend", "sub/vase.blend"]
     assert "Mirror on" in run("bake", "models", "-o", "maps", "--format", "tga").stdout
@@ -105,12 +86,13 @@ def test_an_unwritable_target_and_a_wrong_option_get_a_line(run, tmp_path):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="sends a POSIX signal")
+@pytest.mark.parametrize("jobs", ["1", "2"])
 @pytest.mark.parametrize(("send", "number"), [("killpg", signal.SIGINT), ("kill", signal.SIGTERM)])
-def test_an_interrupted_run_leaves_only_whole_files(tmp_path, send, number):
+def test_an_interrupted_run_leaves_only_whole_files(tmp_path, send, number, jobs):
     (tmp_path / "in").mkdir()
     for index in range(200):
         shutil.copy(MAPS / "vase.png", tmp_path / f"in/{index}.png")
-    words = [sys.executable, ROOT / "scripts/run.py", "sculpt", "in", "-o", "out"]
+    words = [sys.executable, ROOT / "scripts/run.py", "sculpt", "in", "-o", "out", "--jobs", jobs]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(words, cwd=tmp_path, start_new_session=True, **pipes) as process:
         next(line for line in process.stdout if line.startswith("[3/"))
@@ -186,7 +168,7 @@ def test_a_real_region_becomes_a_valid_model_with_its_textures(run, tmp_path, sa
     assert gltf_errors(tmp_path / "region.glb") == {}
     document = glb_document(tmp_path / "region.glb")
     assert sum("mesh" in node for node in document["nodes"]) >= 2473
-    assert len(document["images"]) > 20
+    assert len(document["images"]) > 20 and len(document["meshes"]) < 400
 
 
 def test_face_maps_from_before_blender_4_reach_gltf(run, tmp_path):
@@ -205,3 +187,14 @@ def test_every_command_explains_itself(run):
     names = re.findall(r"^    (\w+) ", run("--help").stdout, re.M)
     assert names == ["sculpt", "bake", "prim", "terrain", "linkset", "gltf"]
     assert "--max-error" in run("terrain", "--help").stdout
+
+
+def test_alike_prims_share_a_mesh_in_a_model_but_not_in_a_file_for_editing(run, tmp_path):
+    island, sizes = ROOT / "examples/island.oar", {}
+    run("linkset", island, "--no-land", "-o", "direct.glb")
+    run("linkset", island, "--no-land", "-o", "island.blend")
+    run("gltf", "island.blend", "-o", "edited.glb")
+    for name in "direct", "edited":
+        document = glb_document(tmp_path / f"{name}.glb")
+        sizes[name] = len(document["meshes"]) / sum("mesh" in node for node in document["nodes"])
+    assert sizes["direct"] < 0.5 and sizes["edited"] == 1

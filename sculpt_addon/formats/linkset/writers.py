@@ -11,7 +11,8 @@ from uuid import UUID, uuid4
 from xml.etree.ElementTree import Element
 
 from ...errors import naming
-from ..files import replacing, safe_stem, write_file
+from ..files import safe_stem
+from ..writing import replacing, write_file
 from . import placement
 from .documents import add_elements, document_bytes
 from .extra_params import write_extra_params

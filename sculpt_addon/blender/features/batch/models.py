@@ -1,5 +1,6 @@
 """Opening and saving whole scenes in the formats that Blender brings."""
 
+import errno
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +10,11 @@ from bpy.types import Context
 from ....errors import FileError
 from ....formats.files import open_file, safe_stem, unique_name
 from ....formats.images import as_png, is_jpeg2000
+from ....formats.models import check_room, check_whole
 from ...core.images import file_bytes
 from .operators import call
 
+RELEASE, PROGRAM = bpy.app.version_string, bpy.app.binary_path  # the `bpy` wheel has no program
 READERS = {
     ".blend": "wm.open_mainfile",
     ".glb": "import_scene.gltf",
@@ -53,8 +56,8 @@ def open_model(path: Path) -> None:
         call("object.transform_apply", location=False, scale=False)
 
 
-def save_model(path: Path, **values: object) -> None:
-    """`values` are the writer's options. Textures that the format cannot hold go in a folder of their own."""
+def save_model(path: Path, **values: object) -> dict[str, int]:
+    """Returns the scene's counts. Textures that the format cannot hold go in a folder of their own."""
     writer, settings = WRITERS[path.suffix.lower()]
     textures = f"{path.stem}_textures"
     if writer == "export_scene.gltf":
@@ -66,14 +69,34 @@ def save_model(path: Path, **values: object) -> None:
         _unpack_textures(path.with_name(textures))
     # In lower case, because some writers add their own ending to any other.
     written = path.with_suffix(path.suffix.lower())
-    call(writer, filepath=str(written), **settings | values)
+    try:
+        call(writer, filepath=str(written), **settings | values)
+    except FileError as error:
+        check_room(path.parent)
+        if written.suffix == ".blend":  # whose writer gives the cause of some earlier error
+            raise OSError(errno.ENOSPC, "Blender could not finish it") from error
+        raise
+    counts = _counts()
+    check_whole(written, counts["faces"], counts.pop("corners"))
     written.replace(path)
+    return counts
 
 
 def files_in_use() -> list[Path]:
-    """The pictures on disk that the open model reads."""
+    """The pictures and libraries on disk that the open model reads."""
     images = [image for image in bpy.data.images if image.filepath and not image.packed_file]
-    return [Path(bpy.path.abspath(image.filepath, library=image.library)) for image in images]
+    return [
+        Path(bpy.path.abspath(each.filepath, library=each.library))
+        for each in list[Any]([*images, *bpy.data.libraries])
+    ]
+
+
+def _counts() -> dict[str, int]:
+    shown: list[Any] = [
+        obj.data for obj in bpy.context.evaluated_depsgraph_get().objects if obj.type == "MESH"
+    ]
+    kinds = {"vertices": "vertices", "faces": "polygons", "corners": "loops"}
+    return {name: sum(len(getattr(mesh, kind)) for mesh in shown) for name, kind in kinds.items()}
 
 
 def _applying_loses_shape_keys() -> bool:

@@ -1,8 +1,10 @@
 """Describing operators as command-line options, and calling Blender's own without their chatter."""
 
 import contextlib
+import errno
 import io
 import math
+import os
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -78,9 +80,12 @@ def filled(idname: str, values: Mapping[str, object]) -> Options:
 def call(idname: str, **values: object) -> None:
     """Run one of Blender's own operators."""
     try:
-        with contextlib.redirect_stdout(io.StringIO()):  # the glTF add-on logs every step
+        # The glTF add-on logs every step, and Blender prints the traceback of any error in it.
+        with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
             result = _operator(idname)(**values)
     except RuntimeError as error:
+        if os.strerror(errno.ENOSPC) in str(error):
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC)) from error
         raise FileError(_one_line(str(error))) from error
     if "FINISHED" not in result:
         raise FileError(f"Blender's {idname} gave up on it. Check that the file is whole")

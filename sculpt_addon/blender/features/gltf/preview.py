@@ -53,7 +53,7 @@ class EXPORT_SCENE_OT_browser_preview(Operator):
 def write_page(context: Context, objects: list[bpy.types.Object], path: Path) -> None:
     import base64
 
-    from ....formats.files import write_file
+    from ....formats.writing import write_file
 
     if not any(obj.type in _SHAPES or obj.instance_collection for obj in objects):
         raise ShapeError("The selection has no surface to show. Select a mesh")

@@ -41,6 +41,11 @@ def import_build(context: Context, path: Path, options: Options, report: Report)
                 options.linked,
                 lambda share: show(_READING_SHARE + share * (1 - _READING_SHARE)),
             )
+    report.figures |= {
+        "objects": len(build.linksets),
+        "prims": build.prim_count,
+        "regions": len(build.regions),
+    }
     report.info(f"imported {build.contents()}")
     report.warn(*build.summary.lines(), *["It holds no objects"] * (not objects))
     return objects

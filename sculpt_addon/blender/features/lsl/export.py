@@ -5,8 +5,8 @@ from pathlib import Path
 
 from bpy.types import Context
 
-from ....formats.files import replacing
 from ....formats.lsl.writer import Kit, write_kit
+from ....formats.writing import replacing
 from ...model.linkset.collect import collect_build
 
 

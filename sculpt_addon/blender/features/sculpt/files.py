@@ -13,9 +13,10 @@ from mathutils import Matrix, Vector
 
 from ....errors import FileError, PrimwrightError, ShapeError, naming
 from ....formats import sculpt_alpha
-from ....formats.files import read_file, replacing, safe_stem, unique_name
+from ....formats.files import identity, read_file, safe_stem, unique_name
 from ....formats.images import MAX_FILE_BYTES
 from ....formats.sculpt_map import decode_map, encode_map
+from ....formats.writing import replacing
 from ....geometry.prim.face_settings import FaceSettings
 from ....geometry.prim.sizes import LARGEST_SIDE
 from ....geometry.sculpt.rounding import Baked
@@ -43,6 +44,7 @@ def import_map(
     if reason := sculpt.refusal(lod):
         advice = "Check that it is a sculpt map, and its stitching"
         raise FileError(f"the viewer would refuse this picture, because {reason}. {advice}")
+    report.figures |= {"stitching": sculpt.stitching, "is_guessed": decoded.guessed, "size": sculpt.size}
     if decoded.guessed:
         report.info(f"{sculpt.stitching.lower()} stitching, judged from the pixels")
     report.warn(*decoded.notes)
@@ -77,7 +79,7 @@ def export_maps(
     files: dict[str, bytes] = {}
     failures = []
     taken: set[str] = set()
-    sources: set[Path] = set()
+    sources: set[object] = set()
     for obj in objects:
         stem = path.stem if len(objects) == 1 else unique_name(_stem_for(obj, path), taken)
         try:
@@ -92,15 +94,16 @@ def export_maps(
         )
         if texture := _made_texture(obj):
             files[f"{stem}-texture{Path(texture.filepath).suffix or '.png'}"] = images.file_bytes(texture)
-            sources.add(Path(texture[MADE_FROM]).resolve())
+            sources.add(identity(Path(texture[MADE_FROM])))
         report.warn(*(f"{name}: {warning}" for warning in _warnings(baked)))
         report.info(f"{name}: {instructions(baked)}")
+        report.add(
+            "maps", file=name, stitching=baked.sculpt.stitching, size=baked.sculpt.size, error=baked.error
+        )
     if not files:
         raise ShapeError("\n".join(failures))
-    if clash := sources & {path.with_name(name).resolve() for name in files}:
-        raise FileError(
-            f"{clash.pop().name} is the picture that the sculpt was made from. Choose another name"
-        )
+    if clash := [name for name in files if identity(path.with_name(name)) in sources]:
+        raise FileError(f"{clash[0]} is the picture that the sculpt was made from. Choose another name")
     with replacing(path.with_name(next(iter(files)))) as scratch:
         for name, data in files.items():
             scratch.with_name(name).write_bytes(data)

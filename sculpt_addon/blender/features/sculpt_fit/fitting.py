@@ -150,6 +150,7 @@ def _describe_parts(parts: Parts) -> list[str]:
 
 def _describe_fit(name: str, fit: Fit, report: Report) -> None:
     error, grid = fit.error, fit.grid
+    report.add("fits", name=name, rms=error.rms, worst=error.worst, folded=error.folded)
     summary = (
         f"{name}: {grid.stitching.title()} stitching, {grid.width} x {grid.height}; "
         f"error {error.rms:.3%} RMS, {error.worst:.2%} at worst; {error.folded:.2%} folded"

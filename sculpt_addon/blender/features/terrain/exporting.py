@@ -6,9 +6,9 @@ import numpy as np
 from bpy.types import Context
 
 from ....errors import FileError, ShapeError, naming
-from ....formats.files import write_file
 from ....formats.terrain import EXPORT_EXTENSIONS, region
 from ....formats.terrain.png import Measures, encode_png
+from ....formats.writing import write_file
 from ....report import Report
 from ...core.properties import Options
 from ...model.kinds import is_terrain

@@ -48,9 +48,10 @@ def import_height_field(context: Context, path: Path, options: Options, report: 
             coloring.paint_vertices(mesh, picture)
         else:
             coloring.drape_texture(mesh, picture, Path(options.color_image or path).stem)
-    notes = _describe(elevation, proportions, options, meshing)
+    notes = _describe(elevation, proportions, options, meshing, report.figures)
+    report.figures |= {"triangles": len(mesh.loops) - 2 * len(mesh.polygons), "error": float(error)}
     if meshing.simplifies:
-        notes.append(f"{len(mesh.loops) - 2 * len(mesh.polygons):,} triangles, with an error of {error:.6g}")
+        notes.append(f"{report.figures['triangles']:,} triangles, with an error of {error:.6g}")
     report.info("; ".join(notes))
     if 0 < meshing.max_error < error:
         report.warn(f"Max Triangles is too low to reach Max Error; the error is {error:.6g}")
@@ -105,7 +106,11 @@ def _color_mode(picture: ColorPicture, elevation: Elevation, chosen: str, meshin
 
 
 def _describe(
-    elevation: Elevation, proportions: Proportions, options: Options, meshing: Meshing
+    elevation: Elevation,
+    proportions: Proportions,
+    options: Options,
+    meshing: Meshing,
+    figures: dict[str, object],
 ) -> list[str]:
     rows, columns = elevation.values.shape
     (width, depth), z_scale = proportions
@@ -121,4 +126,6 @@ def _describe(
         notes.append("true to scale it looks flat, so you may want to raise Vertical Scale")
     if voids := np.count_nonzero(np.isnan(elevation.values)):
         notes.append(f"{voids:,} samples with no data {'left out' if meshing.leaves_holes else 'filled'}")
+    figures.update(columns=columns, rows=rows, width=width, depth=depth, z_scale=z_scale)
+    figures.update(lowest=low, highest=high, no_data=voids)
     return notes

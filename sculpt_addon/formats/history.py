@@ -1,0 +1,45 @@
+"""Remembering which files the add-on wrote, so that it may replace those and no others.
+
+The notes are kept in the user's cache, so that nothing is left among the outputs.
+"""
+
+import hashlib
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from .files import digest
+
+
+def note_written(path: Path, content: str) -> None:
+    """`content` is the file's `digest`."""
+    keep(path, "file", {"content": content})
+
+
+def was_written(path: Path) -> bool:
+    """Whether the add-on wrote the file, and nobody has changed it since."""
+    note = recall(path, "file")
+    return bool(note) and note["content"] == digest(path)
+
+
+def keep(path: Path, kind: str, note: dict[str, Any]) -> None:
+    """If a note cannot be kept, its file merely counts as the user's own."""
+    with suppress(OSError):
+        place = _place(path, kind)
+        place.parent.mkdir(parents=True, exist_ok=True)
+        place.write_text(json.dumps(note), "ascii")
+
+
+def recall(path: Path, kind: str) -> dict[str, Any]:
+    with suppress(OSError, ValueError):
+        return json.loads(_place(path, kind).read_bytes())
+    return {}
+
+
+def _place(path: Path, kind: str) -> Path:
+    base = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"
+    cache = Path(os.environ.get("PRIMWRIGHT_CACHE") or Path(base) / "primwright")
+    name = hashlib.sha256(os.fsencode(os.path.normcase(os.path.realpath(path)))).hexdigest()[:32]
+    return cache / "written" / f"{name}.{kind}"
