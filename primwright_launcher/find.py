@@ -7,16 +7,26 @@ import shutil
 import sys
 from pathlib import Path
 
-from . import debian, wheel
+from . import wheel
 from .cache import SetupError, run_step
 from .runtime import Blender
 
 OLDEST_RELEASE = (4, 2)
 PROBE = "import bpy, sys; print('versions', *bpy.app.version[:2], '%d.%d' % sys.version_info[:2])"
+NO_BLENDER = (
+    "No Blender was found, and there is no bpy wheel for this machine and Python. "
+    "Install Blender 4.2 or newer, and put it on the PATH or set BLENDER to its program."
+)
 
 
 def find_blender() -> Blender:
-    """$BLENDER, else this Python's bpy, else an installed Blender that is new enough, else a fetched one."""
+    if (blender := available_blender()) is None:
+        raise SetupError(NO_BLENDER)
+    return blender
+
+
+def available_blender() -> Blender | None:
+    """$BLENDER, else this Python's bpy, else an installed Blender that is new enough, else the wheel."""
     if chosen := os.environ.get("BLENDER"):
         if (blender := _supported_program(chosen)) is None:
             raise SetupError(f"BLENDER is {chosen}, which is not Blender 4.2 or newer.")
@@ -27,29 +37,7 @@ def find_blender() -> Blender:
         if blender := _supported_program(program):
             return blender
     pythons = sorted([wheel.NEW_PYTHON, wheel.OLD_PYTHON], key=lambda version: version != wheel.THIS_PYTHON)
-    return wheel.wheel_blender(pythons[0]) or wheel.wheel_blender(pythons[1]) or _debian(debian.STABLE)
-
-
-def oldest_blender() -> Blender:
-    """The oldest supported release that this machine can fetch."""
-    return wheel.wheel_blender(wheel.OLD_PYTHON, "{}.{}".format(*OLDEST_RELEASE)) or _debian(debian.STABLE)
-
-
-def newest_blender() -> Blender:
-    """The newest release that this machine can fetch."""
-    return wheel.wheel_blender(wheel.NEW_PYTHON) or _debian(debian.UNSTABLE)
-
-
-CHOICES = {"found": find_blender, "oldest": oldest_blender, "newest": newest_blender}
-
-
-def _debian(suite: str) -> Blender:
-    if not debian.has_apt():
-        raise SetupError(
-            "No Blender was found, and none can be fetched for this machine and Python. "
-            "Install Blender 4.2 or newer and set BLENDER to its program."
-        )
-    return debian.debian_blender(suite)
+    return wheel.wheel_blender(pythons[0]) or wheel.wheel_blender(pythons[1])
 
 
 def _installed_programs() -> list[str]:

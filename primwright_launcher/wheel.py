@@ -5,8 +5,7 @@ import shutil
 import subprocess
 import sys
 
-from .cache import environment
-from .debian import has_apt, install_packages
+from .cache import SetupError, environment
 from .runtime import Blender
 
 OLD_PYTHON, NEW_PYTHON = "3.11", "3.13"  # bpy 4.2 to 5.0, and 5.1 on
@@ -18,6 +17,10 @@ LINUX_LIBRARIES = (
 THIS_PYTHON = "{}.{}".format(*sys.version_info)
 
 
+class MissingLibrariesError(SetupError):
+    """The wheel is there, but the system lacks libraries that it is linked to."""
+
+
 def wheel_blender(python_version: str, release: str = "") -> Blender | None:
     """The newest wheel for that Python, or the newest of `release`. None if this machine can use neither."""
     python = sys.executable if python_version == THIS_PYTHON else shutil.which(f"python{python_version}")
@@ -25,8 +28,11 @@ def wheel_blender(python_version: str, release: str = "") -> Blender | None:
         return None
     requirement = f"bpy=={release}.*" if release else "bpy>=4.2"
     interpreter = str(environment(f"bpy-{release or 'newest'}-{python_version}", [requirement], python))
-    if has_apt() and not _runs(interpreter, "import bpy"):
-        install_packages(LINUX_LIBRARIES)
+    if platform.system() == "Linux" and not _runs(interpreter, "import bpy, os; os._exit(0)"):
+        raise MissingLibrariesError(
+            "The bpy wheel does not load. Install the system libraries that it needs, which Debian and "
+            f"Ubuntu call {' '.join(LINUX_LIBRARIES)}, or set BLENDER to Blender 4.2 or newer."
+        )
     return Blender((interpreter,), python_version, is_module=True)
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from primwright_launcher import cache
-from primwright_launcher.find import CHOICES
+from scripts.blenders import CHOICES
 from scripts.host import ROOT
 from scripts.viewer import build_page
 

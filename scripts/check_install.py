@@ -6,6 +6,7 @@ Run scripts/build.py first. The git install takes what is committed.
 
 import os
 import platform
+import shlex
 import shutil
 import subprocess
 import sys
@@ -14,8 +15,8 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from primwright_launcher import debian
 from primwright_launcher.cache import SetupError, run_step
+from scripts import debian
 from scripts.host import ROOT
 
 MAPS = ROOT / "examples/sculpt-maps"
@@ -61,7 +62,12 @@ def check_pip(source: str, folder: Path) -> None:
         )
         run_step([pip, "wheel", "--no-deps", f"--wheel-dir={folder}", copy])
     run_step([pip, "install", next(folder.glob("*.whl")) if source == "package" else f"git+{ROOT.as_uri()}"])
-    use_command([folder / "venv/bin/primwright"], folder)
+    blender = folder / "blender"
+    blender.write_text(
+        f'#!/bin/sh\nexec {shlex.join(debian.debian_blender(debian.STABLE).command)} "$@"\n', "utf-8"
+    )
+    blender.chmod(0o755)
+    use_command(["env", f"BLENDER={blender}", folder / "venv/bin/primwright"], folder)
 
 
 def main() -> None:

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from primwright_launcher import cache
-from primwright_launcher.find import CHOICES
 from primwright_launcher.runtime import Blender
+from scripts.blenders import CHOICES
 
 ROOT = Path(__file__).resolve().parent.parent
 BLENDER_CHOICE = "PRIMWRIGHT_BLENDER_CHOICE"

@@ -6,6 +6,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from primwright_launcher.command import main
+from scripts.blenders import found_blender
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(found_blender))

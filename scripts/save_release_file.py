@@ -6,7 +6,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from primwright_launcher.find import oldest_blender
+from scripts.blenders import oldest_blender
 from scripts.host import ROOT
 
 

@@ -6,7 +6,7 @@ import os
 import sys
 from pathlib import Path
 
-from primwright_launcher.find import CHOICES
+from scripts.blenders import CHOICES
 from scripts.host import BLENDER_CHOICE, ROOT, run_on_host
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from primwright_launcher.cache import SetupError
-from primwright_launcher.find import CHOICES
+from scripts.blenders import CHOICES
 from scripts.host import ROOT, run_on_host
 
 INSIDE = ("tests/geometry", "tests/formats", "tests/blender")

@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from primwright_launcher import debian
+from scripts import debian
 from scripts.host import chosen_blender
 
 

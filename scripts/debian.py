@@ -1,16 +1,17 @@
-"""Debian's Blender, in a root of its own in the cache. The host's package sources are left alone."""
+"""Debian's programs, in roots of their own in the cache. The host's package sources are left alone."""
 
 import os
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from .cache import SetupError, cached, run_step
-from .runtime import Blender
+from primwright_launcher.cache import SetupError, cached, run_step
+from primwright_launcher.runtime import Blender
 
 STABLE, UNSTABLE = "trixie", "sid"
-ROOT_PACKAGES = "blender,python3-numpy,python3-requests,python3-cattr,libegl1,libgl1,libgl1-mesa-dri"
+BLENDER_PACKAGES = "blender,python3-numpy,python3-requests,python3-cattr,libegl1,libgl1,libgl1-mesa-dri"
 SYSTEM_FOLDERS = ("usr", "etc", "bin", "sbin", "lib", "lib64")
+HOST_FOLDERS_IN_USR = ("usr/local", "usr/src")
 
 
 def has_apt() -> bool:
@@ -24,32 +25,41 @@ def install_packages(packages: Sequence[str]) -> None:
     run_step(["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "install", "--yes", *packages])
 
 
-def debian_blender(suite: str) -> Blender:
+def install_root_tools() -> None:
     if not (shutil.which("mmdebstrap") and shutil.which("bwrap")):
         install_packages(["mmdebstrap", "bubblewrap", "debian-archive-keyring"])
-    root = cached(f"debian-{suite}", lambda folder: _bootstrap(suite, folder))
+
+
+def debian_blender(suite: str) -> Blender:
+    def fill(folder: Path) -> None:
+        bootstrap(suite, folder, "--variant=apt", f"--include={BLENDER_PACKAGES}")
+        (folder / "etc/mtab").symlink_to("/proc/self/mounts")  # for the file browser
+
+    install_root_tools()
+    root = cached(f"debian-{suite}", fill)
     python_version = (root / "usr/bin/python3").readlink().name.removeprefix("python")
-    return Blender((*_enter(root), "/usr/bin/blender"), python_version)
+    # Blender takes the first Python on the PATH for its own.
+    return Blender((*enter(root), "--setenv", "PATH", "/usr/bin:/bin", "/usr/bin/blender"), python_version)
 
 
-def _bootstrap(suite: str, folder: Path) -> None:
+def bootstrap(suite: str, folder: Path, *options: str) -> None:
+    """Fill `folder` with a root. `options` go to mmdebstrap."""
     # A host that accepts a dated package index, as mirrors need, must accept it in the root too.
     settings = run_step(["apt-config", "dump", "Acquire::Check-Valid-Until", "Acquire::Check-Date"])
-    options = [f"--aptopt={line}" for line in settings.splitlines()]
+    apt_options = [f"--aptopt={line}" for line in settings.splitlines()]
     # Going through an archive leaves the files owned by the user, root or not.
-    archive = folder.with_name("root.tar")
-    run_step(["mmdebstrap", "--variant=apt", f"--include={ROOT_PACKAGES}", *options, suite, archive])
+    archive = folder / "root.tar"
+    run_step(["mmdebstrap", *options, *apt_options, suite, archive])
     run_step(["tar", "--extract", "--exclude=./dev", f"--file={archive}", f"--directory={folder}"])
-    (folder / "etc/mtab").symlink_to("/proc/self/mounts")  # for the file browser
+    archive.unlink()
 
 
-def _enter(root: Path) -> list[str]:
-    """A command prefix that sees the root's system folders and all the host's other folders."""
+def enter(root: Path) -> list[str]:
+    """The start of a `bwrap` command that sees the root's system folders and all the host's other folders."""
     words = ["bwrap", "--die-with-parent"]
     for name in SYSTEM_FOLDERS:
         words += ["--ro-bind-try", str(root / name), f"/{name}"]
     others = [path for path in Path("/").iterdir() if path.name not in SYSTEM_FOLDERS and path.is_dir()]
-    for path in [*others, Path("/usr/local"), Path("/usr/src")]:
+    for path in [*others, *(Path("/", name) for name in HOST_FOLDERS_IN_USR)]:
         words += ["--dev-bind-try", str(path), str(path)]
-    # Blender takes the first Python on the PATH for its own.
-    return [*words, "--setenv", "PATH", "/usr/bin:/bin"]
+    return words
