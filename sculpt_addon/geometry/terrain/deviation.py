@@ -15,8 +15,8 @@ _EDGE = 1e-7  # far below the least distance between an edge and a sample that i
 
 
 def pack(x: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """One integer for each sample. They sort by row, then by column."""
-    return y << 16 | x
+    """One int64 for each sample. They sort by row, then by column."""
+    return np.left_shift(y, 16, dtype=np.int64) | x
 
 
 def unpack(samples: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

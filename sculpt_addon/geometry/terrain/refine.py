@@ -23,8 +23,8 @@ class Refinement:
         sw, se, ne, nw = pack(np.array([0, right, right, 0]), np.array([0, 0, top, top]))
         self.slots = 3  # triangles, used or not
         self.count = 2
-        self.origins = np.array([0, 0, 0, 0, sw, se, ne, 0, ne, nw, sw, 0])
-        self.twins = np.full(12, _OUTSIDE)
+        self.origins = np.array([0, 0, 0, 0, sw, se, ne, 0, ne, nw, sw, 0], np.int64)
+        self.twins = np.full(12, _OUTSIDE, np.intp)
         self.twins[[6, 10]] = 10, 6
         self.errors = np.array([_UNUSED, 0, 0])
         self.candidates = np.zeros(3, np.intp)
@@ -130,16 +130,19 @@ class Refinement:
         self.origins, self.twins = np.pad(self.origins, (0, 4 * more)), np.pad(self.twins, (0, 4 * more))
         self.errors, self.candidates = np.pad(self.errors, (0, more)), np.pad(self.candidates, (0, more))
         self.changed = np.pad(self.changed, (0, more))
-        self.claims, self.moved = np.empty(size, np.intp), np.arange(4 * size)
+        self.claims, self.moved = np.empty(size, np.intp), np.arange(4 * size, dtype=np.intp)
 
 
 def _shuffled(numbers: np.ndarray) -> np.ndarray:
     """A fixed order with no long runs, to break ties."""
-    return (numbers * 2654435761) & 0xFFFFFFFF
+    return np.multiply(numbers, 2654435761, dtype=np.int64) & 0xFFFFFFFF
 
 
 def _in_circle(ends: np.ndarray, tips: np.ndarray) -> np.ndarray:
-    """Whether the second of `tips` is inside the circle through both `ends` and the first, in integers."""
+    """Whether the second of `tips` is inside the circle through both `ends` and the first.
+
+    The sum is exact: it is below 2 ** 62 on the largest grid that can be read.
+    """
     x, y = unpack(np.concatenate([ends, tips]))
     x, y = x[:3] - x[3], y[:3] - y[3]
     lift = x * x + y * y

@@ -30,7 +30,7 @@ def read(tmp_path):
 def test_samples_have_the_expected_counts(samples):
     files = {
         name: facts
-        for name, facts in json.loads((samples / "expected.json").read_text())["linksets"].items()
+        for name, facts in json.loads((samples / "expected.json").read_text("utf-8"))["linksets"].items()
         if "prims" in facts
     }
     assert len(files) >= 20

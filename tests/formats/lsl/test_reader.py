@@ -64,7 +64,7 @@ def test_spellings_give_one_prim(text):
 
 
 def test_published_lists(samples):
-    lists = json.loads((samples / "linksets/lsl/prim-type-lists.json").read_text())["lists"]
+    lists = json.loads((samples / "linksets/lsl/prim-type-lists.json").read_text("utf-8"))["lists"]
     expected = [
         Volume(),
         Volume(scale_x=0.75, scale_y=0.9, shear_y=-0.05),

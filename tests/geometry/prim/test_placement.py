@@ -8,7 +8,7 @@ from sculpt_addon.geometry.prim.face_settings import FaceSettings
 from sculpt_addon.geometry.prim.placement import planar_uvs, transformed, untransformed
 from tests.prim_reference import DATA
 
-CASES = json.loads((DATA / "texture-transforms.json").read_text())["cases"]
+CASES = json.loads((DATA / "texture-transforms.json").read_text("utf-8"))["cases"]
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])

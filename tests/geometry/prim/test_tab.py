@@ -7,7 +7,7 @@ from sculpt_addon.geometry.prim.tab import Tab, edit, from_tab, has_hidden_value
 from sculpt_addon.geometry.prim.volume import Volume
 from tests.prim_reference import DATA, cases, properties
 
-CLAMPS = json.loads((DATA / "prim-clamps.json").read_text())["cases"]
+CLAMPS = json.loads((DATA / "prim-clamps.json").read_text("utf-8"))["cases"]
 
 
 def assert_same_tab(ours, params):

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from sculpt_addon.errors import LimitError, ShapeError
 from sculpt_addon.geometry.sculpt.fit.knots import pick_grid
+from sculpt_addon.geometry.sculpt.fit.mesh import Mesh
 from sculpt_addon.geometry.sculpt.fit.parts import find_parts
 from sculpt_addon.geometry.sculpt.fit.remesh import even_copy
 from sculpt_addon.geometry.sculpt.fit.rings import find_rings
@@ -48,6 +49,15 @@ def test_a_shuffled_soup_with_flipped_and_doubled_faces_is_mended(cells, seed, f
     (part,) = parts_of((soup + random.normal(0, 1e-6, soup.shape)) * 10.0**power).kept
     assert (part.handles, part.openings) == (cells == FRAME, 0)
     assert volume(part.mesh) == pytest.approx(len(cells) * 1000.0**power, rel=1e-3)
+
+
+def test_a_mesh_with_32_bit_triangles_has_the_same_edges_and_even_copy():
+    """Blender's indices have 32 bits, and so have NumPy 1's plain integers on Windows."""
+    wide = parts_of(blocks(FRAME)).kept[0].mesh
+    narrow = Mesh(wide.positions, wide.triangles.astype(np.int32))
+    assert narrow.edges.counts.tolist() == [2] * 96
+    np.testing.assert_array_equal(narrow.edges.ends, wide.edges.ends)
+    np.testing.assert_array_equal(even_copy(narrow).triangles, even_copy(wide).triangles)
 
 
 def test_two_sided_faces_count_once():

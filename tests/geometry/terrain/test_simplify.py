@@ -73,6 +73,23 @@ def test_large_triangles_are_searched_to_the_last_sample(kind, shape):
     assert_whole(heights, mesh)
 
 
+def test_a_wide_grid_is_refined_to_a_delaunay_mesh():
+    """The test for a circle needs more than 32 bits once a triangle spans some 200 samples."""
+    y, x = np.mgrid[:700, :700] / 700
+    mesh = simplify(np.sin(5 * x) * np.cos(4 * y + x), 0.1, fast=True)
+    points = np.stack([mesh.columns, mesh.rows], axis=1).astype(float)
+    arms = points[mesh.faces] - points[:, None, None]
+    lifted = np.concatenate([arms, (arms**2).sum(axis=-1, keepdims=True)], axis=-1)
+    assert np.linalg.det(lifted).max() < 0.5
+
+
+def test_the_tallest_grid_keeps_its_rows():
+    heights = ground("spike", 65536, 2, 5)
+    mesh = simplify(heights, 3)
+    assert (mesh.rows.min(), mesh.rows.max()) == (0, 65535)
+    assert measured(heights, mesh).max() <= 3
+
+
 def test_triangles_against_delatin():
     heights, delatin = fractal(1025), 5290  # pydelatin 0.4.0 at this error
     assert len(simplify(heights, 20).faces) <= 0.65 * delatin

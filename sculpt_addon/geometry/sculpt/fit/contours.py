@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .fields import Field
-from .mesh import NEXT, TINY, Mesh
+from .mesh import NEXT, TINY, Mesh, pair_keys
 
 _END = 1e-9  # how far inside its ends a field is traced
 
@@ -39,7 +39,7 @@ def trace(mesh: Mesh, field: Field, levels: np.ndarray) -> list[Contour]:
     ranks = np.searchsorted(levels, values)
     starts, stops = mesh.triangles.ravel(), mesh.triangles[:, NEXT].ravel()
     rises = field.difference(values[stops] - values[starts])
-    turns = np.rint(values[starts] + rises - values[stops]).astype(int)
+    turns = np.rint(values[starts] + rises - values[stops]).astype(np.int64)
     steps = ranks[stops] + turns * len(levels) - ranks[starts]
 
     counts = np.abs(steps)
@@ -53,7 +53,7 @@ def trace(mesh: Mesh, field: Field, levels: np.ndarray) -> list[Contour]:
     creases = _creases_at(mesh, field, edges, np.where(shares < 1e-6, a, np.where(shares > 1 - 1e-6, b, -1)))
 
     # A curve enters each triangle by a falling side and leaves by a rising one.
-    _, example, nodes = np.unique(level * len(steps) + edges, return_index=True, return_inverse=True)
+    _, example, nodes = np.unique(pair_keys(level, edges), return_index=True, return_inverse=True)
     order = np.argsort((sides // 3 * len(levels) + level) * 2 + (steps[sides] > 0))
     entering, leaving = nodes[order[: len(order) // 2 * 2]].reshape(-1, 2).T
     longest: dict[int, np.ndarray] = {}

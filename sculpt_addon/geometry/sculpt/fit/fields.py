@@ -75,7 +75,7 @@ class Laplacian:
         """The harmonic field with the ends, or the winding, of `field`."""
         a, b = self.mesh.edges.ends.T
         rises = field.difference(field.values[b] - field.values[a])
-        fixed = np.zeros(1, int) if field.form.wraps_up else np.append(field.first, field.last)
+        fixed = np.zeros(1, np.int64) if field.form.wraps_up else np.append(field.first, field.last)
         return replace(field, values=field.values + self.potential(rises, fixed, groups))
 
     def between(self, form: Form, first: np.ndarray, last: np.ndarray) -> Field:

@@ -24,7 +24,7 @@ def pick_grid(rings: Rings, shape: tuple[int, int], coarse_first: bool = False) 
 
 
 def _lines_at(lines: np.ndarray, places: np.ndarray) -> np.ndarray:
-    before, share = np.floor(places).astype(int), (places % 1)[:, None, None]
+    before, share = np.floor(places).astype(np.int64), (places % 1)[:, None, None]
     return (1 - share) * lines[before % len(lines)] + share * lines[(before + 1) % len(lines)]
 
 

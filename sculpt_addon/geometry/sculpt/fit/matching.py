@@ -28,7 +28,7 @@ class Finder:
         self._nearest = indexer(mesh.positions, mesh.triangles[self._solid])
 
     def nearest(self, points: np.ndarray, normals: np.ndarray | None = None) -> Matches:
-        found, places = self._nearest(points) if len(points) else (np.zeros(0, int), points)
+        found, places = self._nearest(points) if len(points) else (np.zeros(0, np.int64), points)
         triangles = self._solid[found]
         facing = np.ones(len(points)) if normals is None else dot(self.mesh.normals[triangles], normals)
         return Matches(triangles, places, facing)

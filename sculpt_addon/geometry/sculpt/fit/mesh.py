@@ -32,6 +32,16 @@ def sum_by(labels: np.ndarray, values: np.ndarray, count: int) -> np.ndarray:
     return np.stack([np.bincount(labels, column, count) for column in values.T], axis=1)
 
 
+def pair_keys(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """One int64 for each pair of indices of any width. They sort by `first`, then by `second`."""
+    return np.left_shift(first, 32, dtype=np.int64) | second
+
+
+def key_pairs(keys: np.ndarray) -> np.ndarray:
+    """(N, 2): the reverse of `pair_keys`."""
+    return np.stack([keys >> 32, keys & 0xFFFFFFFF], axis=1)
+
+
 def components(count: int, a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """(count,): for each node, the lowest node that the links from `a` to `b` join it to."""
     labels = np.arange(count)
@@ -47,7 +57,7 @@ def components(count: int, a: np.ndarray, b: np.ndarray) -> np.ndarray:
 def renumber(labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The labels in use, in order, and `labels` as indices into them."""
     used = np.bincount(labels.ravel()) > 0
-    return np.flatnonzero(used), (np.cumsum(used) - 1)[labels]
+    return np.flatnonzero(used), (np.cumsum(used, dtype=np.int64) - 1)[labels]
 
 
 def has_three_corners(triangles: np.ndarray) -> np.ndarray:
@@ -68,7 +78,7 @@ class Edges:
 @dataclass(frozen=True, eq=False)
 class Mesh:
     positions: np.ndarray  # (V, 3) float64
-    triangles: np.ndarray  # (T, 3) int64, counter-clockwise
+    triangles: np.ndarray  # (T, 3) int, counter-clockwise
 
     def compact(self) -> "Mesh":
         """Without the vertices that no triangle uses."""
@@ -99,7 +109,7 @@ class Mesh:
     @cached_property
     def edges(self) -> Edges:
         starts, stops = self.triangles.ravel(), self.triangles[:, NEXT].ravel()
-        keys = np.minimum(starts, stops) << 32 | np.maximum(starts, stops)
+        keys = pair_keys(np.minimum(starts, stops), np.maximum(starts, stops))
         order = np.argsort(keys, kind="stable")
         keys = keys[order]
         is_first = np.diff(keys, prepend=-1) != 0
@@ -107,7 +117,7 @@ class Mesh:
         counts = np.diff(first, append=len(keys))
         of_side = np.empty(len(keys), np.int64)
         of_side[order] = np.cumsum(is_first) - 1
-        ends = np.stack([keys[first] >> 32, keys[first] & 0xFFFFFFFF], axis=1)
+        ends = key_pairs(keys[first])
         return Edges(ends, of_side, counts, np.stack([order[first], order[first + counts - 1]], axis=1))
 
     @cached_property

@@ -8,7 +8,7 @@ from .fields import Field, Laplacian
 from .form import Form
 from .mesh import Mesh, components, dot, length, sum_by, unit
 
-_NONE = np.zeros(0, int)
+_NONE = np.zeros(0, np.int64)
 
 
 def candidate_fields(laplacian: Laplacian, handles: int, stitching: str) -> list[Field]:
@@ -46,7 +46,9 @@ def _flat_centres(laplacian: Laplacian) -> np.ndarray:
 
 def _axes(mesh: Mesh) -> np.ndarray:
     """(3, 3): those of the large flat faces if there are any, or else the mesh's own. Upright comes first."""
-    _, facings = np.unique(np.rint(mesh.normals * 200).astype(int) @ [1, 1000, 1000_000], return_inverse=True)
+    _, facings = np.unique(
+        np.rint(mesh.normals * 200).astype(np.int64) @ [1, 1000, 1000_000], return_inverse=True
+    )
     flats = sum_by(facings, mesh.normals * mesh.areas[:, None], facings.max() + 1)
     flats = flats[np.argsort(-length(flats), kind="stable")[:12]]
     flats = unit(flats[length(flats) > 0.04 * mesh.areas.sum()])
@@ -112,7 +114,7 @@ def _ring_fields(laplacian: Laplacian) -> list[Field]:
     a, b = mesh.edges.ends.T
     angles, rises = [], []
     for jumps in _cuts(mesh):
-        angles.append(laplacian.potential(jumps, np.zeros(1, int)))
+        angles.append(laplacian.potential(jumps, np.zeros(1, np.int64)))
         rises.append(jumps + angles[-1][b] - angles[-1][a])
 
     def product(i: int, j: int) -> float:

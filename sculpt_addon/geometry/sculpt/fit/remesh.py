@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .mesh import NEXT, TINY, Mesh, area_vectors, dot, has_three_corners, length, unit
+from .mesh import NEXT, TINY, Mesh, area_vectors, dot, has_three_corners, key_pairs, length, pair_keys, unit
 
 _TRIANGLES = 6000  # about as many as the copy has
 _LONGEST, _SHORTEST = 1.5, 0.6  # edges, as multiples of the ideal length
@@ -31,13 +31,13 @@ def _flip_edges(mesh: Mesh) -> Mesh:
         chosen = chosen[np.argsort(cotangents[chosen], kind="stable")]
         faces, corners = np.divmod(edges.sides[chosen].T, 3)
         (a, b), (c, d) = mesh.triangles[faces, corners], mesh.triangles[faces, (corners + 2) % 3]
-        keys = np.minimum(c, d) << 32 | np.maximum(c, d)
+        keys = pair_keys(np.minimum(c, d), np.maximum(c, d))
         claims = np.full(len(mesh.triangles), len(chosen))
         for face in faces:
             np.minimum.at(claims, face, np.arange(len(chosen)))
         won = np.unique(keys, return_index=True)[1]
         won = won[(claims[faces[:, won]] == won).all(axis=0) & (c != d)[won]]
-        won = won[~np.isin(keys[won], edges.ends[:, 0] << 32 | edges.ends[:, 1])]
+        won = won[~np.isin(keys[won], pair_keys(*edges.ends.T))]
         if len(won) == 0:
             break
         triangles = mesh.triangles.copy()
@@ -126,9 +126,9 @@ def _collapse(mesh: Mesh, removed: np.ndarray, kept: np.ndarray, turn: float) ->
         turned = dot(unit(area_vectors(mesh.positions[triangles])), mesh.normals[nearby]) < turn
         moved = triangles != mesh.triangles[nearby]
         is_faulty[triangles[moved & (turned & (mesh.areas[nearby] > 1e-12))[:, None]]] = True
-        sides = np.sort((triangles << 32 | triangles[:, NEXT]).ravel())
+        sides = np.sort(pair_keys(triangles, triangles[:, NEXT]).ravel())
         doubled = sides[1:][sides[1:] == sides[:-1]]
-        is_faulty[doubled >> 32] = is_faulty[doubled & 0xFFFFFFFF] = True
+        is_faulty[key_pairs(doubled)] = True
         undone = removed[is_faulty[kept] & (into[removed] != removed)]
         if len(undone) == 0:
             break

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ....errors import ShapeError
-from .mesh import Mesh, components, has_three_corners
+from .mesh import Mesh, components, has_three_corners, pair_keys
 
 _STRAY = 0.15  # the largest share of the area that may be dropped as a fin or a wall
 # Lattices whose cells weld: their steps across the longest side, and their shift. The coarser ones are for
@@ -65,7 +65,7 @@ def _drop_strays(mesh: Mesh) -> tuple[Mesh, int]:
     order = np.lexsort((patch, -areas[patch], edge))
     edge, patch = edge[order], patch[order]
     is_outranked = np.arange(len(edge)) - np.searchsorted(edge, edge) >= 2
-    _, kinds, counts = np.unique(edge << 32 | patch, return_inverse=True, return_counts=True)
+    _, kinds, counts = np.unique(pair_keys(edge, patch), return_inverse=True, return_counts=True)
     strays = np.unique(patch[is_outranked & (counts[kinds] == 1) & (areas[patch] < _STRAY * areas.sum())])
     return Mesh(mesh.positions, mesh.triangles[~np.isin(patches, strays)]), len(strays)
 

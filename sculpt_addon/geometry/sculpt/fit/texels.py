@@ -13,7 +13,7 @@ def source_points(fit: Fit, side: int, rows: range) -> np.ndarray:
         (np.array(rows) + 0.5) / side * up, (np.arange(side) + 0.5) / side * across, indexing="ij"
     )
     (row, rise), (column, run) = np.divmod(v.ravel(), 1), np.divmod(u.ravel(), 1)
-    row, column = row.astype(int), column.astype(int)
+    row, column = row.astype(np.int64), column.astype(np.int64)
 
     diagonal = length(fit.box.size)
     grid = (fit.box.from_bytes(fit.values) - fit.box.center) / diagonal

@@ -104,7 +104,7 @@ def _merge_folded_rows(
 
     Rows between two rings only spread the texture. Returns whether `stage` was changed.
     """
-    flat = values[..., :2].astype(int)
+    flat = values[..., :2].astype(np.int64)
     diagonal = flat[1:, 1:] - flat[:-1, :-1]
     areas = (
         polygons.cross(np.diff(flat[:-1], axis=1), diagonal),
@@ -165,9 +165,9 @@ def _profile(rings: np.ndarray, how: Extrusion) -> tuple[Path, np.ndarray, np.nd
     radius = np.hypot(*rings[0].T).max()
     inward = np.cumsum(np.hypot(*np.diff(rings, axis=0).T).max(axis=0))
     inward = inward / inward.max(initial=1e-300)
-    cap, no_cap = np.arange(1, len(rings)), np.empty(0, int)
+    cap, no_cap = np.arange(1, len(rings)), np.empty(0, np.int64)
     near, far = cap[::-1], cap if how.taper < 1 else no_cap
-    stages = np.concatenate([near, np.zeros(_WALL_STEPS + 1, int), far])
+    stages = np.concatenate([near, np.zeros(_WALL_STEPS + 1, np.int64), far])
     rises = np.concatenate([0 * near, np.linspace(0, 1, _WALL_STEPS + 1), 0 * far + 1])
     if how.depth < 0:
         stages, rises = stages[::-1], rises[::-1]

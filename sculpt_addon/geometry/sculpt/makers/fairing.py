@@ -37,7 +37,7 @@ def _neighbours(triangles: np.ndarray) -> np.ndarray:
     """(T, 3) the triangle across each edge."""
     ends = np.sort(np.dstack([triangles, np.roll(triangles, 1, axis=1)]), axis=2).reshape(-1, 2)
     pairs = np.lexsort(ends.T).reshape(-1, 2)
-    across = np.empty(triangles.size, int)
+    across = np.empty(triangles.size, np.int64)
     across[pairs] = pairs[:, ::-1] // 3
     return across.reshape(-1, 3)
 

@@ -42,7 +42,7 @@ def inflate(outline: np.ndarray, hole: np.ndarray | None, grid: Grid, thickness:
     depths = np.zeros(front.shape[:2])
     depths[widths > 0, 1:-1] = _depths(loops, front[widths > 0, 1:-1])
     points = np.dstack([front[..., 0], -depths, front[..., 1]])
-    back = np.linspace(columns.cells // 2, 0, columns.cells - columns.cells // 2 + 1).round().astype(int)
+    back = np.linspace(columns.cells // 2, 0, columns.cells - columns.cells // 2 + 1).round().astype(np.int64)
     points = np.hstack([points, points[:, back[1:]] * [1, -1, 1]])
     repeat = np.minimum(np.arange(grid.shape[0]), rows.cells)
     # Always faired at one thickness, so that a thin body is not pressed flat at its rim.
@@ -111,8 +111,8 @@ def _poles(polygon: np.ndarray) -> tuple[int, int]:
     distances = _inner_distances(polygon)
     first, span = np.meshgrid(np.arange(count), np.arange(count // 3, count // 2 + 1))
     shares = np.linspace(0, 1, 41)
-    right = np.rint(first[..., None] + shares * span[..., None]).astype(int) % count
-    left = np.rint(first[..., None] - shares * (count - span[..., None])).astype(int) % count
+    right = np.rint(first[..., None] + shares * span[..., None]).astype(np.int64) % count
+    left = np.rint(first[..., None] - shares * (count - span[..., None])).astype(np.int64) % count
     line = polygon[(first + span) % count] - polygon[first]
     lean = np.abs(line[..., 0]) / np.maximum(lengths(line), 1e-12)  # only settles ties
     costs = (distances[left, right] ** 2).mean(axis=2) * (count - span) * (1 + 0.05 * lean)

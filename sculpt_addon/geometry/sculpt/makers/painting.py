@@ -135,7 +135,7 @@ def _fill(loops: list[np.ndarray], shape: tuple[int, ...]) -> np.ndarray:
     """The mask of what loops of pixel edges enclose."""
     entering = np.zeros((shape[0] + 1, shape[1] + 1), np.int16)
     for loop in loops:
-        (x, y), following = loop.astype(int).T, np.roll(loop[:, 1], -1).astype(int)
+        (x, y), following = loop.astype(np.int64).T, np.roll(loop[:, 1], -1).astype(np.int64)
         np.add.at(entering, (np.minimum(y, following), x), y - following)
     return entering.cumsum(axis=1)[:-1, :-1] > 0
 

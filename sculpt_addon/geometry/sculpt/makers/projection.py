@@ -10,7 +10,7 @@ def project(colors: np.ndarray, places: np.ndarray, grid: Grid, side: int) -> np
     (row, up), (column, across) = (
         np.divmod((np.arange(side) + 0.5) / side * cells, 1) for cells in grid.cells
     )
-    row, up, column = row.astype(int)[:, None], up[:, None], column.astype(int)
+    row, up, column = row.astype(np.int64)[:, None], up[:, None], column.astype(np.int64)
     low, high = np.minimum(up, across), np.maximum(up, across)
     corners = places @ [1, 1j]
     off_diagonal = np.where(across > up, corners[row, column + 1], corners[row + 1, column])

@@ -93,7 +93,7 @@ def curved_angle(path: Path) -> float:
 
 def _knots(path: Path, cells: int, stops: np.ndarray | None) -> np.ndarray:
     """The indices of the ends, the stops and as many of the corners as `cells` can hold."""
-    needed = np.union1d([0, len(path.points) - 1], [] if stops is None else stops).astype(int)
+    needed = np.union1d([0, len(path.points) - 1], [] if stops is None else stops).astype(np.int64)
     knots = np.union1d(needed, np.flatnonzero(path.corners))
     if len(knots) - 1 + np.delete(path.turns, knots).sum() / np.radians(45) > cells + 1e-3:
         knots = np.union1d(needed, np.flatnonzero(path.corners > CRISP_ANGLE))
