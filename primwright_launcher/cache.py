@@ -2,10 +2,10 @@
 
 import hashlib
 import os
+import secrets
 import shutil
 import subprocess
 import sys
-import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -26,13 +26,20 @@ def cached(name: str, fill: Callable[[Path], None]) -> Path:
     folder = cache_folder() / name
     if not folder.exists():
         print(f"primwright: setting up {folder} (first use only)", file=sys.stderr)
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix="partial-", dir=folder.parent) as scratch:
-            partial = Path(scratch) / name
-            partial.mkdir()
+        # Not from `tempfile`, which on Windows tries a protected folder two billion times.
+        partial = folder.with_name(f"partial-{secrets.token_hex(4)}")
+        try:
+            partial.mkdir(parents=True)
+        except OSError as error:
+            raise SetupError(
+                f"{folder.parent} cannot be written ({error.strerror}). Point PRIMWRIGHT_CACHE elsewhere."
+            ) from error
+        try:
             fill(partial)
             if not folder.exists():  # another run may have finished first
                 partial.rename(folder)
+        finally:
+            shutil.rmtree(partial, ignore_errors=True)
     return folder
 
 
@@ -55,12 +62,12 @@ def requirement_options(requirements: Sequence[Path]) -> list[str]:
     return [f"--requirement={path}" for path in requirements]
 
 
-def environment(name: str, packages: Sequence[str] = (), python: str = sys.executable) -> Path:
+def environment(name: str, packages: Sequence[str] = (), python: Sequence[str] = (sys.executable,)) -> Path:
     """The interpreter of a cached virtual environment that holds `packages`."""
     interpreter = "Scripts/python.exe" if os.name == "nt" else "bin/python"
 
     def fill(folder: Path) -> None:
-        run_step([python, "-m", "venv", folder])
+        run_step([*python, "-m", "venv", folder])
         if packages:
             run_step([folder / interpreter, "-m", "pip", "install", *packages])
 

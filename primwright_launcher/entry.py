@@ -44,6 +44,7 @@ if __name__ == "__main__":
     sys.path.append(job["packages"])
     sys.argv = [job["module"], *job["arguments"]]
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]  # Blender exits without flushing
+    # Blender exits without flushing, and the code page of a pipe on Windows cannot spell every file's name.
+    sys.stdout.reconfigure(line_buffering=True, errors="backslashreplace")  # type: ignore[union-attr]
     is_program = "bpy" in sys.modules
     (run if is_program else run_beside_wheel)(job["module"])

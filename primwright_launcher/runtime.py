@@ -31,16 +31,12 @@ class Blender:
 
         `options` go to the Blender program.
         """
-        job = {
-            "module": module,
-            "arguments": list(arguments),
-            "libraries": str(libraries(self.python_version, [RUNTIME_REQUIREMENTS, *requirements])),
-            "packages": str(PACKAGES),
-        }
+        folder = libraries(self.python_version, [RUNTIME_REQUIREMENTS, *requirements])
+        job = job_text(module, arguments, str(folder), str(PACKAGES))
         if self.is_module:
-            return [*self.command, "-P", str(ENTRY), json.dumps(job)]
+            return [*self.command, "-P", str(ENTRY), job]
         start = ["--factory-startup", "--python-exit-code", "1", "--python", str(ENTRY)]
-        return [*self.command, *options, *start, "--", json.dumps(job)]
+        return [*self.command, *options, *start, "--", job]
 
     def run(self, module: str, arguments: Sequence[str] = (), requirements: Sequence[Path] = ()) -> int:
         """Run `module` in the background Blender and return its exit code."""
@@ -51,6 +47,13 @@ class Blender:
             return subprocess.call(command, env=clean_environment())
         finally:
             signal.signal(signal.SIGINT, previous)
+
+
+def job_text(module: str, arguments: Sequence[str], libraries: str, packages: str) -> str:
+    """The last argument of `ENTRY`. It is ASCII, so no code page can change it."""
+    return json.dumps(
+        {"module": module, "arguments": list(arguments), "libraries": libraries, "packages": packages}
+    )
 
 
 def clean_environment() -> dict[str, str]:

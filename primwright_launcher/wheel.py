@@ -23,12 +23,13 @@ class MissingLibrariesError(SetupError):
 
 def wheel_blender(python_version: str, release: str = "") -> Blender | None:
     """The newest wheel for that Python, or the newest of `release`. None if this machine can use neither."""
-    python = sys.executable if python_version == THIS_PYTHON else shutil.which(f"python{python_version}")
-    if (platform.system(), platform.machine()) not in WHEEL_PLATFORMS or not python or not _runs(python, ""):
+    if (platform.system(), platform.machine()) not in WHEEL_PLATFORMS:
+        return None
+    if (python := find_python(python_version)) is None:
         return None
     requirement = f"bpy=={release}.*" if release else "bpy>=4.2"
     interpreter = str(environment(f"bpy-{release or 'newest'}-{python_version}", [requirement], python))
-    if platform.system() == "Linux" and not _runs(interpreter, "import bpy, os; os._exit(0)"):
+    if platform.system() == "Linux" and not _runs([interpreter], "import bpy, os; os._exit(0)"):
         raise MissingLibrariesError(
             "The bpy wheel does not load. Install the system libraries that it needs, which Debian and "
             f"Ubuntu call {' '.join(LINUX_LIBRARIES)}, or set BLENDER to Blender 4.2 or newer."
@@ -36,5 +37,15 @@ def wheel_blender(python_version: str, release: str = "") -> Blender | None:
     return Blender((interpreter,), python_version, is_module=True)
 
 
-def _runs(python: str, code: str) -> bool:
-    return subprocess.run([python, "-c", code], capture_output=True, check=False).returncode == 0
+def find_python(version: str) -> list[str] | None:
+    """The command that starts that Python. On Windows only the `py` launcher knows them by number."""
+    if version == THIS_PYTHON:
+        return [sys.executable]
+    for name, *options in ([f"python{version}"], ["py", f"-{version}"]):
+        if (program := shutil.which(name)) and _runs([program, *options], "pass"):
+            return [program, *options]
+    return None
+
+
+def _runs(python: list[str], code: str) -> bool:
+    return subprocess.run([*python, "-c", code], capture_output=True, check=False).returncode == 0
