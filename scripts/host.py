@@ -12,6 +12,8 @@ from scripts.blenders import CHOICES
 
 ROOT = Path(__file__).resolve().parent.parent
 BLENDER_CHOICE = "PRIMWRIGHT_BLENDER_CHOICE"
+JUDGE_LATER = "PRIMWRIGHT_JUDGE_LATER"  # under Wine: the folder for glTF files that the host will validate
+OLDEST_NUMPY = "numpy==1.26.4"
 
 
 def chosen_blender() -> Blender:
@@ -22,7 +24,7 @@ def chosen_blender() -> Blender:
 def run_on_host(module: str, arguments: Sequence[str], requirements: Sequence[Path], blender: str) -> int:
     """Run `python -m module` with the add-on's libraries, on the numpy of Blender 4.2 where Python allows."""
     files = [cache.RUNTIME_REQUIREMENTS, *requirements]
-    numpy = "numpy==1.26.4" if sys.version_info < (3, 13) else "numpy"
+    numpy = OLDEST_NUMPY if sys.version_info < (3, 13) else "numpy"
     name = "host-{}.{}-{}".format(*sys.version_info[:2], cache.fingerprint(files))
     python = cache.environment(name, [numpy, *cache.requirement_options(files)])
     variables = {**os.environ, BLENDER_CHOICE: blender, "PYTHONPATH": str(ROOT)}

@@ -8,16 +8,20 @@ import argparse
 import os
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from primwright_launcher.cache import SetupError
 from scripts.blenders import CHOICES
-from scripts.host import ROOT, run_on_host
+from scripts.host import JUDGE_LATER, ROOT, run_on_host
+from scripts.windows.python import run_on_windows
+from scripts.windows.wine import windows_path
 
 INSIDE = ("tests/geometry", "tests/formats", "tests/blender")
 OUTSIDE = ("tests/geometry", "tests/formats", "tests/outside")
+VALIDATOR = "tests/outside/test_validator.py"
 REQUIREMENTS = [ROOT / "tests/requirements.txt"]
 
 
@@ -25,26 +29,53 @@ def selected(paths: list[str], folders: tuple[str, ...]) -> list[str]:
     return [path for path in paths if path.startswith(folders)] if paths else list(folders)
 
 
+def run_natively(inside: list[str], outside: list[str], flags: list[str], blender: str) -> Iterator[int]:
+    """Yields the exit code of each stage."""
+    if inside:
+        yield CHOICES[blender]().run("pytest", [*inside, *flags], REQUIREMENTS)
+    if outside:
+        yield run_on_host("pytest", [*outside, *flags], REQUIREMENTS, blender)
+
+
+def run_under_wine(inside: list[str], outside: list[str], flags: list[str], exports: Path) -> Iterator[int]:
+    """Both stages have the same Python there, so no test runs twice. Node.js is only on the host."""
+    variables = {JUDGE_LATER: windows_path(exports)}
+    options = ["--time-limit=240", f"--deselect={VALIDATOR}", *flags]
+    for paths in (inside, [path for path in outside if path not in inside]):
+        if paths:
+            yield run_on_windows("pytest", [*paths, *options], REQUIREMENTS, variables)
+    if any(exports.iterdir()):
+        yield run_on_host("pytest", [VALIDATOR, "-q", f"--exports={exports}"], REQUIREMENTS, "found")
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
-    parser.add_argument("--blender", choices=CHOICES, default="found", help="which Blender to test in")
+    parser.add_argument(
+        "--blender",
+        choices=[*CHOICES, "windows"],
+        default="found",
+        help="which Blender to test in; windows is the oldest bpy wheel for Windows, under Wine",
+    )
     parser.add_argument("--samples", type=Path, help="a folder of real files; without it their tests skip")
     parser.add_argument("--only", choices=["inside", "outside"], help="run one of the two stages")
     options, rest = parser.parse_known_args()
-    paths = [word for word in rest if word.startswith("tests/")]
+    flags = [word for word in rest if not word.startswith(("tests/", f"tests{os.sep}"))]
+    paths = [word.replace(os.sep, "/") for word in rest if word not in flags]
     if strays := [path for path in paths if not path.startswith(INSIDE + OUTSIDE)]:
         parser.error(f"no tests in {strays[0]}")
-    flags = [word for word in rest if word not in paths]
+    inside = [] if options.only == "outside" else selected(paths, INSIDE)
+    outside = [] if options.only == "inside" else selected(paths, OUTSIDE)
+    is_wine = options.blender == "windows"
+    spelled = windows_path if is_wine else str
     if options.samples:
-        flags.append(f"--samples={options.samples.resolve(strict=True)}")
+        flags.append(f"--samples={spelled(options.samples.resolve(strict=True))}")
     os.chdir(ROOT)
-    codes = []
     with tempfile.TemporaryDirectory() as exports:
-        flags.append(f"--exports={exports}")
-        if options.only != "outside" and (inside := selected(paths, INSIDE)):
-            codes.append(CHOICES[options.blender]().run("pytest", [*inside, *flags], REQUIREMENTS))
-        if options.only != "inside" and (outside := selected(paths, OUTSIDE)):
-            codes.append(run_on_host("pytest", [*outside, *flags], REQUIREMENTS, options.blender))
+        flags.append(f"--exports={spelled(Path(exports))}")
+        if is_wine:
+            codes = list(run_under_wine(inside, outside, flags, Path(exports)))
+        else:
+            codes = list(run_natively(inside, outside, flags, options.blender))
     return int(any(codes) or not codes)
 
 

@@ -1,0 +1,1 @@
+"""Windows Python and the Windows `bpy` wheel on Debian, through Wine."""
