@@ -6,9 +6,11 @@ Options that are not listed go to pytest.
 
 import argparse
 import os
+import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
@@ -16,7 +18,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from primwright_launcher.cache import SetupError
 from scripts.blenders import CHOICES
 from scripts.host import JUDGE_LATER, ROOT, run_on_host
-from scripts.windows.python import run_on_windows
+from scripts.windows.python import windows_command
 from scripts.windows.wine import windows_path
 
 INSIDE = ("tests/geometry", "tests/formats", "tests/blender")
@@ -38,12 +40,24 @@ def run_natively(inside: list[str], outside: list[str], flags: list[str], blende
 
 
 def run_under_wine(inside: list[str], outside: list[str], flags: list[str], exports: Path) -> Iterator[int]:
-    """Both stages have the same Python there, so no test runs twice. Node.js is only on the host."""
+    """The stages run side by side. They have the same Python, so no test is in both."""
     variables = {JUDGE_LATER: windows_path(exports)}
     options = ["--time-limit=240", f"--deselect={VALIDATOR}", *flags]
-    for paths in (inside, [path for path in outside if path not in inside]):
-        if paths:
-            yield run_on_windows("pytest", [*paths, *options], REQUIREMENTS, variables)
+    stages = [paths for paths in (inside, [path for path in outside if path not in inside]) if paths]
+    with ExitStack() as stack:
+        held_back = stack.enter_context(tempfile.TemporaryFile())
+        processes = []
+        for paths, output in zip(stages, (None, held_back), strict=False):
+            command = stack.enter_context(
+                windows_command("pytest", [*paths, *options], REQUIREMENTS, variables)
+            )
+            process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
+            stack.enter_context(process)
+            stack.callback(process.kill)
+            processes.append(process)
+        yield from (process.wait() for process in processes)
+        held_back.seek(0)
+        print(held_back.read().decode(errors="replace"), end="", flush=True)
     if any(exports.iterdir()):
         yield run_on_host("pytest", [VALIDATOR, "-q", f"--exports={exports}"], REQUIREMENTS, "found")
 

@@ -1,7 +1,7 @@
 """Windows Python with the oldest supported `bpy` wheel, whose NumPy has 32-bit integers by default."""
 
-import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from primwright_launcher import cache
@@ -18,10 +18,11 @@ FOR_WINDOWS = ("--platform=win_amd64", f"--python-version={OLD_PYTHON}", "--only
 WINDOWS_ONLY = ("colorama",)  # pip chooses dependencies by the host's system
 
 
-def run_on_windows(
+@contextmanager
+def windows_command(
     module: str, arguments: Sequence[str], requirements: Sequence[Path], variables: Mapping[str, str]
-) -> int:
-    """Run `module` as `Blender.run` does. A launcher that it starts installs from wheels on the disk."""
+) -> Iterator[list[str]]:
+    """As `Blender.module_command`. A launcher that the module starts installs from wheels on the disk."""
     wine.check_host()
     python = cache.cached(f"windows-{OLD_PYTHON}-bpy-{RELEASE}", _install_python)
     fetched = _fetch([cache.RUNTIME_REQUIREMENTS, *requirements])
@@ -32,8 +33,7 @@ def run_on_windows(
     }
     job = job_text(module, arguments, windows_path(fetched / "libraries"), windows_path(ROOT))
     with wine.new_windows({**settings, **variables}) as start:
-        command = [*start, windows_path(python / "python.exe"), "-P", windows_path(ENTRY), job]
-        return subprocess.call(command, stdin=subprocess.DEVNULL)
+        yield [*start, windows_path(python / "python.exe"), "-P", windows_path(ENTRY), job]
 
 
 def _install_python(folder: Path) -> None:

@@ -1,5 +1,6 @@
 """Debian's Wine for x86_64, in a root of its own. On arm64, Box64 runs the same root."""
 
+import itertools
 import os
 import platform
 import shutil
@@ -15,7 +16,9 @@ LOADER, SERVER = "/usr/lib/wine/wine64", "/usr/lib/wine/wineserver64"
 ARM_LIBRARIES, ARM_LINKER = "usr/lib/aarch64-linux-gnu", "ld-linux-aarch64.so.1"
 # Box64 passes calls to these libraries on to their arm64 builds.
 BOX64_PACKAGES = "box64,libfreetype6,libfontconfig1,libgnutls30t64,libgssapi-krb5-2"
-UNWANTED_PARTS = "mscoree,mshtml,winemenubuilder.exe,winebus.sys,wineusb.sys,winebth.sys"
+UNWANTED_PARTS = (
+    "mscoree,mshtml,winemenubuilder.exe,winebus.sys,wineusb.sys,winebth.sys,winex11.drv,winewayland.drv"
+)
 VARIABLES = {
     "LANG": "C.UTF-8",
     "PATH": "/usr/bin",
@@ -29,6 +32,7 @@ VARIABLES = {
     "BOX64_LOG": "0",
     "BOX64_NOBANNER": "1",
 }
+_TURNS = itertools.count()  # programs that run side by side get different cores
 
 
 def windows_path(path: Path) -> str:
@@ -63,7 +67,6 @@ def _boot(prefix: Path) -> None:
         start = [*_enter(prefix, Path(scratch), {}), *_emulator()]
         run_step([*start, LOADER, "wineboot", "--init"])
         run_step([*start, SERVER, "--wait"])  # it writes the registry as it ends
-    (prefix / "wineserver").unlink(missing_ok=True)  # names a folder in `scratch`
 
 
 def _enter(prefix: Path, scratch: Path, variables: Mapping[str, str]) -> list[str]:
@@ -72,7 +75,9 @@ def _enter(prefix: Path, scratch: Path, variables: Mapping[str, str]) -> list[st
         words = [*_one_core(), *words, "--ro-bind", str(_box64_root() / ARM_LIBRARIES), f"/{ARM_LIBRARIES}"]
     # Without its capabilities, root too is refused by a protected folder.
     words += ["--unshare-net", "--cap-drop", "ALL", "--dev", "/dev", "--tmpfs", "/run", "--clearenv"]
-    folders = {"WINEPREFIX": prefix, "HOME": scratch, "TMPDIR": scratch, "XDG_RUNTIME_DIR": scratch}
+    # The server's socket goes here. Told of a folder by TMPDIR, Debian's Wine aborts.
+    words += ["--bind", str(scratch), f"/run/user/{os.getuid()}"]
+    folders = {"WINEPREFIX": prefix, "HOME": scratch}
     for name, value in {**VARIABLES, **folders, **variables}.items():
         words += ["--setenv", name, str(value)]
     return words
@@ -84,7 +89,8 @@ def _emulator() -> list[str]:
 
 def _one_core() -> list[str]:
     """Arm's cores see each other's writes in a looser order than x86 code expects, which crashes Blender."""
-    return ["taskset", "--cpu-list", str(max(os.sched_getaffinity(0)))]
+    cores = sorted(os.sched_getaffinity(0))
+    return ["taskset", "--cpu-list", str(cores[next(_TURNS) % len(cores)])]
 
 
 def _box64_root() -> Path:
