@@ -5,8 +5,7 @@ import shutil
 import subprocess
 import sys
 
-from .cache import environment
-from .debian import has_apt, install_packages
+from .cache import SetupError, environment
 from .runtime import Blender
 
 OLD_PYTHON, NEW_PYTHON = "3.11", "3.13"  # bpy 4.2 to 5.0, and 5.1 on
@@ -18,17 +17,35 @@ LINUX_LIBRARIES = (
 THIS_PYTHON = "{}.{}".format(*sys.version_info)
 
 
+class MissingLibrariesError(SetupError):
+    """The wheel is there, but the system lacks libraries that it is linked to."""
+
+
 def wheel_blender(python_version: str, release: str = "") -> Blender | None:
     """The newest wheel for that Python, or the newest of `release`. None if this machine can use neither."""
-    python = sys.executable if python_version == THIS_PYTHON else shutil.which(f"python{python_version}")
-    if (platform.system(), platform.machine()) not in WHEEL_PLATFORMS or not python or not _runs(python, ""):
+    if (platform.system(), platform.machine()) not in WHEEL_PLATFORMS:
+        return None
+    if (python := find_python(python_version)) is None:
         return None
     requirement = f"bpy=={release}.*" if release else "bpy>=4.2"
     interpreter = str(environment(f"bpy-{release or 'newest'}-{python_version}", [requirement], python))
-    if has_apt() and not _runs(interpreter, "import bpy"):
-        install_packages(LINUX_LIBRARIES)
+    if platform.system() == "Linux" and not _runs([interpreter], "import bpy, os; os._exit(0)"):
+        raise MissingLibrariesError(
+            "The bpy wheel does not load. Install the system libraries that it needs, which Debian and "
+            f"Ubuntu call {' '.join(LINUX_LIBRARIES)}, or set BLENDER to Blender 4.2 or newer."
+        )
     return Blender((interpreter,), python_version, is_module=True)
 
 
-def _runs(python: str, code: str) -> bool:
-    return subprocess.run([python, "-c", code], capture_output=True, check=False).returncode == 0
+def find_python(version: str) -> list[str] | None:
+    """The command that starts that Python. On Windows only the `py` launcher knows them by number."""
+    if version == THIS_PYTHON:
+        return [sys.executable]
+    for name, *options in ([f"python{version}"], ["py", f"-{version}"]):
+        if (program := shutil.which(name)) and _runs([program, *options], "pass"):
+            return [program, *options]
+    return None
+
+
+def _runs(python: list[str], code: str) -> bool:
+    return subprocess.run([*python, "-c", code], capture_output=True, check=False).returncode == 0
