@@ -33,7 +33,7 @@ def test_a_model_that_cannot_be_written_whole_fails_with_a_line_and_keeps_the_ol
 
     (tmp_path / name).write_text("old")
     done = run("terrain", ROOT / "examples/island.png", "-o", name, code=1, preexec_fn=limit)
-    (line,) = done.stderr.splitlines()
+    (line,) = [line for line in done.stderr.splitlines() if "ftruncate" not in line]  # Blender 5.2's own
     assert (
         f"{name} cannot be written" in line
         and line.endswith("Make room on the disk")

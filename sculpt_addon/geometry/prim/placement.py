@@ -24,14 +24,8 @@ def planar_uvs(positions: np.ndarray, normals: np.ndarray, size: Sequence[float]
     return 0.5 + 2 * np.stack([across_x * x + across_y * y, up], axis=1)
 
 
-def transformed(uvs: np.ndarray, face: FaceSettings) -> np.ndarray:
-    """`uvs` (N, 2) rotated about the middle of the texture, repeated and offset."""
-    matrix = _rotation(face) * face.repeats
-    return (matrix.T @ uvs.T + (0.5 + np.array(face.offset) - matrix.sum(axis=0) / 2)[:, None]).T
-
-
 def untransformed(uvs: np.ndarray, face: FaceSettings) -> np.ndarray:
-    """The inverse of `transformed`. Neither repeat may be zero."""
+    """The inverse of `placed`, on one face. Neither repeat may be zero."""
     return (uvs - 0.5 - face.offset) / face.repeats @ _rotation(face).T + 0.5
 
 
@@ -48,7 +42,7 @@ def _rotation(face: FaceSettings) -> np.ndarray:
 def placed(
     uvs: np.ndarray, planar: np.ndarray, numbers: np.ndarray, faces: Sequence[FaceSettings]
 ) -> np.ndarray:
-    """(N, 2) float32: `transformed`, for corners on the faces `numbers` (N,).
+    """(N, 2) float32: corners on the faces `numbers` (N,), rotated about the middle, repeated and offset.
 
     Each starts from `uvs` or from `planar`, by its face's mapping. What absurd settings overflow becomes 0.
     """

@@ -81,7 +81,7 @@ def _flat_indices(grid: Grid, channels: int) -> np.ndarray:
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class WeldedGrid:
     """The welded mesh of a grid, less its positions. It is shared, so leave its arrays alone."""
 
     vertex_of: np.ndarray  # (R, C): the welded vertex at each grid point
@@ -105,7 +105,7 @@ class Layout:
 
 
 @lru_cache(maxsize=256)
-def layout(grid: Grid) -> Layout:
+def layout(grid: Grid) -> WeldedGrid:
     """Quads, with triangles at the poles. Each quad starts on the viewer's diagonal."""
     rows, columns = grid.shape
     _, point_of, vertex_of = np.unique(_stitch(grid), return_index=True, return_inverse=True)
@@ -132,7 +132,9 @@ def layout(grid: Grid) -> Layout:
     surface = Surface(np.zeros((len(point_of), 3)), vertices[kept], starts, uvs)
     edges, corner_edges = surface.find_edges()
     surface = replace(surface, edges=edges, corner_edges=corner_edges)
-    return Layout(vertex_of, point_of, coordinates, faces, np.repeat(np.arange(len(sizes)), sizes), surface)
+    return WeldedGrid(
+        vertex_of, point_of, coordinates, faces, np.repeat(np.arange(len(sizes)), sizes), surface
+    )
 
 
 def _stitch(grid: Grid) -> np.ndarray:

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..surface import Surface
-from .grid import Grid, Layout, as_planes, layout, squared_spans
+from .grid import Grid, WeldedGrid, as_planes, layout, squared_spans
 
 MIN_AREA, MAX_AREA = 0.002, 384  # of the unit-size shape; outside them the viewer draws a ball
 MAX_LOSSLESS_PIXELS = 128 * 128
@@ -37,7 +37,7 @@ class SculptMap:
         """Why the viewer would draw a ball instead, or "" if it would not."""
         return _refusal(self, lod)
 
-    def drawn(self, lod: str = "HIGH") -> tuple[Layout, Surface]:
+    def drawn(self, lod: str = "HIGH") -> tuple[WeldedGrid, Surface]:
         """The unit-size surface that the viewer draws, which is a ball if it refuses the map."""
         grid = self.grid(lod)
         if not self.refusal(lod):

@@ -40,7 +40,7 @@ class Painter:
     ) -> None:
         """Give each sculpt a texture, `size` pixels wide for the largest."""
         spans = np.array([length(fit.box.size) for fit in fits])
-        sides = np.maximum(size >> np.log2(spans.max() / spans).astype(int), _SMALLEST)
+        sides = np.maximum(size >> np.log2(spans.max() / spans).astype(np.int64), _SMALLEST)
         done = 0
         for sculpt, fit, side in zip(sculpts, fits, sides.tolist(), strict=True):
             strips = []

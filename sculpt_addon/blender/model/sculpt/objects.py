@@ -12,7 +12,7 @@ from ....errors import PrimwrightError
 from ....formats.images import encode_image
 from ....formats.sculpt_map import decode_map
 from ....geometry.prim.face_settings import FaceSettings
-from ....geometry.sculpt.grid import Layout
+from ....geometry.sculpt.grid import WeldedGrid
 from ....geometry.sculpt.sculpt_map import SculptMap
 from ....geometry.surface import Surface
 from ...core import images, meshes
@@ -127,12 +127,12 @@ def rebuild_sculpt(data: Any) -> None:
                 points.show_dots(obj, not was_points)
 
 
-def _surface(sculpt: SculptMap, lod: str, build: str) -> tuple[Layout, Surface]:
+def _surface(sculpt: SculptMap, lod: str, build: str) -> tuple[WeldedGrid, Surface]:
     layout, surface = sculpt.drawn(lod)
     return layout, points.colored_points(surface, sculpt.mirror) if build == "POINTS" else surface
 
 
-def _mark_grid(mesh: bpy.types.Mesh, layout: Layout) -> None:
+def _mark_grid(mesh: bpy.types.Mesh, layout: WeldedGrid) -> None:
     if mesh.loops:
         meshes.write_attribute(mesh, GRID_ATTRIBUTE, "FLOAT_VECTOR", "CORNER", layout.coordinates)
 

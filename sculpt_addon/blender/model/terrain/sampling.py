@@ -119,7 +119,7 @@ def _own_size(positions: np.ndarray, sides: np.ndarray, record: HeightField | No
         return (record.rows, record.columns) if is_turned else (record.columns, record.rows)
     if sides.min() > 0.8 * sides.max():
         return REGION_SIDE, REGION_SIDE
-    across, along = np.maximum(np.rint(sides / sides.max() * REGION_SIDE), 2).astype(int).tolist()
+    across, along = np.maximum(np.rint(sides / sides.max() * REGION_SIDE), 2).astype(np.int64).tolist()
     return across, along
 
 
