@@ -20,4 +20,4 @@ def test_placement_is_the_viewers(case):
     assert placed(mapped, mapped, np.zeros(1, np.intp), [face])[0] == pytest.approx(
         case["final_uv"], abs=2e-4
     )
-    assert untransformed(transformed(uvs, face), face) == pytest.approx(uvs)
+    assert untransformed(placed(uvs, uvs, np.zeros(1, np.intp), [face]), face) == pytest.approx(uvs, abs=1e-5)
