@@ -16,7 +16,7 @@ def write_region(path: Path, prims: int, textures: int) -> None:
 
     from sculpt_addon.formats.images import encode_image
     from sculpt_addon.formats.linkset.model import Asset, Build, Linkset, Part
-    from sculpt_addon.formats.linkset.writers import write_region_archive
+    from sculpt_addon.formats.linkset.writers import write_build
     from sculpt_addon.geometry.prim.face_settings import FaceSettings
 
     build, random = Build(), np.random.default_rng(1)
@@ -26,7 +26,7 @@ def write_region(path: Path, prims: int, textures: int) -> None:
             build.assets[key] = Asset(encode_image(random.integers(256, size=(16, 16, 3), dtype=np.uint8)))
         part = Part("Box", faces=(FaceSettings(texture_id=key),) * 6)
         build.linksets.append(Linkset((part,), (number % 200, number // 200, 30)))
-    write_region_archive(build, path)
+    write_build(build, path)
 
 
 def import_region(path: str, warm_up: str) -> float:

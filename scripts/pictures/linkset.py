@@ -23,7 +23,7 @@ from sculpt_addon.formats.linkset.model import (
     Sculpt,
 )
 from sculpt_addon.formats.linkset.placement import linked
-from sculpt_addon.formats.linkset.writers import write_region_archive
+from sculpt_addon.formats.linkset.writers import write_build
 from sculpt_addon.geometry.prim.face_settings import FaceSettings
 from sculpt_addon.geometry.prim.volume import CIRCLE, FLEXIBLE, ROUND, Volume
 
@@ -39,7 +39,7 @@ SEA = 20
 
 
 def main(options: Any) -> None:
-    write_region_archive(island(), EXAMPLE)
+    write_build(island(), EXAMPLE)
     in_blender(render)
     in_window(panel, size=(1300, 900))
 

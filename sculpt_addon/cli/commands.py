@@ -63,8 +63,9 @@ def _terrain(task: Task) -> None:
 
 def _linkset(task: Task) -> None:
     """A model stores a shared mesh once. A .blend file is for editing, so there each prim has its own."""
-    options = filled("import_scene.linkset", {"linked": task.target.suffix.lower() != ".blend"} | task.values)
-    _save(task, import_build(task.context, task.source, options, task.report))
+    is_for_editing = task.target.suffix.lower() == ".blend"
+    options = filled("import_scene.linkset", {"linked": not is_for_editing} | task.values)
+    _save(task, import_build(task.context, task.source, options, task.report, keep=is_for_editing))
 
 
 def _gltf(task: Task) -> None:

@@ -99,11 +99,16 @@ class PartSettings(Group, Protocol):
     is_water: bool
     stored: str
     assets: Entries[Any]
+    original: "Image | None"
+    origin: str
+    is_copy: bool
 
 
 class ImageOrigin(Group, Protocol):
     asset_id: str
     checksum: str
+    original_key: str
+    holders: Entries[Any]
 
 
 class Pattern(Group, Protocol):

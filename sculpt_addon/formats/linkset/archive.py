@@ -8,9 +8,9 @@ from typing import BinaryIO
 from xml.etree.ElementTree import Element
 
 from ...errors import FileError, naming
-from . import placement, tar_stream
-from .documents import parse_document, plain_text
-from .model import Asset, Build, Linkset, Region
+from . import kept, permissions, placement, tar_stream
+from .documents import id_in, parse_document, plain_text
+from .model import Asset, Build, Document, Linkset, Origin, Original, Plot, Region
 from .object_xml import ObjectReader
 from .region_xml import read_layout, read_settings
 
@@ -18,31 +18,48 @@ _ASSET = re.compile(r"(?:^|/)assets/([0-9a-f-]{36})_(texture|image|mesh)\.\w+$",
 _OBJECT_ASSET = re.compile(r"(?:^|/)assets/([0-9a-f-]{36})_object\.xml$", re.IGNORECASE)
 # An object's name, slashes and all, is part of its file's name.
 _REGION_FILE = re.compile(r"(?:^|/)(?:regions/([^/]+)/)?(objects|terrains|settings)/")
-_LEFTOVERS = re.compile(
-    r"(?:^|/)(?:\.[^/]*|Thumbs\.db|desktop\.ini)(?<!\.xml)$|(?:^|/)\._[^/]*$"
-)  # of packing by hand
-_OBJECT_ITEM = "6"
+OBJECT_TYPE = "6"
 
 
-def read_archive(file: BinaryIO, tick: Callable[[], None], skip_damaged: bool = False) -> Build:
-    """`tick` is called for each member."""
-    contents = _Contents(skip_damaged)
-    for name, data in tar_stream.members(file, lambda name: bool(_ASSET.search(name))):
+def read_archive(
+    file: BinaryIO, original: Original, tick: Callable[[], None], skip_damaged: bool, keep: bool
+) -> Build:
+    """`tick` is called for each member. With `keep`, the original gets them all."""
+    contents = _Contents(original, skip_damaged)
+    files: dict[str, bytes] = {}
+    for name, data in tar_stream.members(file, kept.is_media):
         tick()
-        if not _LEFTOVERS.search(name):
+        while name in files and "objects/" in name:  # a simulator loads both
+            name = f"{name.removesuffix('.xml')}_.xml"
+        if not (kept.is_leftover(name) or name.endswith("/")):
             contents.add(name, data)
-    return contents.finish()
+        if keep:
+            files[name] = kept.pack(name, data)
+    build, top = contents.finish(), contents.top
+    # An archive that was packed by hand may have all its files in one folder, where no simulator looks.
+    original.files = {name.removeprefix(top): data for name, data in files.items() if name != top}
+    original.documents = [each._replace(name=each.name.removeprefix(top)) for each in original.documents]
+    return build
+
+
+def is_item(name: str) -> bool:
+    parts = name.split("/")
+    return (
+        "inventory" in parts[:2] and parts[0] != "objects" and bool(parts[-1]) and not kept.is_leftover(name)
+    )
 
 
 class _Contents:
-    def __init__(self, skip_damaged: bool) -> None:
-        self.skip_damaged = skip_damaged
+    def __init__(self, original: Original, skip_damaged: bool) -> None:
+        self.original, self.skip_damaged = original, skip_damaged
         self.build = Build()
         self.reader = ObjectReader(self.build)
         self.control: Element | None = None
+        self.top = ""  # the folder of archive.xml
         self.regions: dict[str, Region] = {}  # by folder, which is "" in an archive of one region
         self.linksets: dict[str, list[Linkset]] = defaultdict(list)
         self.items: dict[str, str] = {}  # the names of inventory objects, by asset
+        self.rights: dict[str, tuple[int, ...]] = {}  # by asset
         self.objects: dict[str, list[Linkset]] = {}  # by asset
         self.damaged_objects: list[tuple[str, FileError]] = []
 
@@ -76,20 +93,34 @@ class _Contents:
                 self.build.assets[asset[1].lower()] = Asset(data, is_mesh=asset[2].lower() == "mesh")
         elif asset := _OBJECT_ASSET.search(name):
             if not self.is_region():  # a region's are inside its prims, out of sight
-                self.objects[asset[1].lower()] = self.reader.read(parse_document(data))
-        elif "inventory" in path.parts[:2] and path.parts[0] != "objects":
+                self.objects[asset[1].lower()] = self._objects(name, root := parse_document(data))
+                for item in root.iter("TaskInventoryItem"):
+                    self._note_rights(item)
+        elif is_item(name):
             item = parse_document(data)
-            if (item.findtext("AssetType") or "").strip() == _OBJECT_ITEM:
-                self.items[(item.findtext("AssetID") or "").strip().lower()] = item.findtext("Name") or ""
+            if (item.findtext("AssetType") or "").strip() == OBJECT_TYPE:
+                self.items[id_in(item, "AssetID")] = item.findtext("Name") or ""
+                self._note_rights(item)
         elif member := _REGION_FILE.search(name):
-            self._read_region_file(member[1] or "", member[2], path, data)
+            self._read_region_file(member[1] or "", member[2], name, data)
         elif path.name == "archive.xml":
-            self.control = parse_document(data)
+            self.control, self.top = parse_document(data), name.removesuffix(path.name)
 
-    def _read_region_file(self, folder: str, kind: str, path: PurePosixPath, data: bytes) -> None:
-        region = self.regions.setdefault(folder, Region("Region"))
+    def _objects(self, name: str, root: Element, folder: str = "") -> list[Linkset]:
+        linksets = self.reader.read(root, Origin(self.original.key, len(self.original.documents)))
+        self.original.documents.append(Document(name, folder=folder))
+        return linksets
+
+    def _note_rights(self, item: Element) -> None:
+        key = id_in(item, "AssetID")
+        self.rights[key] = permissions.shared(
+            permissions.of_item(item), self.rights.get(key, permissions.FULL)
+        )
+
+    def _read_region_file(self, folder: str, kind: str, name: str, data: bytes) -> None:
+        region, path = self.regions.setdefault(folder, Region("Region")), PurePosixPath(name)
         if kind == "objects":
-            self.linksets[folder] += self.reader.read(parse_document(data))
+            self.linksets[folder] += self._objects(name, parse_document(data), folder)
             return
         region.name = plain_text(path.stem)
         if kind == "terrains":
@@ -103,6 +134,7 @@ class _Contents:
         self.build.summary.add("Damaged files, left out", plain_text(PurePosixPath(name).name))
 
     def _place_regions(self) -> None:
+        self.original.kind = ".oar"
         with naming("archive.xml"):
             layout = {} if self.control is None else read_layout(self.control)
         for folder, region in self.regions.items():
@@ -110,10 +142,17 @@ class _Contents:
                 region.corner, region.size = layout[folder]
             elif folder:
                 raise FileError(f"archive.xml does not say where {folder!r:.70} lies. Save the archive again")
+            region.origin = Origin(self.original.key, len(self.original.plots), group=-1)
+            self.original.plots.append(Plot(folder, region.corner, region.size))
             self.build.regions.append(region)
             self.build.linksets += placement.moved(self.linksets[folder], (*region.corner, 0))
 
     def _place_items(self) -> None:
+        self.original.kind = ".iar"
+        self.original.documents = [
+            each._replace(rights=self.rights.get(kept.asset_id(each.name), ()))
+            for each in self.original.documents
+        ]
         for name, error in self.damaged_objects:
             self._damaged(name, error)
         for asset, name in self.items.items():

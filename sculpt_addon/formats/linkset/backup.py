@@ -1,9 +1,10 @@
 """Reading viewers' backups: Firestorm's OXP, and the two dialects of LLSD XML."""
 
 import math
+import re
 from collections.abc import Sequence
 from typing import Any
-from uuid import UUID
+from uuid import NAMESPACE_OID, uuid4, uuid5
 from xml.etree.ElementTree import Element, tostring
 
 import llsd
@@ -11,59 +12,117 @@ import llsd
 from ...errors import FileError
 from ...geometry.prim.face_settings import FaceSettings
 from ...geometry.prim.volume import Volume
-from . import limits, placement
+from . import kept, limits, part_xml, placement
+from .backup_fields import ASSET_TYPES, item_fields, light_blocks, prim_fields, uuid, whole
 from .binary_llsd import inflate, interpreting, parse_binary
-from .documents import plain_text
+from .documents import document_bytes, new_element, plain_text, set_fields
+from .extra_params import pack_blocks
 from .model import (
-    NO_ID,
     ORIGIN,
+    PHYSICS_SHAPES,
     PLYWOOD,
     UNTURNED,
     Asset,
     Build,
+    Document,
     Extras,
     Flexi,
-    Linkset,
+    Origin,
+    Original,
     Part,
     Sculpt,
     Summary,
 )
+from .object_xml import FLAGS
 from .texture_entry import MOST_FACES, PLANAR_BIT
 
 Map = dict[str, Any]
 
 
-def read_oxp(data: bytes) -> Build:
-    build = Build(is_loose=True)
+def read_oxp(data: bytes, original: Original) -> Build:
     with interpreting("backup"):
         most = min(limits.MAX_FILE_BYTES, limits.ALLOWANCE_BYTES // 2 + limits.MAX_BACKUP_RATIO * len(data))
         backup, _ = parse_binary(inflate(data, most).removeprefix(b"<?llsd/binary?>\n"), limits.MAX_VALUES)
         limits.check_prims(sum(map(len, backup["linkset"])))
+        reader = _Reader(original, backup.get("inventory") or {})
         for ids in filter(None, backup["linkset"]):
-            build.linksets.append(_linkset([backup["prim"][str(key)] for key in ids], build.summary))
+            reader.add_linkset([{"id": key} | backup["prim"][str(key)] for key in ids])
         for key, asset in (backup.get("asset") or {}).items():
-            if asset.get("type") in ("texture", "mesh") and isinstance(asset.get("data"), bytes):
-                name = plain_text(asset.get("name") or "")
-                build.assets[_id(key)] = Asset(asset["data"], name, is_mesh=asset["type"] == "mesh")
-    return build
+            if asset.get("type") in ASSET_TYPES and isinstance(asset.get("data"), bytes):
+                reader.add_asset(_id(key), asset)
+    return reader.build
 
 
-def read_llsd_xml(root: Element) -> Build:
-    build = Build(is_loose=True)
+def read_llsd_xml(root: Element, original: Original) -> Build:
+    reader = _Reader(original, {})
     with interpreting("backup"):
         backup = llsd.parse_xml(tostring(root))
         if not isinstance(backup, dict) or not backup.keys() & {"Objects", "data"}:
             raise FileError("this LLSD file is not a backup of objects. Choose one that a viewer exported")
         for entry in backup.get("Objects") or ():
             if prims := entry["Object"]:
-                build.linksets += placement.moved(
-                    [_linkset(prims, build.summary)], _offset(entry, build.summary)
-                )
+                reader.add_linkset(prims, _offset(entry, reader.build.summary))
         for entry in backup.get("data") or ():
             if entry["group_body"]:
-                build.linksets.append(_linkset(_root_first(entry), build.summary))
-    limits.check_prims(build.prim_count)
-    return build
+                reader.add_linkset(_root_first(entry))
+    limits.check_prims(reader.build.prim_count)
+    return reader.build
+
+
+class _Reader:
+    """Keeps the backup as the files that a simulator would have saved for it."""
+
+    def __init__(self, original: Original, items: Map) -> None:
+        self.build, self.original, self.items = Build(is_loose=True), original, items
+        self.files: dict[str, bytes] = {}
+        original.kind, original.files = "backup", self.files
+
+    def add_linkset(self, prims: Sequence[Map], offset: Sequence[float] = ORIGIN) -> None:
+        document = Origin(self.original.key, len(self.original.documents))
+        parts = [
+            self._with_materials(_part(prim, self.build.summary), prim)._replace(
+                origin=document._replace(part=n)
+            )
+            for n, prim in enumerate(prims)
+        ]
+        (linkset,) = placement.moved([placement.linked(parts)], offset)
+        elements = part_xml.new_parts(linkset)
+        for element, prim in zip(elements, prims, strict=True):
+            self._complete(element, prim)
+        self.build.linksets.append(linkset)
+        self.original.documents.append(Document(name := f"objects/{document.document}.xml"))
+        self._keep(name, document_bytes(part_xml.group_element(elements, [])))
+
+    def add_asset(self, key: str, asset: Map) -> None:
+        self._keep(f"assets/{key}_{ASSET_TYPES[asset['type']][2]}", asset["data"])
+        if asset["type"] in ("texture", "mesh"):
+            name = plain_text(asset.get("name") or "")
+            self.build.assets[key] = Asset(asset["data"], name, is_mesh=asset["type"] == "mesh")
+
+    def _complete(self, element: Element, prim: Map) -> None:
+        key = uuid(prim["id"]) if re.fullmatch(kept.ID, str(prim.get("id"))) else uuid4()
+        set_fields(element, prim_fields(prim) | {"UUID": key})
+        items = [self.items.get(str(key), {}) for key in prim.get("content") or ()]
+        contents = Element("TaskInventory")
+        for item in (*items, *(prim.get("inventory") or ())):
+            if item.get("type") in ASSET_TYPES and uuid(item.get("asset_id")).int:
+                contents.append(new_element("TaskInventoryItem", item_fields(item, key)))
+            else:
+                name = plain_text(item.get("name") or "")
+                self.build.summary.add("Contents that the backup names but does not hold", name)
+        element.extend([contents] * (len(contents) > 0))
+
+    def _with_materials(self, part: Part, prim: Map) -> Part:
+        """A backup does not say whose they are. Firestorm hands them out from face 0."""
+        faces = list(part.faces)
+        for number, material in enumerate((prim.get("materials") or [])[: len(faces)]):
+            data = llsd.format_xml(material)
+            faces[number] = faces[number]._replace(material_id=(key := str(uuid5(NAMESPACE_OID, data.hex()))))
+            self._keep(f"assets/{key}_material.xml", data)
+        return part._replace(faces=tuple(faces))
+
+    def _keep(self, name: str, data: bytes) -> None:
+        self.files[name] = kept.pack(name, data)
 
 
 def _offset(entry: Map, summary: Summary) -> Sequence[float]:
@@ -77,15 +136,12 @@ def _root_first(entry: Map) -> list[Map]:
     return [root | place, *children]
 
 
-def _linkset(prims: Sequence[Map], summary: Summary) -> Linkset:
-    return placement.linked([_part(prim, summary) for prim in prims])
-
-
 def _part(prim: Map, summary: Summary) -> Part:
     name = plain_text(prim.get("name", "Object") or "")
     faces = tuple(map(_face, (prim.get("texture") or prim.get("textures") or [])[:MOST_FACES]))
     if not faces:
         summary.add("Prims that the viewer was not allowed to export, drawn as plywood", name)
+    flags = whole(prim.get("flags"))
     return Part(
         name=name,
         position=placement.sound(prim.get("position", ORIGIN), ORIGIN, name, summary),
@@ -93,10 +149,16 @@ def _part(prim: Map, summary: Summary) -> Part:
         size=placement.sound_size(prim["scale"], name, summary),
         volume=_volume(prim["volume"]) if "volume" in prim else Volume(),
         faces=faces or (FaceSettings(texture_id=PLYWOOD),) * MOST_FACES,
-        sculpt=_sculpt(prim.get("sculpt") or prim.get("volume", {}).get("sculpt") or {}),
+        sculpt=_sculpt(prim),
         flexi=_flexi(prim["flexible"]) if prim.get("flexible") else None,
         description=plain_text(prim.get("description") or ""),
-        extras=Extras(material=_byte(prim.get("material", Extras().material))),
+        extras=Extras(
+            extra_params=pack_blocks(blocks) if (blocks := light_blocks(prim)) else b"",
+            material=_byte(prim.get("material", Extras().material)),
+        ),
+        phantom=bool(flags & FLAGS["Phantom"] or whole(prim.get("phantom"))),
+        physical=bool(flags & FLAGS["Physics"] or whole(prim.get("physical"))),
+        physics_shape=PHYSICS_SHAPES[whole((prim.get("ExtraPhysics") or {}).get("PhysicsShapeType")) % 3],
     )
 
 
@@ -138,9 +200,11 @@ def _face(face: Map) -> FaceSettings:
     )
 
 
-def _sculpt(sculpt: Map) -> Sculpt | None:
-    type_byte = _byte(sculpt.get("type", 0))
-    return Sculpt(_id(sculpt.get("texture") or sculpt.get("id")), type_byte) if type_byte & 7 else None
+def _sculpt(prim: Map) -> Sculpt | None:
+    """A volume names a map whether or not the prim is a sculpt, so there only the type tells."""
+    sculpt = prim.get("sculpt") or prim.get("volume", {}).get("sculpt") or {}
+    key, type_byte = uuid(sculpt.get("texture") or sculpt.get("id")), _byte(sculpt.get("type", 0))
+    return Sculpt(str(key), type_byte) if type_byte & 7 or (key.int and prim.get("sculpt")) else None
 
 
 def _flexi(flexible: Map) -> Flexi:
@@ -156,7 +220,7 @@ def _flexi(flexible: Map) -> Flexi:
 
 
 def _id(value: object) -> str:
-    return str(UUID(str(value or NO_ID).strip()))
+    return str(uuid(value))
 
 
 def _byte(value: Any) -> int:

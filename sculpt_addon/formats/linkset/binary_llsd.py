@@ -1,6 +1,7 @@
 """Linden Lab's binary LLSD, read within limits."""
 
 import io
+import struct
 import warnings
 import zlib
 from collections.abc import Iterator
@@ -37,7 +38,7 @@ def interpreting(kind: str) -> Iterator[None]:
     except (llsd.LLSDParseError, RecursionError, zlib.error) as error:
         cause = "nested far too deep" if "depth" in str(error) else f"cut short or damaged ({error!s:.80})"
         raise FileError(f"the {kind} is {cause}. Save or download it again") from error
-    except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
+    except (LookupError, TypeError, ValueError, AttributeError, OverflowError, struct.error) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
         raise FileError(f"the {kind} is damaged ({cause:.80}). Save or download it again") from error
 

@@ -7,7 +7,8 @@ import json
 import re
 from collections.abc import Mapping
 from typing import Any
-from xml.etree.ElementTree import Element, ParseError, SubElement, TreeBuilder, XMLParser, tostring
+from uuid import UUID
+from xml.etree.ElementTree import Element, ParseError, SubElement, TreeBuilder, XMLParser, indent, tostring
 
 from ...errors import FileError, LimitError
 from . import limits
@@ -20,6 +21,10 @@ _REFERENCE = re.compile(r"&#(?:x0*([0-9a-fA-F]{1,4})|0*([0-9]{1,5}));")
 _NOT_XML = dict.fromkeys(
     [*range(9), 11, 12, *range(14, 32), *range(0xD800, 0xE000), 0xFFFE, 0xFFFF], "\ufffd"
 )
+_DOUBLED_PREFIX = re.compile(r"(?<=\sxmlns:)(?:xmlns:)+")  # on objects that have crossed between grids
+_SPARE = 0x100000  # a plane of private characters, which stand in for those that a parser would not keep
+_SPARES = {code: _SPARE + code for code in _NOT_XML}
+_SPARE_REFERENCE = re.compile(rb"&#(1[01][0-9]{5});")
 
 
 def plain_text(text: str) -> str:
@@ -27,10 +32,15 @@ def plain_text(text: str) -> str:
     return text.translate(_NOT_XML)
 
 
-def parse_document(data: bytes) -> Element:
-    """The root element."""
+def parse_document(data: bytes, exact: bool = False) -> Element:
+    """The root element. With `exact`, its text is only fit for `document_bytes`, which gives it back."""
     text = _decode(data).strip("\0 \t\r\n")  # inventory objects end in a NUL
-    text = _REFERENCE.sub(_allowed_reference, plain_text(text))
+    if exact and "\r" in text:
+        text = re.sub(">[^<>]*", lambda run: _keeping_returns(run[0]), text)
+    marks: Mapping[int, Any] = _SPARES if exact else _NOT_XML
+    text = _REFERENCE.sub(lambda reference: _allowed_reference(reference, marks), text.translate(marks))
+    if "xmlns:xmlns:" in text:
+        text = _DOUBLED_PREFIX.sub("", text)
     if "<!DOCTYPE" in text:
         raise FileError("its XML has a DOCTYPE, which no build has and which can hide a bomb. Remove it")
     if text.count("<") > limits.MAX_TAGS:
@@ -52,12 +62,22 @@ def parse_document(data: bytes) -> Element:
     return holder[0]
 
 
-def add_elements(parent: Element, fields: Mapping[str, Any]) -> Element:
-    """Give `parent` a child for each field; a mapping nests. Returns `parent`."""
+def set_fields(parent: Element, fields: Mapping[str, Any]) -> Element:
+    """Give `parent` a child for each field, or change the one that it has. Returns `parent`.
+
+    A mapping nests, and None removes.
+    """
+    had = {child.tag: child for child in parent}
     for name, value in fields.items():
-        child = SubElement(parent, name)
+        if value is None:
+            parent[:] = [child for child in parent if child.tag != name]
+            continue
+        child = had[name] if name in had else SubElement(parent, name)
         if isinstance(value, dict):
-            add_elements(child, value)
+            set_fields(child, value)
+        elif isinstance(value, UUID):
+            child[:], child.text = [], None
+            SubElement(child, "UUID").text = str(value)
         elif isinstance(value, bool):
             child.text = str(value).lower()
         else:
@@ -65,9 +85,35 @@ def add_elements(parent: Element, fields: Mapping[str, Any]) -> Element:
     return parent
 
 
+def new_element(tag: str, fields: Mapping[str, Any]) -> Element:
+    return set_fields(Element(tag), fields)
+
+
+def id_in(parent: Element, name: str) -> str:
+    """The id in a child, however it is wrapped; empty if there is none."""
+    child = parent.find(name)
+    return "" if child is None else "".join(child.itertext()).strip().lower()
+
+
 def document_bytes(root: Element) -> bytes:
     """ASCII with character references, which survives whatever encoding a simulator assumes."""
-    return tostring(root, encoding="us-ascii").replace(b"\r", b"&#13;")
+    return _SPARE_REFERENCE.sub(_as_it_was, tostring(root, encoding="us-ascii").replace(b"\r", b"&#13;"))
+
+
+def indented_bytes(root: Element) -> bytes:
+    """OpenSimulator's readers of anything but objects skip an element that directly follows another."""
+    indent(root)
+    return document_bytes(root)
+
+
+def _keeping_returns(run: str) -> str:
+    """A parser makes every line end a line feed. That is harmless only between elements."""
+    return run.replace("\r", chr(_SPARE + 13)) if run[1:].strip() else run
+
+
+def _as_it_was(reference: re.Match[bytes]) -> bytes:
+    code = int(reference[1]) - _SPARE
+    return b"\r" if code == 13 else b"&#x%X;" % code if code in _NOT_XML else reference[0]
 
 
 def _decode(data: bytes) -> str:
@@ -79,8 +125,9 @@ def _decode(data: bytes) -> str:
         raise FileError(f"it is not {encoding.upper()} text ({error}). Save it as UTF-8 XML") from error
 
 
-def _allowed_reference(match: re.Match[str]) -> str:
-    return _NOT_XML.get(int(match[1], 16) if match[1] else int(match[2]), match[0])
+def _allowed_reference(match: re.Match[str], marks: Mapping[int, Any]) -> str:
+    code = int(match[1], 16) if match[1] else int(match[2])
+    return chr(code).translate(marks) if code in marks else match[0]
 
 
 def _check_depth(element: Element) -> None:

@@ -30,6 +30,10 @@ def write_extra_params(sculpt: Sculpt | None, flexi: Flexi | None, original: byt
         blocks[_FLEXI] = _flexi_block(flexi)
     if sculpt:
         blocks[_SCULPT] = _SCULPT_BLOCK.pack(UUID(sculpt.asset).bytes, sculpt.type_byte)
+    return pack_blocks(blocks)
+
+
+def pack_blocks(blocks: dict[int, bytes]) -> bytes:
     packed = (_HEADER.pack(kind, len(block)) + block for kind, block in sorted(blocks.items()))
     return bytes([len(blocks)]) + b"".join(packed)
 
@@ -45,7 +49,7 @@ def _blocks(data: bytes) -> dict[int, bytes]:
 
 def _sculpt(block: bytes) -> Sculpt | None:
     asset, type_byte = _SCULPT_BLOCK.unpack_from(block)
-    return Sculpt(str(UUID(bytes=asset)), type_byte) if type_byte & 7 else None
+    return Sculpt(str(UUID(bytes=asset)), type_byte) if type_byte & 7 or any(asset) else None
 
 
 def _flexi(block: bytes) -> Flexi:

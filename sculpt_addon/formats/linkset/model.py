@@ -1,5 +1,6 @@
 """A build as every reader gives it and every writer takes it. Lengths are metres, and Z is up."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -24,7 +25,8 @@ PRIM_CODE = 9
 PLANT_CODES = (95, 111, 255)  # grass, and two for trees
 PLANT_VOLUME = Volume(profile_curve=CIRCLE, scale_x=0, scale_y=0)  # the cone that stands in for them
 REGION_SIDE = 256
-_STITCHINGS = {1: "SPHERE", 2: "TORUS", 3: "PLANE", 4: "CYLINDER"}
+PHYSICS_SHAPES = ("PRIM", "NONE", "CONVEX")  # in the order of their in-world numbers
+_STITCHINGS = {1: "SPHERE", 2: "TORUS", 3: "PLANE", 4: "CYLINDER", 0: "PLANE"}
 _MESH, _INVERT, _MIRROR = 5, 0x40, 0x80
 
 
@@ -81,6 +83,16 @@ class Extras(NamedTuple):
     material: int = 3  # wood
 
 
+class Origin(NamedTuple):
+    """Which prim, or which region, of an Original this is."""
+
+    key: str = ""
+    document: int = 0  # or the region's number
+    group: int = 0  # -1 for a region
+    part: int = 0  # in the document's order
+    is_copy: bool = False  # a duplicate, which gets ids of its own
+
+
 class Part(NamedTuple):
     name: str
     position: Vector = ORIGIN  # in the root's frame, not scaled
@@ -92,6 +104,10 @@ class Part(NamedTuple):
     flexi: Flexi | None = None
     description: str = ""
     extras: Extras = Extras()
+    phantom: bool = False
+    physical: bool = False
+    physics_shape: str = "PRIM"
+    origin: Origin | None = None
 
 
 class Linkset(NamedTuple):
@@ -128,6 +144,40 @@ class Region:
     terrain_suffix: str = ".r32"
     water_height: float | None = None
     ground: Ground = field(default_factory=Ground)
+    origin: Origin | None = field(default=None, compare=False)
+    is_as_imported: bool = False  # its terrain
+
+
+class Document(NamedTuple):
+    """A file of object XML."""
+
+    name: str
+    places: tuple[Vector, ...] = ()  # where each of its objects was put, from the 3D cursor
+    folder: str = ""  # its region's
+    rights: tuple[int, ...] = ()  # the base, owner and next-owner masks of the inventory items for it
+
+
+class Plot(NamedTuple):
+    """Where a region lies, in an archive and on its grid."""
+
+    folder: str  # "" in an archive of one region
+    corner: tuple[int, int] = (0, 0)
+    size: tuple[int, int] | None = None
+
+
+@dataclass
+class Original:
+    """An imported file, kept so that all that is not edited goes back out as it came."""
+
+    key: str  # new for each import
+    name: str = ""
+    kind: str = ".xml"  # or ".oar", ".iar" or "backup"
+    files: Mapping[str, bytes] = field(default_factory=dict)  # as `kept.pack` gives them
+    documents: list[Document] = field(default_factory=list)
+    plots: list[Plot] = field(default_factory=list)
+    cursor: Vector = ORIGIN
+    left_out: list[str] = field(default_factory=list)  # the ids of contents that were not imported
+    is_whole: bool = False  # for an export: all of it that is in the scene goes out
 
 
 class Summary:
@@ -155,6 +205,8 @@ class Build:
     assets: dict[str, Asset] = field(default_factory=dict)  # by UUID, in lower case
     regions: list[Region] = field(default_factory=list)
     summary: Summary = field(default_factory=Summary)
+    origin: Vector = ORIGIN  # the south-west corner of its regions
+    originals: dict[str, Original] = field(default_factory=dict)  # by key
     is_loose: bool = False  # saved on its own, so that its position is only where it last stood
 
     @property

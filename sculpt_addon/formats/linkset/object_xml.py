@@ -7,12 +7,25 @@ from xml.etree.ElementTree import Element
 
 from ...errors import FileError, LimitError, naming
 from . import limits, placement
+from .documents import id_in
 from .extra_params import read_extra_params
-from .model import ORIGIN, PRIM_CODE, Asset, Build, Extras, Linkset, Part, Sculpt
+from .model import ORIGIN, PHYSICS_SHAPES, PRIM_CODE, Asset, Build, Extras, Linkset, Origin, Part, Sculpt
 from .packed_volume import ELEMENTS, unpack_volume
 from .texture_entry import read_faces
 
 _SHAPE_ELEMENTS = (*ELEMENTS, "PCode", "State", "TextureEntry", "ExtraParams")
+_PHYSICS_SHAPES = {str(number): name for number, name in enumerate(PHYSICS_SHAPES)}
+FLAGS = {"Physics": 0x1, "Phantom": 0x400}
+
+
+def groups_in(root: Element) -> list[tuple[Element, Element]]:
+    """Each object's outer and inner element. They differ only in a coalesced object."""
+    if root.tag == "SceneObjectGroup":
+        outers = [root]
+    else:
+        inners = set(root.iterfind(".//SceneObjectGroup/SceneObjectGroup"))
+        outers = [group for group in root.iter("SceneObjectGroup") if group not in inners]
+    return [(outer, next(outer.iterfind("SceneObjectGroup"), outer)) for outer in outers]
 
 
 class ObjectReader:
@@ -24,34 +37,39 @@ class ObjectReader:
         self._text_bytes = 0
         self._shapes: dict[tuple[str | None, ...], dict[str, Any]] = {}
 
-    def read(self, root: Element) -> list[Linkset]:
+    def read(self, root: Element, document: Origin) -> list[Linkset]:
+        """The members of a coalesced object stand at their offsets."""
         try:
-            linksets = [self._linkset(group) for group in root.iter("SceneObjectGroup")]
+            linksets = [
+                self._offset(self.linkset(group, document._replace(group=number)), outer)
+                for number, (outer, group) in enumerate(groups_in(root))
+            ]
         except (ValueError, OverflowError) as error:
             raise FileError(f"a prim has a damaged value ({error!s:.80}). Save the build again") from error
         if not linksets and root.tag != "scene":
             raise FileError("it holds no SceneObjectGroup. Choose an OpenSimulator object")
         return linksets
 
-    def _linkset(self, group: Element) -> Linkset:
+    def linkset(self, group: Element, origin: Origin) -> Linkset:
         elements = list(group.iter("SceneObjectPart"))
         if not elements:
             raise FileError("an object has no prims. Save the build again")
         self.prim_count += len(elements)
         limits.check_prims(self.prim_count)
-        root, *children = elements
-        children.sort(key=lambda child: int(child.findtext("LinkNum") or 0) or limits.MAX_PRIMS)
-        parts = [
-            self._part(root, "GroupPosition"),
-            *(self._part(child, "OffsetPosition") for child in children),
-        ]
-        linkset = placement.linked(parts)
-        if "offsetx" not in group.attrib:
+        root, *children = enumerate(elements)
+        children.sort(key=lambda child: int(child[1].findtext("LinkNum") or 0) or limits.MAX_PRIMS)
+        return placement.linked(
+            [self._part(element, Origin(*origin[:3], number)) for number, element in (root, *children)]
+        )
+
+    def _offset(self, linkset: Linkset, outer: Element) -> Linkset:
+        if "offsetx" not in outer.attrib:
             return linkset
-        offset = [number(group.get(f"offset{axis}")) for axis in "xyz"]  # a member of a coalesced object
+        offset = [number(outer.get(f"offset{axis}")) for axis in "xyz"]
         return linkset._replace(position=placement.sound(offset, ORIGIN, linkset.name, self.build.summary))
 
-    def _part(self, element: Element, position: str) -> Part:
+    def _part(self, element: Element, origin: Origin) -> Part:
+        position = "OffsetPosition" if origin.part else "GroupPosition"
         name, summary = element.findtext("Name") or "", self.build.summary
         shape = element.find("Shape")
         if shape is None:
@@ -62,6 +80,8 @@ class ObjectReader:
             with naming(f"the prim {name!r:.70}"):
                 self._shapes[key] = _read_shape(shape, int(key[-1] or Extras().material))
         size = _numbers(element, "Scale") or _numbers(shape, "Scale") or (0.5, 0.5, 0.5)
+        flags, physics_shape = flags_of(element), (element.findtext("PhysicsShapeType") or "").strip()
+        sculpt = self._shapes[key]["sculpt"]
         part = Part(
             name=name,
             position=placement.sound(_numbers(element, position) or ORIGIN, ORIGIN, name, summary),
@@ -70,6 +90,12 @@ class ObjectReader:
             ),
             size=placement.sound_size(size, name, summary),
             description=element.findtext("Description") or "",
+            phantom="Phantom" in flags,
+            physical="Physics" in flags,
+            physics_shape=_PHYSICS_SHAPES.get(
+                physics_shape, "CONVEX" if sculpt and sculpt.is_mesh else "PRIM"
+            ),
+            origin=origin,
             **self._shapes[key],
         )
         if not part.sculpt and (shape.findtext("SculptEntry") or "").strip().lower() == "true":
@@ -103,11 +129,18 @@ def _read_shape(shape: Element, material: int) -> dict[str, Any]:
     }
 
 
+def flags_of(element: Element) -> list[str]:
+    """They are written as names, or as a number if one has no name. Of a number, only FLAGS are given."""
+    text = (element.findtext("Flags") or element.findtext("ObjectFlags") or "").strip()
+    if text.isdecimal():
+        return [name for name, bit in FLAGS.items() if int(text) & bit]
+    return text.replace(",", " ").split()
+
+
 def _spelled_sculpt(shape: Element) -> Sculpt | None:
     """OpenSimulator also takes a sculpt from the elements that repeat its block."""
     type_byte = int(shape.findtext("SculptType") or 0) % 256
-    asset = "".join(text for element in shape.iterfind("SculptTexture") for text in element.itertext())
-    return Sculpt(str(UUID(asset.strip())), type_byte) if type_byte & 7 else None
+    return Sculpt(str(UUID(id_in(shape, "SculptTexture"))), type_byte) if type_byte & 7 else None
 
 
 def _numbers(parent: Element, name: str, axes: str = "XYZ") -> list[float]:

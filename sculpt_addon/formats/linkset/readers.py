@@ -1,17 +1,20 @@
 """Choosing the reader for a file. The content decides, because three formats end in .xml."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
-from xml.etree.ElementTree import Element
+from uuid import uuid4
 
 from ...errors import FileError
 from ..files import open_file, read_file
-from . import limits, placement
+from . import kept, limits, placement
 from .archive import read_archive
 from .backup import read_llsd_xml, read_oxp
 from .documents import parse_document
-from .model import Build
+from .model import Build, Document, Linkset, Origin, Original
 from .object_xml import ObjectReader
+
+_NAME = "objects.xml"
 
 
 def read_build(
@@ -19,21 +22,40 @@ def read_build(
     show: Callable[[float], None] = lambda share: None,
     skip_damaged: bool = False,
     keep_position: bool = False,
+    keep: bool = True,
 ) -> Build:
-    """`show` is told the share of the file that has been read. A loose object is moved to the origin."""
+    """`show` is told the share of the file that has been read. A loose object is moved to the origin.
+
+    With `keep`, the build has one Original, which an export needs.
+    """
+    original = Original(uuid4().hex[:16], path.name)
     with open_file(path) as file:
         kind = _kind(file.read(512))
         file.seek(0)
         size = path.stat().st_size
         readers = {
-            "archive": lambda: read_archive(file, lambda: show(file.tell() / size), skip_damaged),
-            "oxp": lambda: read_oxp(read_file(path, limits.MAX_FILE_BYTES)),
-            "xml": lambda: _read_xml(read_file(path, limits.MAX_FILE_BYTES)),
+            "archive": lambda: read_archive(
+                file, original, lambda: show(file.tell() / size), skip_damaged, keep
+            ),
+            "oxp": lambda: read_oxp(read_file(path, limits.MAX_FILE_BYTES), original),
+            "xml": lambda: _read_xml(read_file(path, limits.MAX_FILE_BYTES), original),
         }
         build = readers[kind]()
     if build.is_loose and not keep_position:
         build.linksets = placement.about_first(build.linksets)
+    if keep:
+        _note_places(original, build.linksets)
+        build.originals[original.key] = original
     return build
+
+
+def _note_places(original: Original, linksets: list[Linkset]) -> None:
+    places = defaultdict(list)
+    for origin, position in sorted(
+        (linkset.parts[0].origin or Origin(), linkset.position) for linkset in linksets
+    ):
+        places[origin.document].append(position)
+    original.documents = [each._replace(places=tuple(places[n])) for n, each in enumerate(original.documents)]
 
 
 def _kind(head: bytes) -> str:
@@ -52,22 +74,13 @@ def _kind(head: bytes) -> str:
     )
 
 
-def _read_xml(data: bytes) -> Build:
+def _read_xml(data: bytes, original: Original) -> Build:
     root = parse_document(data)
-    if root.tag not in _XML_READERS:
+    if root.tag == "llsd":
+        return read_llsd_xml(root, original)
+    if root.tag not in ("SceneObjectGroup", "CoalescedObject", "scene"):
         raise FileError(f"this XML is a <{root.tag:.40}>, not a build. Choose an object or a viewer's backup")
-    return _XML_READERS[root.tag](root)
-
-
-def _read_objects(root: Element) -> Build:
     build = Build(is_loose=root.tag != "scene")
-    build.linksets = ObjectReader(build).read(root)
+    build.linksets = ObjectReader(build).read(root, Origin(original.key))
+    original.documents, original.files = [Document(_NAME)], {_NAME: kept.pack(_NAME, data)}
     return build
-
-
-_XML_READERS = {
-    "SceneObjectGroup": _read_objects,
-    "CoalescedObject": _read_objects,
-    "scene": _read_objects,
-    "llsd": read_llsd_xml,
-}

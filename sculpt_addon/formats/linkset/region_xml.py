@@ -2,18 +2,24 @@
 
 import itertools
 import math
+import re
 from collections.abc import Sequence
 from uuid import UUID, uuid5
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, SubElement
 
 from ...errors import FileError, LimitError
-from .documents import add_elements
-from .model import REGION_SIDE, Ground, Region
+from .documents import indented_bytes, new_element, parse_document, set_fields
+from .model import REGION_SIDE, Ground, Plot, Region
 from .object_xml import number
 
 Pair = tuple[int, int]
 LARGEST_SIDE = 4096
 MAX_REGIONS = 1024
+# How 0.1.0 began these documents, which it wrote in a way that no simulator reads.
+_UNINDENTED = re.compile(
+    rb"<archive [^>]*><creation_info><datetime>"
+    rb"|<RegionSettings><General><AgentLimit>40</AgentLimit><ObjectBonus>1<"
+)
 _CORNERS = ("SW", "NW", "SE", "NE")
 
 
@@ -87,40 +93,46 @@ def settings_element(region: Region) -> Element:
         },
         "Terrain": {"WaterHeight": 20 if region.water_height is None else region.water_height},
     }
-    return add_elements(Element("RegionSettings"), fields)
+    return new_element("RegionSettings", fields)
 
 
-def control_element(regions: dict[str, Region], time: int, archive_id: str) -> Element:
-    """`regions` by folder. With more than one, their corners are multiples of 256 m from the origin."""
-    version = (
-        {"major_version": "1", "minor_version": "0"}
-        if len(regions) > 1
-        else {"major_version": "0", "minor_version": "8"}
+def loadable(data: bytes) -> bytes:
+    return indented_bytes(parse_document(data)) if _UNINDENTED.match(data) else data
+
+
+def with_water(settings: bytes, height: float | None) -> bytes:
+    """The document itself, unless the water has been moved."""
+    try:
+        if height is None or math.isclose(height, read_settings(parse_document(settings))[0], abs_tol=1e-3):
+            return loadable(settings)
+    except FileError:  # it was skipped as damaged
+        return settings
+    return indented_bytes(
+        set_fields(parse_document(settings, exact=True), {"Terrain": {"WaterHeight": height}})
     )
-    control = Element("archive", version)
-    add_elements(control, {"creation_info": {"datetime": time, "id": archive_id}, "assets_included": "True"})
-    if len(regions) <= 1:
-        return add_elements(control, {"region_info": _region_info(next(iter(regions.values()), Region("")))})
-    cells = {
-        (region.corner[0] // REGION_SIDE, region.corner[1] // REGION_SIDE): folder
-        for folder, region in regions.items()
-    }
-    table = add_elements(control, {"regions": {}})[-1]
+
+
+def control_element(plots: Sequence[Plot], time: int, archive_id: str) -> Element:
+    """With more than one plot, their corners are multiples of 256 m from the origin."""
+    major, minor = ("1", "0") if len(plots) > 1 else ("0", "8")
+    control = Element("archive", major_version=major, minor_version=minor)
+    set_fields(control, {"creation_info": {"datetime": time, "id": archive_id}, "assets_included": "True"})
+    if len(plots) == 1:
+        return set_fields(control, {"region_info": _region_info(plots[0])})
+    cells = {(plot.corner[0] // REGION_SIDE, plot.corner[1] // REGION_SIDE): plot for plot in plots}
+    table = SubElement(control, "regions")
     for y in range(max(y for _, y in cells) + 1):
-        row = add_elements(table, {"row": {}})[-1]
+        row = SubElement(table, "row")
         for x in range(max(x for x, _ in cells) + 1):
-            folder = cells.get((x, y))
-            fields = (
-                {"id": uuid5(UUID(archive_id), folder), "dir": folder, **_region_info(regions[folder])}
-                if folder
-                else {}
-            )
-            add_elements(row, {"region": fields})
+            cell = SubElement(row, "region")
+            if plot := cells.get((x, y)):
+                key = str(uuid5(UUID(archive_id), plot.folder))
+                set_fields(cell, {"id": key, "dir": plot.folder, **_region_info(plot)})
     return control
 
 
-def _region_info(region: Region) -> dict[str, str]:
+def _region_info(plot: Plot) -> dict[str, str]:
     return {
         "is_megaregion": "False",
-        "size_in_meters": "{},{}".format(*region.size or (REGION_SIDE, REGION_SIDE)),
+        "size_in_meters": "{},{}".format(*plot.size or (REGION_SIDE, REGION_SIDE)),
     }

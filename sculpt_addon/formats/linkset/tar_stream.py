@@ -37,11 +37,14 @@ class _Metered:
 
 
 def members(file: BinaryIO, is_kept: Callable[[str], bool]) -> Iterator[tuple[str, bytes]]:
-    """Each file's name and content. Those that the caller will hold on to, `is_kept`, have tighter limits."""
+    """Each file's name and content; a folder's name ends in a slash.
+
+    Those that the caller will hold on to uncompressed, `is_kept`, have tighter limits.
+    """
     stream = _Metered(file)
     try:
         with tarfile.open(
-            fileobj=stream, mode="r|", bufsize=_BLOCK, encoding="utf-8", errors="replace"
+            fileobj=stream, mode="r|", bufsize=_BLOCK, encoding="utf-8", errors="surrogateescape"
         ) as tar:  # type: ignore[call-overload]
             kept = flat = 0
             for count, member in enumerate(tar, 1):
@@ -54,6 +57,8 @@ def members(file: BinaryIO, is_kept: Callable[[str], bool]) -> Iterator[tuple[st
                 stream.allow(member.size)
                 if member.isfile():
                     yield member.name, tar.extractfile(member).read()
+                elif member.isdir():
+                    yield f"{member.name}/", b""
             _check_end(tar.fileobj)
     except (tarfile.TarError, OSError, EOFError, zlib.error, RecursionError, ValueError) as error:
         raise FileError(_DAMAGED.format(error)) from error
@@ -78,7 +83,7 @@ def _check_totals(total: int, kept: int, terrain: int, packed: int) -> None:
         if size > limits.ALLOWANCE_BYTES + ratio * packed:
             raise LimitError(_BOMB)
     for kind, size, most in (
-        ("assets", kept, limits.MAX_ASSET_BYTES),
+        ("assets", max(kept, packed), limits.MAX_ASSET_BYTES),
         ("terrain", terrain, limits.MAX_TERRAIN_BYTES),
     ):
         if size > most:

@@ -27,3 +27,12 @@ def load(tmp_path, notes):
         return list(notes)
 
     return load
+
+
+@pytest.fixture
+def save(tmp_path):
+    def save(name="out.oar", **options):
+        assert bpy.ops.export_scene.linkset(filepath=str(tmp_path / name), **options) == {"FINISHED"}
+        return tmp_path / name
+
+    return save

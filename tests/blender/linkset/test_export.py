@@ -38,15 +38,6 @@ ASSETS = {
 }
 
 
-@pytest.fixture
-def save(tmp_path):
-    def save(name="out.oar", **options):
-        assert bpy.ops.export_scene.linkset(filepath=str(tmp_path / name), **options) == {"FINISHED"}
-        return tmp_path / name
-
-    return save
-
-
 def select(*objects):
     for obj in bpy.data.objects:
         obj.select_set(obj in objects)
@@ -119,7 +110,7 @@ def test_sample_prims_keep_their_values(samples, save):
     for path in paths:
         bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
         bpy.ops.import_scene.linkset(filepath=str(path))
-        written = save("out.xml" if path.suffix == ".xml" else "out.oar")
+        written = save("out.iar" if path.suffix == ".iar" else "out.oar")
         assert described(written) == described(path), path.name
         if path.suffix == ".oar":
             terrains = [
@@ -213,7 +204,7 @@ def test_an_edited_sculpt_is_baked_under_a_new_id(load, save):
         vertex.co.z += max(vertex.co.z, 0)
     bpy.data.objects["Ball"].data.update()
     path = save()
-    assert f"assets/{MAP}_texture.jp2" not in members_of(path)
+    assert stored_groups(path)[0][0].findtext("Shape/SculptTexture/UUID") not in (None, MAP)
     assert drift_after_reloading(path) < 0.006
 
 
@@ -280,6 +271,6 @@ def test_a_failed_export_keeps_the_old_file(save, tmp_path):
     bpy.ops.mesh.primitive_cube_add()
     with pytest.raises(RuntimeError, match="No prim"):
         save()
-    with pytest.raises(RuntimeError, match=r"\.oar or \.xml"):
-        save("out.iar")
+    with pytest.raises(RuntimeError, match=r"\.oar, \.iar or \.xml"):
+        save("out.oxp")
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("out.oar", "old")]

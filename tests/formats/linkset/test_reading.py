@@ -6,7 +6,7 @@ import llsd
 import numpy as np
 import pytest
 
-from sculpt_addon.formats.linkset import limits
+from sculpt_addon.formats.linkset import limits, readers
 from sculpt_addon.formats.linkset.mesh_asset import read_mesh_asset
 from sculpt_addon.formats.linkset.model import PLYWOOD, Flexi, Sculpt
 from sculpt_addon.formats.linkset.readers import read_build
@@ -19,7 +19,9 @@ HUT = group(
 
 
 @pytest.fixture
-def read(tmp_path):
+def read(tmp_path, monkeypatch):
+    monkeypatch.setattr(readers, "uuid4", lambda: UUID(int=0))  # so that two readings can be equal
+
     def read(data):
         (tmp_path / "build").write_bytes(data.encode() if isinstance(data, str) else data)
         return read_build(tmp_path / "build")

@@ -75,7 +75,7 @@ def test_faces_as_another_reader_sees_them(tmp_path):
         FaceSettings(texture_id=TEXTURE, color=(1, 0, 0), rotation=2.5 * math.pi, shiny=3, fullbright=True),
         FaceSettings(mapping="PLANAR", offset=(1, -1)),
     )
-    writers.write_object_xml(Build([Linkset((Part("Box", faces=faces),))]), tmp_path / "box.xml")
+    writers.write_build(Build([Linkset((Part("Box", faces=faces),))]), tmp_path / "box.xml")
     first, second, *_ = stored_faces(stored_groups(tmp_path / "box.xml")[0][0])
     assert (first[0], first[1], first[6], first[7]) == (
         UUID(TEXTURE).bytes,
@@ -92,7 +92,7 @@ def test_faces_as_another_reader_sees_them(tmp_path):
 )
 def test_names_stay_text(tmp_path_factory, name):
     path = tmp_path_factory.mktemp("names") / "a.oar"
-    writers.write_region_archive(Build([Linkset((Part(name, description=name),))]), path)
+    writers.write_build(Build([Linkset((Part(name, description=name),))]), path)
     ((element,),) = stored_groups(path)
     assert (
         element.findtext("Name")
@@ -105,7 +105,7 @@ def test_names_stay_text(tmp_path_factory, name):
 @pytest.mark.parametrize("side", [4, 64, 256])
 def test_sculpt_maps_are_stored_without_loss(tmp_path, side):
     build = Build([Linkset((Part("Rock", sculpt=Sculpt(MAP, 1)),))], {MAP: Asset(encode_image(noise(side)))})
-    writers.write_region_archive(build, tmp_path / "a.oar")
+    writers.write_build(build, tmp_path / "a.oar")
     data = members_of(tmp_path / "a.oar")[f"assets/{MAP}_texture.jp2"]
     assert data.startswith(b"\xff\x4f\xff\x51")
     assert np.array_equal(np.asarray(Image.open(io.BytesIO(data)))[::-1], noise(side))
@@ -121,7 +121,7 @@ def test_several_regions(tmp_path):
         for name, place in (("In A", (300, 9, 9)), ("In B", (520, 260, 9)), ("Out", (-5, 9, 9)))
     ]
     build = Build(linksets, regions=regions)
-    writers.write_region_archive(build, tmp_path / "a.oar")
+    writers.write_build(build, tmp_path / "a.oar")
     assert any(
         name.startswith("regions/3_2_B/objects/In B_008-004-009") for name in members_of(tmp_path / "a.oar")
     )

@@ -23,14 +23,22 @@ from ...model.types import Object
 _READING_SHARE = 0.5  # of the time that an import takes
 
 
-def import_build(context: Context, path: Path, options: Options, report: Report) -> list[Object]:
-    """The file's objects, not yet in a scene."""
+def import_build(
+    context: Context, path: Path, options: Options, report: Report, keep: bool = True
+) -> list[Object]:
+    """The file's objects, not yet in a scene. Without `keep`, they are only fit to be looked at."""
+    from ....formats.linkset.kept import drop_contents
     from ....formats.linkset.readers import read_build
+    from ...model.linkset import originals
     from ...model.linkset.create import create_objects
 
     with scene.progress(context, path.name) as show:
         build = read_build(
-            path, lambda share: show(share * _READING_SHARE), options.skip_damaged, options.keep_position
+            path,
+            lambda share: show(share * _READING_SHARE),
+            options.skip_damaged,
+            options.keep_position,
+            keep,
         )
         if not options.land:
             build.regions.clear()
@@ -41,6 +49,14 @@ def import_build(context: Context, path: Path, options: Options, report: Report)
                 options.linked,
                 lambda share: show(_READING_SHARE + share * (1 - _READING_SHARE)),
             )
+            build.assets.clear()
+            for original in build.originals.values() if objects else ():
+                if not options.contents:
+                    drop_contents(original)
+                original.cursor = (context.scene.cursor.location * context.scene.unit_settings.scale_length)[
+                    :
+                ]
+                originals.keep(original, objects)
     report.figures |= {
         "objects": len(build.linksets),
         "prims": build.prim_count,
@@ -65,6 +81,11 @@ class IMPORT_SCENE_OT_linkset(Importer):
     )
     land: BoolProperty(
         name="Terrain and Water", description="Bring in a region's terrain and water", default=True
+    )
+    contents: BoolProperty(
+        name="Contents",
+        description="Keep the scripts and other items inside prims, for an export. They never run",
+        default=True,
     )
     linked: BoolProperty(
         name="Linked Duplicates",
@@ -99,7 +120,7 @@ class IO_FH_linkset(DropHandler):
 
 
 class EXPORT_SCENE_OT_linkset(Exporter):
-    """Write the selected prims, sculpts and linksets for OpenSimulator, as a region archive or object XML"""
+    """Write the selected prims, sculpts and linksets for OpenSimulator, as an archive or object XML"""
 
     bl_idname = "export_scene.linkset"
     bl_label = "Export Linkset or Region"
@@ -120,30 +141,34 @@ class EXPORT_SCENE_OT_linkset(Exporter):
     )
 
     def run(self, context: Context) -> None:
-        from ....formats.linkset import writers
+        from ....formats.linkset.writers import write_build
+        from ...model.linkset import originals
         from ...model.linkset.collect import collect_build
 
         path = self.path()
         if path.suffix.lower() not in EXPORT_SUFFIXES:
             raise FileError(
-                f"{path.name}: a build is written as an archive or XML. End the name in .oar or .xml"
+                f"{path.name}: a build is written as an archive or XML. End the name in .oar, .iar or .xml"
             )
-        is_archive = path.suffix.lower() == ".oar"
-        objects = context.selected_objects if self.use_selection else context.view_layer.objects
+        objects: Any = context.selected_objects if self.use_selection else context.scene.objects
+        originals.mark_copies()
         with scene.progress(context, path.name) as show:
-            build = collect_build(context, objects, is_archive, lambda share: show(share / 2))
-            if is_archive:
-                writers.write_region_archive(build, path, lambda share: show((1 + share) / 2))
-            else:
-                writers.write_object_xml(build, path, self.as_scene)
+            build = collect_build(
+                context, objects, path.suffix.lower() == ".oar", lambda share: show(share / 2)
+            )
+            included = selection.with_parts(objects, context)
+            originals.add_to(build, {*list[Any](context.scene.objects)}.difference(included))
+            write_build(build, path, self.as_scene, lambda share: show((1 + share) / 2))
         self.report_result(f"{path.name}: wrote {build.contents()}", build.summary.lines())
 
     def draw(self, context: Context) -> None:
         self.layout.prop(self, "use_selection")
         if self.filepath.lower().endswith(".xml"):
             self.layout.prop(self, "as_scene")
-        else:
-            self.layout.label(text="End the name in .xml for object XML", icon="INFO")
+        column = self.layout.column(align=True)
+        column.label(text="The name's ending picks the format:", icon="INFO")
+        for text in (".oar for a region", ".iar for inventory", ".xml for objects alone"):
+            column.label(text=text, icon="BLANK1")
 
 
 class OBJECT_OT_linkset_link(Operator):

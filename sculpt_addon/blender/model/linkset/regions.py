@@ -11,7 +11,6 @@ from ....formats.images import open_image
 from ....formats.linkset import textures
 from ....formats.linkset.ground import ground_picture
 from ....formats.linkset.model import REGION_SIDE, Build, Region
-from ....formats.linkset.placement import moved
 from ....formats.linkset.region_xml import LARGEST_SIDE
 from ....geometry.prim.face_settings import FaceSettings
 from ....geometry.surface import Surface
@@ -19,7 +18,7 @@ from ...core import images, meshes
 from ..faces.materials import Palette
 from ..kinds import is_water
 from ..part import names
-from ..part.source import Source, asset_text, held_assets, hold, keep_source, source_of
+from ..part.source import Source, held_assets, keep_origin, keep_source, origin_of, shape_checksum, source_of
 from ..terrain.region import terrain_object, terrain_r32
 from ..types import Object
 
@@ -58,9 +57,8 @@ def _paint_ground(terrain: Object, region: Region, build: Build, palette: Palett
     picture = ground_picture(positions[:, 2].reshape(rows, columns), region.ground, previews)
     image = images.packed_image(names.shown(f"{region.name} ground"), picture, ".jpg")
     terrain.data.materials.append(palette.material(FaceSettings(texture=image.name)))
-    keep_source(terrain, Source(ground=region.ground))
-    for key in sorted(build.assets.keys() & region.ground.textures):
-        hold(terrain, key, asset_text(key, build.assets[key].data))
+    keep_source(terrain, Source(ground=region.ground, shape_checksum=shape_checksum(positions)))
+    keep_origin(terrain, region.origin)
     return columns, rows
 
 
@@ -85,15 +83,16 @@ def _water(name: str, size: tuple[int, int], palette: Palette) -> Object:
 
 
 def add_regions(context: Context, build: Build, terrains: list[Object]) -> None:
-    """Give `build` a region for each terrain, and measure its places from their south-west corner."""
-    origin = np.min([terrain.matrix_world.translation[:] for terrain in terrains], axis=0).astype(float)
-    build.linksets = moved(build.linksets, (-origin).tolist())
-    for terrain in terrains:
+    """Give `build` a region for each terrain, and their south-west corner as its origin."""
+    matrices = [_in_metres(context, terrain) for terrain in terrains]
+    origin = np.min([matrix[:3, 3] for matrix in matrices], axis=0)
+    build.origin = tuple(origin.tolist())
+    for terrain, matrix in zip(terrains, matrices, strict=True):
         with naming(terrain.name):
-            region = _region(context, terrain, origin)
+            region = _region(context, terrain, matrix, origin)
             if any(region.corner == other.corner for other in build.regions):
                 raise ShapeError("another selected terrain lies in the same place. Select only one of them")
-        if not np.allclose(terrain.dimensions[:2], region.size or 0, 0, 1.01):
+        if not (region.is_as_imported or np.allclose(_sides(terrain, matrix), region.size or 0, 0, 1.01)):
             build.summary.add(
                 "Terrain stretched to fill whole regions, without the objects on it", terrain.name
             )
@@ -101,21 +100,34 @@ def add_regions(context: Context, build: Build, terrains: list[Object]) -> None:
         build.assets = held_assets(terrain, is_mesh=False) | build.assets
 
 
-def _region(context: Context, terrain: Object, origin: np.ndarray) -> Region:
-    offset = np.array(terrain.matrix_world.translation) - origin
+def _in_metres(context: Context, obj: Object) -> np.ndarray:
+    return np.array(obj.matrix_world, float)[:3] * context.scene.unit_settings.scale_length
+
+
+def _sides(terrain: Object, matrix: np.ndarray) -> np.ndarray:
+    return np.ptp(np.array(terrain.bound_box), axis=0)[:2] * np.linalg.norm(matrix[:, :2], axis=0)
+
+
+def _region(context: Context, terrain: Object, matrix: np.ndarray, origin: np.ndarray) -> Region:
+    offset = matrix[:, 3] - origin
     corner = np.round(offset / REGION_SIDE) * (REGION_SIDE, REGION_SIDE, 0)
     if np.abs(offset - corner).max() > 0.01 or corner.max() > 4 * LARGEST_SIDE:
         raise ShapeError(f"regions lie level, on a {REGION_SIDE} m grid. Move it, or select one terrain")
     width, depth = (
-        min(max(round(side / REGION_SIDE), 1) * REGION_SIDE, LARGEST_SIDE) for side in terrain.dimensions[:2]
+        min(max(round(side / REGION_SIDE), 1) * REGION_SIDE, LARGEST_SIDE) for side in _sides(terrain, matrix)
     )
     data, size = terrain_r32(context, terrain, (width, depth))
+    source = source_of(terrain)
     waters = [child for child in terrain.children if is_water(child)]
     return Region(
         name=names.in_world_name(terrain).removesuffix(" terrain"),
         corner=(int(corner[0]), int(corner[1])),
         size=size,
         terrain=data,
-        water_height=waters[0].matrix_world.translation.z - float(origin[2]) if waters else None,
-        ground=source_of(terrain).ground,
+        water_height=float(_in_metres(context, waters[0])[2, 3] - origin[2]) if waters else None,
+        ground=source.ground,
+        origin=origin_of(terrain),
+        is_as_imported=np.allclose(matrix[:, :3], np.eye(3), 0, 1e-6)
+        and not (terrain.modifiers or terrain.data.shape_keys or terrain.data.is_editmode)
+        and shape_checksum(meshes.read_positions(terrain.data)) == source.shape_checksum,
     )

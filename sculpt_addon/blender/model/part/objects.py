@@ -20,7 +20,7 @@ from ..volumes import volume_of
 from . import names
 from .sections import read_section, write_section
 from .shapes import Shapes
-from .source import hold, keep_source, source_of
+from .source import PHYSICS, keep_origin, keep_source, origin_of, source_of
 
 
 def read_part(obj: Object) -> Part:
@@ -32,6 +32,8 @@ def read_part(obj: Object) -> Part:
         faces=faces_of(data) if has_faces(data) else (BLANK_FACE,),
         description=has(obj, "linkset", "description") or "",
         extras=source.extras,
+        origin=origin_of(obj),
+        **{field: value for field, name in PHYSICS.items() if (value := has(obj, "linkset", name))},
         **{section: read_section(obj, section) for section in SECTIONS},
     )
     if is_sculpt(data):
@@ -73,6 +75,12 @@ def write_part(obj: Object, part: Part, shapes: Shapes | None = None) -> None:
             obj.name = names.shown(part.name)
     if part.description != (old.description if old else ""):
         obj.linkset.description = part.description
+    before = old or Part("")
+    if part.origin != before.origin:
+        keep_origin(obj, part.origin)
+    for field, name in PHYSICS.items():
+        if getattr(part, field) != getattr(before, field):
+            setattr(obj.linkset, name, getattr(part, field))
     for section in SECTIONS:
         if getattr(part, section) != getattr(old, section, None):
             write_section(obj, section, getattr(part, section))
@@ -100,8 +108,6 @@ def _replace_mesh(obj: Object, part: Part, shapes: Shapes | None, old: Part | No
     keep_source(obj, source)
     if part.sculpt and part.sculpt.is_mesh:
         obj.linkset.is_upload = True
-        if text := shapes.texts.get(part.sculpt.asset):
-            hold(obj, part.sculpt.asset, text)
 
 
 def _change_mesh(obj: Object, part: Part, old: Part) -> None:

@@ -23,7 +23,7 @@ from ..sculpt import objects as sculpts
 from ..types import Mesh
 from . import names
 from .pictures import ImportedPictures
-from .source import Source, asset_text, shape_checksum
+from .source import Source, shape_checksum
 
 _LEAVES = (FaceSettings(color=(0.25, 0.45, 0.2)),) * 3
 _ANY_SIZE = (1.0, 1.0, 1.0)
@@ -50,7 +50,6 @@ class Shapes:
         self.build, self.lod = build, lod
         self.pictures = ImportedPictures(build)
         self.palette = Palette(by_look, self.pictures.by_name)
-        self.texts: dict[str, bpy.types.Text] = {}  # the assets of uploaded meshes
         self._drawn: dict[tuple[object, ...], Drawn] = {}
         self._ready: dict[str, tuple[Mesh, Source]] = {}
         self._uploads: dict[Sculpt, tuple[Surface, int] | None] = {}
@@ -139,6 +138,4 @@ class Shapes:
                     self._uploads[sculpt] = read_mesh_asset(
                         asset.data, self.lod, sculpt.mirror, sculpt.invert
                     )
-                    if sculpt.asset not in self.texts:
-                        self.texts[sculpt.asset] = asset_text(sculpt.asset, asset.data)
         return self._uploads[sculpt] or (prim_surface(Volume()), MOST_MESH_FACES)

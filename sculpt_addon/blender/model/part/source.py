@@ -1,12 +1,11 @@
 """What an import keeps with an object although it is not drawn, so that it goes back out as it came in."""
 
-from base64 import b64decode, encodebytes
+from base64 import b64decode
 from typing import NamedTuple
 
-import bpy
 import numpy as np
 
-from ....formats.linkset.model import Asset, Extras, Ground, Sculpt
+from ....formats.linkset.model import Asset, Extras, Ground, Origin, Sculpt
 from ....formats.records import from_json
 from ....geometry.prim.volume import Volume
 from ...core.checksums import checksum
@@ -14,13 +13,16 @@ from .. import stored
 from ..kinds import has
 from ..types import Object
 
+# Part's fields, by the properties of `obj.linkset` that store them.
+PHYSICS = {"phantom": "is_phantom", "physical": "is_physical", "physics_shape": "physics_shape"}
+
 
 class Source(NamedTuple):
     extras: Extras = Extras()
     volume: Volume | None = None  # of a sculpt, mesh or plant, which shows something else
     sculpt: Sculpt | None = None
     had_flexi: bool = False  # until Flexible differs from this, the path stays of the kind that it is
-    shape_checksum: str = ""  # of an uploaded mesh's vertices
+    shape_checksum: str = ""  # of an uploaded mesh's or a terrain's vertices
     ground: Ground = Ground()  # of a region's terrain
 
 
@@ -32,34 +34,40 @@ def keep_source(obj: Object, source: Source) -> None:
     stored.write(obj.linkset, "stored", source)
 
 
-def copy_source(original: Object | None, obj: Object) -> None:
-    keep_source(obj, source_of(original) if original else Source())
-    obj.linkset.is_upload = has(original, "linkset", "is_upload")
-    obj.linkset.assets.clear()
-    for held in has(original, "linkset", "assets") or ():
-        hold(obj, held.name, held.text)
+def origin_of(obj: Object) -> Origin | None:
+    if text := has(obj, "linkset", "origin"):
+        key, document, group, part = text.split()
+        return Origin(key, int(document), int(group), int(part), obj.linkset.is_copy)
+    return None
+
+
+def keep_origin(obj: Object, origin: Origin | None) -> None:
+    obj.linkset.origin = "{} {} {} {}".format(*origin) if origin else ""
 
 
 def shape_checksum(positions: np.ndarray) -> str:
     return checksum(np.ascontiguousarray(positions, np.float32))
 
 
-def asset_text(key: str, data: bytes) -> bpy.types.Text:
-    """A text that lives as long as an object points to it. The leading dot hides it from menus."""
-    text = bpy.data.texts.new(f".asset {key}")
-    text.from_string(encodebytes(data).decode())
-    text.use_fake_user = False
-    return text
-
-
-def hold(obj: Object, key: str, text: bpy.types.Text) -> None:
-    held = obj.linkset.assets.add()
-    held.name, held.text = key, text
-
-
 def held_assets(obj: Object, is_mesh: bool) -> dict[str, Asset]:
+    """Those that 0.1.0 kept as text, having no original to find them in."""
     return {
         held.name: Asset(b64decode(held.text.as_string()), obj.name, is_mesh)
         for held in has(obj, "linkset", "assets") or ()
         if held.text
     }
+
+
+def copy_source(model: Object | None, obj: Object) -> None:
+    keep_source(obj, source_of(model) if model else Source())
+    obj.linkset.is_upload = has(model, "linkset", "is_upload")
+    for name in ("origin", "original", *PHYSICS.values()):
+        if model and model.is_property_set("linkset"):
+            setattr(obj.linkset, name, getattr(model.linkset, name))
+        else:
+            obj.linkset.property_unset(name)
+    obj.linkset.is_copy = True
+    obj.linkset.assets.clear()
+    for held in has(model, "linkset", "assets") or ():
+        copy = obj.linkset.assets.add()
+        copy.name, copy.text = held.name, held.text

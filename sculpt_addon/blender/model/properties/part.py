@@ -1,9 +1,12 @@
 """What a build's objects and pictures remember, as `linkset`, for their way back in-world."""
 
+from typing import Any
+
 import bpy
 from bpy.props import (
     BoolProperty,
     CollectionProperty,
+    EnumProperty,
     IntProperty,
     PointerProperty,
     StringProperty,
@@ -12,6 +15,8 @@ from bpy.types import Context
 
 from ...core.properties import Control, mixin
 from ..controls.part import SECTIONS, Section
+from ..kinds import is_part
+from ..stored import refusal
 from ..types import Group
 
 
@@ -41,9 +46,32 @@ _Sections = mixin(
 
 
 class LinksetHeldAsset(bpy.types.PropertyGroup):
-    """An asset that no image holds, named by its UUID."""
+    """An asset that 0.1.0 kept, named by its UUID."""
 
     text: PointerProperty(name="Data", description="The asset, in Base64", type=bpy.types.Text)
+
+
+def _for_linkset(stored: str, name: str, description: str) -> object:
+    """In-world, a flag holds for all the prims of a linkset."""
+
+    def write(group: Any, value: bool) -> None:
+        from ..linkset.selection import head_of
+
+        head = head_of(group.id_data)
+        for obj in (head, *head.children_recursive):
+            if is_part(obj) and head_of(obj) == head and not refusal(obj):
+                setattr(obj.linkset, stored, value)
+
+    return BoolProperty(
+        name=name, description=description, get=lambda group: getattr(group, stored), set=write, options=set()
+    )
+
+
+_PHYSICS_SHAPES = (
+    ("PRIM", "Prim", "Collide with the shape itself"),
+    ("NONE", "None", "Collide with nothing. A root prim cannot have this"),
+    ("CONVEX", "Convex Hull", "Collide with a tight wrapping of the shape"),
+)
 
 
 class LinksetObject(bpy.types.PropertyGroup, _Sections):  # type: ignore[misc]
@@ -56,6 +84,16 @@ class LinksetObject(bpy.types.PropertyGroup, _Sections):  # type: ignore[misc]
         description="The prim's place in its linkset: 1 is the root. Those with 0 come last, by name",
         min=0,
     )
+    phantom: _for_linkset("is_phantom", "Phantom", "Avatars and objects pass through the whole linkset")
+    physical: _for_linkset("is_physical", "Physical", "The whole linkset falls and can be pushed")
+    physics_shape: EnumProperty(
+        name="Physics Shape", description="What the prim collides with", items=_PHYSICS_SHAPES, options=set()
+    )
+    is_phantom: BoolProperty(description="This prim's own Phantom flag", options={"HIDDEN"})
+    is_physical: BoolProperty(description="This prim's own Physical flag", options={"HIDDEN"})
+    original: PointerProperty(description="Holds the imported file", type=bpy.types.Image, options={"HIDDEN"})
+    origin: StringProperty(description="Which prim or region of that file this is", options={"HIDDEN"})
+    is_copy: BoolProperty(description="A duplicate, which gets ids of its own", options={"HIDDEN"})
     is_upload: BoolProperty(name="Is an Uploaded Mesh", description="In-world the object is a mesh asset")
     is_water: BoolProperty(name="Is Water", description="The object's height is that of a region's water")
     stored: StringProperty(description="Values from the file that are not drawn, as JSON", options={"HIDDEN"})
@@ -66,9 +104,17 @@ class LinksetObject(bpy.types.PropertyGroup, _Sections):  # type: ignore[misc]
     )
 
 
+class LinksetHolder(bpy.types.PropertyGroup):
+    image: PointerProperty(description="Holds some of an imported file", type=bpy.types.Image)
+
+
 class LinksetImage(bpy.types.PropertyGroup):
     asset_id: StringProperty(name="UUID", description="The picture's id in-world; empty for a stand-in")
     checksum: StringProperty(description="Of the picture's file as it was imported", options={"HIDDEN"})
+    original_key: StringProperty(
+        description="Of the imported file whose index this holds", options={"HIDDEN"}
+    )
+    holders: CollectionProperty(description="Of that file", type=LinksetHolder, options={"HIDDEN"})
 
 
-CLASSES = (*_SECTION_GROUPS.values(), LinksetHeldAsset, LinksetObject, LinksetImage)
+CLASSES = (*_SECTION_GROUPS.values(), LinksetHeldAsset, LinksetObject, LinksetHolder, LinksetImage)

@@ -43,10 +43,11 @@ def sample_heights(
     z_scale = plan_scale = 1.0
     if record and record.source in unscaled:
         z_scale, plan_scale = record.z_scale, record.width / (record.columns - 1)
+    matrix = np.array(obj.matrix_world) * context.scene.unit_settings.scale_length
     with meshes.evaluated_mesh(context, obj) as mesh:
         if not mesh.polygons:
             raise ShapeError("it has no faces. Select the terrain's mesh")
-        positions, bounds, base = _placed(mesh, np.array(obj.matrix_world), record)
+        positions, bounds, base = _placed(mesh, matrix, record)
         shape = _shape(positions, bounds, record, columns, rows)
         points = raster.to_grid_units(positions, bounds, shape)
         heights = _measure(mesh, points, shape, z_scale)

@@ -1,0 +1,137 @@
+"""Keeping an imported file in the .blend, as packed bytes that nothing runs or shows.
+
+Hidden images hold them: Blender neither copies a packed file for undo nor evaluates it. The first one has
+the index, and points to the others and to the textures that are shown, which are thus stored once.
+"""
+
+import json
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+import bpy
+
+from ....errors import FileError
+from ....formats.linkset import kept, permissions
+from ....formats.linkset.documents import parse_document
+from ....formats.linkset.model import Build, Document, Original, Plot
+from ....formats.linkset.object_xml import groups_in
+from ...core import images
+from ...core.checksums import checksum
+from ..kinds import has
+from ..part.source import origin_of
+from ..types import Image, Object
+
+_CHUNK_BYTES = 16 << 20  # Blender hands over a packed file only whole
+_LATEST: dict[tuple[str, int], list[list[permissions.Details]]] = {}  # of one document, which never changes
+
+
+def keep(original: Original, objects: Iterable[Object]) -> None:
+    """Move the original's files into the .blend, for as long as one of its objects is there."""
+    files, original.files = dict(original.files), {}
+    shown = {
+        (image.linkset.asset_id, image.linkset.checksum): image
+        for image in list[Any](bpy.data.images)
+        if has(image, "linkset", "asset_id") and not image.library and image.users
+    }
+    holders: list[Image] = []
+    places: dict[str, Any] = dict.fromkeys(files)
+    for name in filter(kept.is_media, places):
+        if image := shown.get((kept.asset_id(name), checksum(files[name]))):
+            places[name] = len(holders), 0, len(files.pop(name))
+            holders.append(image)
+    waiting = sorted(files, key=kept.is_media, reverse=True)  # so that the objects lie together
+    while waiting:
+        chunk = bytearray(b"\0")  # which no picture starts with
+        while waiting and len(chunk) < _CHUNK_BYTES:
+            data = files.pop(name := waiting.pop())
+            places[name] = len(holders), len(chunk), len(chunk) + len(data)
+            chunk += data
+        holders.append(_holder(f"{original.key} {len(holders)}", bytes(chunk)))
+    index = json.dumps(vars(original) | {"files": places})
+    first = _holder(original.key, zlib.compress(index.encode()))
+    first.linkset.original_key = original.key
+    for holder in holders:
+        first.linkset.holders.add().image = holder
+    for obj in objects:
+        obj.linkset.original = first
+
+
+def _holder(name: str, data: bytes) -> Any:
+    return images.packed_image(f".original {name}", data, ".bin", is_data=True)
+
+
+def load(first: Image) -> Original:
+    """Its files are read when they are asked for."""
+    index = json.loads(zlib.decompress(images.file_bytes(first)))
+    original = Original(**index | {"files": _Files(first, index["files"])})
+    original.documents = [Document(*each) for each in index["documents"]]
+    original.plots = [Plot(folder, tuple(at), size and tuple(size)) for folder, at, size in index["plots"]]
+    return original
+
+
+class _Files(Mapping[str, bytes]):
+    def __init__(self, first: Image, places: dict[str, list[int]]) -> None:
+        self._places, self._holders = places, [each.image for each in first.linkset.holders]
+        self._read = lru_cache(maxsize=4)(self._packed)
+
+    def _packed(self, number: int) -> bytes:
+        """Painting leaves a packed file as it is until the picture is saved."""
+        if image := self._holders[number]:
+            data = image.packed_file.data if image.packed_file else images.file_bytes(image)
+            if not image.linkset.asset_id or image.linkset.checksum == checksum(data):
+                return data
+        raise FileError("a part of the imported file was removed from this .blend. Import it again")
+
+    def __getitem__(self, name: str) -> bytes:
+        number, start, end = self._places[name]
+        return self._read(number)[start:end]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._places
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._places)
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+
+def add_to(build: Build, left_behind: Iterable[Object]) -> None:
+    """An export that leaves none of a file's objects behind takes all the rest of that file too."""
+    origins = [part.origin for linkset in build.linksets for part in linkset.parts]
+    keys = {origin.key for origin in origins + [region.origin for region in build.regions] if origin}
+    firsts = {has(image, "linkset", "original_key"): image for image in list[Any](bpy.data.images)}
+    partial = {origin.key for obj in left_behind if (origin := origin_of(obj))}
+    for key in sorted(keys & firsts.keys()):
+        build.originals[key] = replace(load(firsts[key]), is_whole=key not in partial)
+
+
+def mark_copies() -> None:
+    """Blender duplicates our properties too. Until the file is reopened, the older object can be told."""
+    imported = [obj for obj in list[Any](bpy.data.objects) if has(obj, "linkset", "origin")]
+    seen = set()
+    for obj in sorted(imported, key=lambda obj: obj.session_uid):
+        settings = obj.linkset
+        if not settings.is_copy and obj.users:
+            if settings.origin in seen:
+                settings.is_copy = True
+            seen.add(settings.origin)
+
+
+def details_of(obj: Object) -> permissions.Details:
+    """For the panel, which asks at every redraw."""
+    origin, first = origin_of(obj), obj.linkset.original
+    assert origin and first
+    if origin[:2] not in _LATEST:
+        original = load(first)
+        document = original.documents[origin.document]
+        groups = groups_in(parse_document(kept.read(original, document.name)))
+        _LATEST.clear()
+        _LATEST[origin[:2]] = [
+            [permissions.details(part, document.rights) for part in group.iter("SceneObjectPart")]
+            for _, group in groups
+        ]
+    return _LATEST[origin[:2]][origin.group][origin.part]

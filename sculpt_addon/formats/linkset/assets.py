@@ -1,0 +1,61 @@
+"""The assets that go with an export: the files that were imported, and pictures from Blender."""
+
+from collections.abc import Iterable, Iterator
+
+from ...errors import FileError, naming
+from ..files import safe_stem
+from . import kept
+from .groups import Groups
+from .model import Asset, Build, Original
+from .textures import as_jpeg2000
+
+File = tuple[str, bytes]  # a member of an archive
+
+
+class Assets:
+    def __init__(self, build: Build, groups: Groups) -> None:
+        self.build, self._shapes = build, build.shape_assets()
+        self._made = groups.reader.build.assets | build.assets
+        self._kept = {
+            key: (original, name)
+            for original in build.originals.values()
+            for key, name in kept.asset_names(original).items()
+        }
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._kept or key in self._made
+
+    def data(self, key: str) -> bytes:
+        """Empty if it is lost."""
+        if key not in self._kept:
+            return _encoded(self._made[key], key in self._shapes)
+        return next((data for _, data in self.as_imported(self._kept[key][0], [self._kept[key][1]])), b"")
+
+    def as_imported(self, original: Original, names: Iterable[str]) -> Iterator[File]:
+        for name in names:
+            try:
+                yield name, kept.read(original, name)
+            except FileError:
+                self.build.summary.add("Imported pictures that were painted over or removed, left out", name)
+
+    def needed_files(self, users: Iterable[bytes], written: Iterable[str]) -> Iterator[File]:
+        """What the files `users` need, less the assets that are among the names `written`."""
+        names = {key: f"assets/{key}_{_ending(asset)}" for key, asset in self._made.items()}
+        names |= {key: f"assets/{name.rpartition('/')[2]}" for key, (_, name) in self._kept.items()}
+        for key in sorted(kept.needed(users, names, self.data) - {*map(kept.asset_id, written)}):
+            if data := self.data(key):
+                yield names[key], data
+
+
+def _ending(asset: Asset) -> str:
+    return "mesh.llmesh" if asset.is_mesh else "texture.jp2"
+
+
+def _encoded(asset: Asset, lossless: bool) -> bytes:
+    with naming(asset.name):
+        return asset.data if asset.is_mesh else as_jpeg2000(asset.data, lossless)
+
+
+def ascii_stem(name: str) -> str:
+    """OpenSimulator reads the names in a tar file as ASCII."""
+    return safe_stem(name.encode("ascii", "replace").decode()[:40])

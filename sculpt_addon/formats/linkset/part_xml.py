@@ -1,0 +1,135 @@
+"""Writing a prim's element, whole or only where it differs from the one that was read."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+from uuid import UUID, uuid4
+from xml.etree.ElementTree import Element, SubElement
+
+from ...geometry.prim.face_settings import FaceSettings
+from ...geometry.prim.volume import Volume
+from . import permissions
+from .documents import new_element, set_fields
+from .extra_params import read_extra_params, write_extra_params
+from .model import NO_ID, ORIGIN, PHYSICS_SHAPES, Extras, Flexi, Linkset, Part, Sculpt
+from .object_xml import FLAGS, flags_of
+from .packed_volume import pack_volume
+from .texture_entry import write_faces
+
+Fields = dict[str, Any]
+# What a simulator writes twice over, and would prefer to the field that we change.
+_ECHOES = {"ProfileCurve": ("ProfileShape", "HollowShape"), "SculptTexture": ("SculptData",)}
+
+
+def placed_parts(linkset: Linkset) -> list[Part]:
+    """As XML has them: the root holds the turn of the whole."""
+    return [linkset.parts[0]._replace(position=ORIGIN, rotation=linkset.rotation), *linkset.parts[1:]]
+
+
+def new_part(part: Part) -> Element:
+    """A simulator gives what is left out its default, and an object with no owner to the estate's."""
+    identity = {"CreatorID": UUID(NO_ID), "UUID": uuid4(), "OwnerID": UUID(NO_ID)}
+    masks = dict.fromkeys(permissions.PART_MASKS, permissions.ALL)
+    element = new_element("SceneObjectPart", identity | part_fields(part) | masks | {"Flags": "None"})
+    # As in-world, where a flexible prim cannot collide.
+    set_flags(element, part.phantom or bool(part.flexi), part.physical)
+    return element
+
+
+def part_fields(part: Part) -> Fields:
+    return {
+        "Name": part.name,
+        "Description": part.description,
+        "Material": part.extras.material,
+        "OffsetPosition": vector(part.position),
+        "RotationOffset": vector(part.rotation),
+        "Shape": _shape_fields(part.volume, part.faces, part.sculpt, part.flexi, part.extras),
+        "Scale": vector(part.size),
+        "PhysicsShapeType": PHYSICS_SHAPES.index(part.physics_shape),
+    }
+
+
+def is_same(old: Part, new: Part) -> bool:
+    """As it would be stored."""
+    has_same_flags = (old.phantom, old.physical) == (new.phantom, new.physical)
+    return old == new or (has_same_flags and part_fields(old) == part_fields(new))
+
+
+def patch_part(element: Element, old: Part, new: Part) -> None:
+    """Change in the element, which was read as `old`, only what `new` has otherwise."""
+    before, after = part_fields(old), part_fields(new)
+    changes = {name: value for name, value in after.items() if value != before[name]}
+    shape = {name: value for name, value in after["Shape"].items() if value != before["Shape"].get(name)}
+    shape |= {echo: None for name in shape for echo in _ECHOES.get(name, ())}
+    if "Scale" in changes and element.find("Shape/Scale") is not None:
+        shape["Scale"] = changes["Scale"]
+    set_fields(element, changes | {"Shape": shape})
+    set_flags(element, new.phantom or bool(new.flexi and not old.flexi), new.physical)
+
+
+def set_flags(element: Element, phantom: bool, physical: bool) -> None:
+    wanted = {name for name, is_on in (("Phantom", phantom), ("Physics", physical)) if is_on}
+    if wanted == FLAGS.keys() & flags_of(element):
+        return
+    for tag in ("Flags", "ObjectFlags"):
+        text = (element.findtext(tag) or "").strip()
+        if text.isdecimal():
+            set_fields(element, {tag: int(text) & ~sum(FLAGS.values()) | sum(FLAGS[name] for name in wanted)})
+        elif tag == "Flags":
+            others = [name for name in text.replace(",", " ").split() if name not in (*FLAGS, "None")]
+            set_fields(element, {tag: " ".join([*others, *sorted(wanted)]) or "None"})
+
+
+def link(parts: Sequence[Element], position: Sequence[float]) -> None:
+    """Make these prims one object, in this order."""
+    first = uuid4().int % 2**30 + 1
+    for index, part in enumerate(parts):
+        numbers = {"LocalId": first + index, "LinkNum": index + (len(parts) > 1), "ParentID": index and first}
+        set_fields(part, numbers | {"GroupPosition": vector(position)})
+
+
+def group_element(
+    parts: Sequence[Element], others: Sequence[Element], for_inventory: bool = False
+) -> Element:
+    """In the xml2 flavour of regions, or in the one for inventory, which wraps each prim."""
+    group = Element("SceneObjectGroup")
+    (SubElement(group, "RootPart") if for_inventory else group).append(parts[0])
+    children = SubElement(group, "OtherParts")
+    for part in parts[1:]:
+        (SubElement(children, "Part") if for_inventory else children).append(part)
+    group.extend(others)
+    return group
+
+
+def new_parts(linkset: Linkset) -> list[Element]:
+    link(parts := [*map(new_part, placed_parts(linkset))], linkset.position)
+    return parts
+
+
+@lru_cache(maxsize=4096)
+def _shape_fields(
+    volume: Volume,
+    faces: tuple[FaceSettings, ...],
+    sculpt: Sculpt | None,
+    flexi: Flexi | None,
+    extras: Extras,
+) -> Fields:
+    extra_params = write_extra_params(sculpt, flexi, extras.extra_params)
+    fields = {
+        **pack_volume(volume),
+        "TextureEntry": b64encode(write_faces(faces, extras.texture_entry)).decode(),
+        "ExtraParams": b64encode(extra_params).decode(),
+        "PCode": extras.pcode,
+        "State": extras.state,
+        "SculptTexture": UUID(sculpt.asset if sculpt else NO_ID),
+        "SculptType": sculpt.type_byte if sculpt else 0,
+    }
+    if flexi := read_extra_params(extra_params)[1]:  # in the steps that are stored
+        fields |= {f"Flexi{name.title()}": getattr(flexi, name) for name in flexi._fields if name != "force"}
+        fields |= {f"FlexiForce{axis}": value for axis, value in vector(flexi.force).items()}
+    return fields | {"FlexiEntry": flexi is not None, "SculptEntry": sculpt is not None}
+
+
+def vector(values: Sequence[float]) -> dict[str, float]:
+    return dict(zip("XYZW", map(float, values), strict=False))

@@ -1,0 +1,157 @@
+"""The files of a region archive (OAR)."""
+
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
+from uuid import uuid4
+
+from . import kept, region_xml
+from .assets import Assets, File, ascii_stem
+from .documents import document_bytes, id_in, indented_bytes
+from .groups import Group, Groups
+from .model import ORIGIN, REGION_SIDE, Build, Original, Plot, Region
+
+_REGION_FOLDERS = ("settings/", "terrains/", "landdata/")
+
+
+def region_files(build: Build, groups: Groups, assets: Assets) -> Iterator[File]:
+    whole = [each for each in build.originals.values() if each.is_whole and each.kind == ".oar"]
+    main = next((each for each in whole if _has_layout_of(each, build.regions)), None)
+    layout = _Layout(build, groups, main)
+    files = {"archive.xml": layout.control()}
+    for region in build.regions:
+        files |= _land_files(build, region, layout.plot_of(region))
+    users = [*files.values()][1:]
+    for group in groups.all:
+        name, data = layout.object_file(group)
+        while name in files:
+            name = f"{name.removesuffix('.xml')}_.xml"
+        files[name] = data
+        if not (group.home and groups.original(group.home) is main and not group.is_edited):
+            users.append(data)
+    yield from files.items()
+    written = set(files)
+    for original in whole:
+        names = [name for name in _other_names(original, build, original is main) if name not in written]
+        written.update(names)
+        yield from assets.as_imported(original, names)
+    # A texture that the archive lacked may have come from an earlier import.
+    yield from assets.needed_files([*users, " ".join(build.assets).encode()], written)
+
+
+def _has_layout_of(original: Original, regions: Sequence[Region]) -> bool:
+    """Whether the regions are all the original's, and lie to each other as they did."""
+    numbers, shifts = set(), set()
+    for region in regions:
+        if not region.origin or region.origin.key != original.key:
+            return False
+        plot = original.plots[region.origin.document]
+        if not region.is_as_imported and region.size != (plot.size or (REGION_SIDE, REGION_SIDE)):
+            return False
+        numbers.add(region.origin.document)
+        shifts.add((plot.corner[0] - region.corner[0], plot.corner[1] - region.corner[1]))
+    return len(numbers) == len(regions) and len(shifts) <= 1
+
+
+class _Layout:
+    """Where the regions and the objects lie in the archive. `main` is the original whose layout it has."""
+
+    def __init__(self, build: Build, groups: Groups, main: Original | None) -> None:
+        self.build, self.groups, self.main = build, groups, main
+        self.plots = (main and main.plots) or [*map(self.plot_of, build.regions)] or [Plot("")]
+        if build.regions:
+            first = build.regions[0]
+            shift = (*(a - b for a, b in zip(first.corner, self.plot_of(first).corner, strict=True)), 0)
+            self.origin = tuple(at + step for at, step in zip(build.origin, shift, strict=True))
+        else:
+            self.origin = main.cursor if main else groups.origin_of_unmoved(".oar") or ORIGIN
+
+    def plot_of(self, region: Region) -> Plot:
+        if self.main and region.origin:
+            return self.main.plots[region.origin.document]
+        x, y = (at // REGION_SIDE + 1 for at in region.corner)
+        folder = f"{x}_{y}_{ascii_stem(region.name).replace(' ', '_')}"
+        return Plot(folder if len(self.build.regions) > 1 else "", region.corner, region.size)
+
+    def control(self) -> bytes:
+        if self.main and "archive.xml" in self.main.files:
+            return region_xml.loadable(kept.read(self.main, "archive.xml"))
+        return indented_bytes(region_xml.control_element(self.plots, int(time.time()), str(uuid4())))
+
+    def object_file(self, group: Group) -> File:
+        groups, document = self.groups, group.home and self.groups.document(group.home)
+        is_imported = bool(group.home and groups.original(group.home).kind == ".oar")
+        home = [plot for plot in self.plots if document and plot.folder == document.folder]
+        places = {plot: groups.position(group, self._corner(plot)) for plot in home + self.plots}
+        stays = home and is_imported and group.imported and places[home[0]] == group.imported.linkset.position
+        plot = home[0] if stays else min(places, key=lambda plot: _distance_outside(places[plot], plot))
+        position = places[plot]
+        if _distance_outside(position, plot) and not stays:
+            self.build.summary.add(
+                "Objects outside the region, which a simulator may move or drop", group.linkset.name
+            )
+        if group.home and document and is_imported and len(document.places) == 1:
+            name = _prefix(plot.folder) + document.name.removeprefix(_prefix(document.folder))
+            if groups.is_unchanged(group, position):
+                return name, kept.read(groups.original(group.home), document.name)
+            return name, document_bytes(groups.element(group, position))
+        element, place = groups.element(group, position), "-".join(f"{at:03.0f}" for at in position)
+        stem = f"{ascii_stem(group.linkset.name)}_{place}__{ascii_stem(id_in(element[0], 'UUID'))}"
+        return f"{_prefix(plot.folder)}objects/{stem}.xml", document_bytes(element)
+
+    def _corner(self, plot: Plot) -> list[float]:
+        return [at + step for at, step in zip(self.origin, (*plot.corner, 0), strict=True)]
+
+
+def _land_files(build: Build, region: Region, plot: Plot) -> dict[str, bytes]:
+    """Its settings, terrain and parcels: those that were imported, as far as they still hold."""
+    original = region.origin and build.originals.get(region.origin.key)
+    files = {}
+    if original and region.origin:
+        prefix = _prefix(original.plots[region.origin.document].folder)
+        files = {
+            name.removeprefix(prefix): kept.read(original, name) for name in _land_names(original, prefix)
+        }
+    settings, terrains = ([name for name in files if _is_in(name, folder)] for folder in _REGION_FOLDERS[:2])
+    for name in settings:
+        files[name] = region_xml.with_water(files[name], region.water_height)
+    if not settings and (region.water_height is not None or not original):
+        files[f"settings/{ascii_stem(region.name)}.xml"] = indented_bytes(region_xml.settings_element(region))
+    if not (terrains and region.is_as_imported):
+        stem = PurePosixPath(terrains[-1]).stem if terrains else ascii_stem(region.name)
+        files = {name: data for name, data in files.items() if name not in terrains}
+        files[f"terrains/{stem}{region.terrain_suffix}"] = region.terrain
+    return {_prefix(plot.folder) + name: data for name, data in files.items()}
+
+
+def _land_names(original: Original, prefix: str) -> list[str]:
+    return [
+        name for name in original.files if name.startswith(tuple(prefix + each for each in _REGION_FOLDERS))
+    ]
+
+
+def _is_in(name: str, folder: str) -> bool:
+    return name.startswith(folder) and not name.endswith("/") and not kept.is_leftover(name)
+
+
+def _other_names(original: Original, build: Build, is_main: bool) -> list[str]:
+    """All but its objects and the land that is in the scene. Land that is not stays only where it lay."""
+    in_scene = {region.origin[:2] for region in build.regions if region.origin}
+    done = {document.name for document in original.documents}
+    for number, plot in enumerate(original.plots):
+        if not is_main or (original.key, number) in in_scene:
+            done.update(_land_names(original, _prefix(plot.folder)))
+    return [
+        name
+        for name in original.files
+        if name not in done and (is_main or not name.startswith(("regions/", "objects/")))
+    ]
+
+
+def _prefix(folder: str) -> str:
+    return folder and f"regions/{folder}/"
+
+
+def _distance_outside(position: Sequence[float], plot: Plot) -> float:
+    sides = plot.size or (REGION_SIDE, REGION_SIDE)
+    return sum(max(-at, at - side, 0) for at, side in zip(position, sides, strict=False))
