@@ -21,7 +21,9 @@ _REFERENCE = re.compile(r"&#(?:x0*([0-9a-fA-F]{1,4})|0*([0-9]{1,5}));")
 _NOT_XML = dict.fromkeys(
     [*range(9), 11, 12, *range(14, 32), *range(0xD800, 0xE000), 0xFFFE, 0xFFFF], "\ufffd"
 )
-_DOUBLED_PREFIX = re.compile(r"(?<=\sxmlns:)(?:xmlns:)+")  # on objects that have crossed between grids
+_DOUBLED_PREFIX = re.compile(
+    r"(?<=\sxmlns:)(?:xmlns:)+(?=[^<>]{0,999}>)"
+)  # on objects that have crossed between grids
 _SPARE = 0x100000  # a plane of private characters, which stand in for those that a parser would not keep
 _SPARES = {code: _SPARE + code for code in _NOT_XML}
 _SPARE_REFERENCE = re.compile(rb"&#(1[01][0-9]{5});")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from uuid import uuid4
 from xml.etree.ElementTree import Element
 
+from ...errors import FileError
 from ...geometry.prim.face_settings import FaceSettings
 from . import kept, part_xml, permissions
 from .documents import id_in, parse_document, set_fields
@@ -132,13 +133,13 @@ class Groups:
     def _claimed(self, part: Part) -> Part:
         """The part without the noise of Blender's numbers. Of several with one id, the first keeps it."""
         origin = part.origin
-        if origin is None or origin.key not in self.build.originals:
-            if part.extras.texture_entry or origin:
-                self.build.summary.add(
-                    "Prims whose creator, permissions and contents are not in this .blend; import them again",
-                    part.name,
-                )
-            return part._replace(origin=None)
+        if origin is None:
+            if part.extras.texture_entry:
+                lack = "Prims imported by 0.1.0, which kept no creator, permissions or contents"
+                self.build.summary.add(lack, part.name)
+            return part
+        if origin.key not in self.build.originals:  # and so its permissions are not known
+            raise FileError(f"{part.name}: its imported file was removed from this .blend. Import it again")
         key = self._imported(origin).ids[origin.part] or NO_ID
         if origin in self._taken or (
             key != NO_ID and self._id_owners.setdefault(key, origin.key) != origin.key

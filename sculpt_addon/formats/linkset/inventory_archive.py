@@ -8,6 +8,7 @@ import re
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from graphlib import CycleError, TopologicalSorter
 from uuid import NAMESPACE_OID, uuid4, uuid5
 from xml.etree.ElementTree import Element
 
@@ -135,9 +136,14 @@ class _Archive:
         return coalesced
 
     def _renew_holders(self) -> None:
-        holds = {key: kept.named_ids(data, self.objects) for key, data in self.objects.items()}
-        while stale := [key for key in holds if key not in self.new_ids and holds[key] & self.new_ids.keys()]:
-            self.new_ids |= {key: _id_of(self._renewed(self.objects[key])) for key in stale}
+        """From the inside out, so that each id stands for exactly one content."""
+        holds = {key: kept.named_ids(data, self.objects) - {key} for key, data in self.objects.items()}
+        try:
+            order = list(TopologicalSorter(holds).static_order())
+        except CycleError:
+            order = list(holds)
+        for key in (key for key in order if holds[key] & self.new_ids.keys()):
+            self.new_ids[key] = _id_of(self._renewed(self.objects[key]))
 
     def _renewed(self, data: bytes) -> bytes:
         for key in kept.named_ids(data, self.new_ids):

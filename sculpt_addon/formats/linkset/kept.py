@@ -82,7 +82,7 @@ def needed(files: Iterable[bytes], names: Mapping[str, str], read: Callable[[str
 
 
 def drop_contents(original: Original) -> None:
-    """Forget the assets that only the contents of prims need."""
+    """Keep only the assets that are needed without the contents of prims."""
     names, documents = asset_names(original), {document.name for document in original.documents}
     users = [name for name in original.files if name in documents or not asset_id(name)]
 
@@ -90,7 +90,6 @@ def drop_contents(original: Original) -> None:
         return _CONTENTS.sub(b"", read(original, name))
 
     wanted = needed(map(without_contents, users), names, lambda key: without_contents(names[key]))
-    all_used = needed((read(original, name) for name in users), names, lambda key: read(original, names[key]))
-    original.left_out = sorted(key for key in all_used - wanted if names[key] not in documents)
+    original.left_out = sorted(key for key in names.keys() - wanted if names[key] not in documents)
     dropped = {names[key] for key in original.left_out}
     original.files = {name: data for name, data in original.files.items() if name not in dropped}

@@ -249,7 +249,7 @@ def test_a_deleted_root_hands_over_to_the_next_prim(bring, save):
 
 def test_contents_can_be_left_out(bring, save, notes, tmp_path):
     before = bring(REGION, contents=False)
-    assert changed_files(before, save()) == set(CONTENTS)
+    assert changed_files(before, save()) == {*CONTENTS, f"assets/{UNUSED}_animation.bvh"}
     assert notes == ["Contents that were not imported, written by their ids alone (2): door, note"]
 
 
@@ -258,7 +258,10 @@ def test_contents_reach_no_model_and_no_text(bring, tmp_path):
     assert not bpy.data.texts
     (folder := tmp_path / "out").mkdir()
     bpy.ops.export_scene.gltf(
-        filepath=str(folder / "a.gltf"), export_format="GLTF_SEPARATE", export_extras=True
+        filepath=str(folder / "a.gltf"),
+        export_format="GLTF_SEPARATE",
+        export_extras=True,
+        export_unused_images=True,
     )
     bpy.ops.export_scene.lsl_script(filepath=str(folder / "a.lsl"))
     secrets = [b"secret", zlib.compress(b"a secret", 1), b"OggS"]
@@ -426,3 +429,33 @@ def test_real_archives_come_back(samples, bring, save, name):
         obj.linkset.description += "!"
     differing = set().union(*changes(before, save(f"out{suffix}")).values())
     assert {field for field in differing if "AssetID" not in field} <= {"Description"}
+
+
+def test_a_region_without_some_of_its_objects_says_so(bring, save, notes):
+    bring(REGION)
+    bpy.data.objects["Rock"].hide_set(True)
+    assert f"assets/{NOTE}_notecard.txt" not in members_of(save())
+    assert notes[0].endswith("left out (1): Rock")
+
+
+def test_without_its_imported_file_a_prim_gains_no_rights(bring, save):
+    bring(REGION)
+    bpy.data.images.remove(bpy.data.objects["Rock"].linkset.original)
+    with pytest.raises(RuntimeError, match="Import it again"):
+        save()
+
+
+def test_a_painted_texture_leaves_the_imported_one_whole(bring, save):
+    before = bring(REGION)
+    bpy.data.images[TEXTURE].pixels[:4] = (1, 0, 0, 1)
+    after = save()
+    assert changes(before, after)["Wall"] == {"Shape/TextureEntry"}
+    assert len([name for name in changed_files(before, after) if name.startswith("assets/")]) == 1
+
+
+def test_moving_an_object_into_the_next_region(samples, bring, save):
+    before = bring((samples / "linksets/simulator-written/three-regions.oar").read_bytes())
+    bpy.data.objects["Cylinder"].location.x += 256
+    assert {name[:23] for name in changed_files(before, save())} == {
+        f"regions/{each}/objects/C" for each in ("1_1_A", "2_1_B")
+    }

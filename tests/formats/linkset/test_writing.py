@@ -3,6 +3,7 @@ import math
 import re
 import struct
 from base64 import b64decode
+from pathlib import Path
 from uuid import UUID
 
 import numpy as np
@@ -13,6 +14,7 @@ from PIL import Image
 
 from sculpt_addon.formats.images import encode_image
 from sculpt_addon.formats.linkset import writers
+from sculpt_addon.formats.linkset.documents import document_bytes, parse_document
 from sculpt_addon.formats.linkset.extra_params import read_extra_params, write_extra_params
 from sculpt_addon.formats.linkset.model import Asset, Build, Flexi, Linkset, Part, Region, Sculpt
 from sculpt_addon.formats.linkset.packed_volume import ELEMENTS, pack_volume, unpack_volume
@@ -131,3 +133,26 @@ def test_several_regions(tmp_path):
     assert {(one.name, one.position) for one in back.linksets} == {
         (one.name, one.position) for one in linksets
     }
+
+
+@pytest.mark.parametrize("count", [0, 1, 2])
+def test_a_simulator_finds_space_between_the_elements_of_its_settings(tmp_path, count):
+    regions = [Region(f"R{n}", (256 * n, 0), (256, 256), b"a", water_height=3) for n in range(count)]
+    writers.write_build(Build([Linkset((Part("Box"),))], regions=regions), tmp_path / "a.oar")
+    for path in (tmp_path / "a.oar", Path(__file__).parents[3] / "examples/island.oar"):
+        documents = [
+            data for name, data in members_of(path).items() if re.search(r"archive\.xml|settings/", name)
+        ]
+        assert documents and not any(b"><" in data for data in documents)
+
+
+def test_doubled_prefixes_are_mended_only_in_tags():
+    root = parse_document(b'<a xmlns:xmlns:xmlns:xsi="u"><b>say xmlns:xmlns:x="1"</b></a>')
+    assert root.findtext("b") == 'say xmlns:xmlns:x="1"'
+
+
+@given(st.text(st.characters(exclude_categories=["Co"], exclude_characters="<&>"), min_size=1))
+def test_an_exact_document_gives_back_any_character(text):
+    spelled = "".join(f"&#x{ord(character):X};" for character in text)
+    written = document_bytes(parse_document(f"<a>{spelled}</a>".encode(), exact=True)).decode()[3:-4]
+    assert re.sub(r"&#(x?)(\w+);", lambda it: chr(int(it[2], 16 if it[1] else 10)), written) == text

@@ -150,14 +150,16 @@ class EXPORT_SCENE_OT_linkset(Exporter):
             raise FileError(
                 f"{path.name}: a build is written as an archive or XML. End the name in .oar, .iar or .xml"
             )
-        objects: Any = context.selected_objects if self.use_selection else context.scene.objects
+        objects: Any = context.selected_objects if self.use_selection else context.view_layer.objects
         originals.mark_copies()
         with scene.progress(context, path.name) as show:
             build = collect_build(
                 context, objects, path.suffix.lower() == ".oar", lambda share: show(share / 2)
             )
             included = selection.with_parts(objects, context)
-            originals.add_to(build, {*list[Any](context.scene.objects)}.difference(included))
+            originals.add_to(
+                build, {*list[Any](context.scene.objects)}.difference(included), not self.use_selection
+            )
             write_build(build, path, self.as_scene, lambda share: show((1 + share) / 2))
         self.report_result(f"{path.name}: wrote {build.contents()}", build.summary.lines())
 

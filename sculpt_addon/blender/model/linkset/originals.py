@@ -99,14 +99,20 @@ class _Files(Mapping[str, bytes]):
         return len(self._places)
 
 
-def add_to(build: Build, left_behind: Iterable[Object]) -> None:
-    """An export that leaves none of a file's objects behind takes all the rest of that file too."""
+def add_to(build: Build, left_behind: Iterable[Object], is_scene: bool) -> None:
+    """An export of the scene, or of all of a file's objects, takes the rest of that file too."""
     origins = [part.origin for linkset in build.linksets for part in linkset.parts]
-    keys = {origin.key for origin in origins + [region.origin for region in build.regions] if origin}
+    lands = {region.origin.key for region in build.regions if region.origin}
+    keys = lands.union(origin.key for origin in origins if origin)
     firsts = {has(image, "linkset", "original_key"): image for image in list[Any](bpy.data.images)}
-    partial = {origin.key for obj in left_behind if (origin := origin_of(obj))}
+    missed = sorted((obj.name, origin.key) for obj in left_behind if (origin := origin_of(obj)))
     for key in sorted(keys & firsts.keys()):
-        build.originals[key] = replace(load(firsts[key]), is_whole=key not in partial)
+        names = [name for name, its_key in missed if its_key == key]
+        build.originals[key] = replace(load(firsts[key]), is_whole=is_scene or not names)
+        for name in names if is_scene or key in lands else ():
+            build.summary.add(
+                "Imported objects that are not selected or not in the view layer, left out", name
+            )
 
 
 def mark_copies() -> None:
