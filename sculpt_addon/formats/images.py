@@ -13,6 +13,7 @@ import numpy as np
 from PIL import Image, PngImagePlugin, UnidentifiedImageError
 
 from ..errors import FileError, LimitError
+from .jpeg2000 import CODESTREAM, completed, is_jpeg2000
 
 MAX_PIXELS = 8192 * 8192
 MAX_FILE_BYTES = 512 << 20
@@ -71,13 +72,9 @@ def encode_image(pixels: np.ndarray, kind: str = "PNG", text: Mapping[str, str] 
     return file.getvalue()
 
 
-def is_jpeg2000(data: bytes) -> bool:
-    return data.startswith((b"\xff\x4f", b"\0\0\0\x0cjP"))
-
-
 def as_png(data: bytes, max_pixels: int = MAX_PIXELS) -> bytes:
     """Any picture file as an 8-bit PNG, which has alpha only if some of it is clear."""
-    pixels = rgba_pixels(open_image(data, max_pixels))
+    pixels = rgba_pixels(open_image(completed(data), max_pixels))
     return encode_image(pixels[..., :3] if pixels[..., 3].min() == 255 else pixels)
 
 
@@ -90,7 +87,7 @@ def resample(pixels: np.ndarray, width: int, height: int) -> np.ndarray:
 
 def has_extra_channels(data: bytes) -> bool:
     """Whether this is a JPEG 2000 picture of more than four channels, which Pillow cannot read."""
-    start = data.find(b"\xff\x4f\xff\x51", 0, 4096) if is_jpeg2000(data) else -1
+    start = data.find(CODESTREAM, 0, 4096) if is_jpeg2000(data) else -1
     if start < 0 or len(data) < start + 42:
         return False
     width, height, channels = struct.unpack_from(">II24xH", data, start + 8)

@@ -13,7 +13,7 @@ import numpy as np
 from ..errors import FileError
 from ..geometry.sculpt.sculpt_map import SculptMap, upload_side
 from ..geometry.sculpt.stitching import guess_stitching
-from . import images
+from . import images, jpeg2000
 
 METADATA_KEY = "primwright"
 METADATA_VERSION = 1
@@ -32,9 +32,10 @@ class Decoded(NamedTuple):
 
 def decode_map(data: bytes, stitching: str = "AUTO") -> Decoded:
     """The map that an upload of this picture would give, with our metadata if it has any."""
-    image = images.open_image(data)
+    whole = jpeg2000.completed(data)
+    image = images.open_image(whole)
     pixels = images.rgb_pixels(image)
-    notes = []
+    notes = [] if whole == data else ["the file is cut short, so the shape is coarser than it was made"]
     size = upload_side(image.width), upload_side(image.height)
     if size != image.size:
         pixels = images.resample(pixels, *size)

@@ -9,9 +9,9 @@ from PIL import Image
 from ...errors import FileError
 from ...geometry.sculpt.sculpt_map import MAX_LOSSLESS_PIXELS, upload_side
 from .. import images
+from ..jpeg2000 import CODESTREAM, completed
 from .model import PLYWOOD, TRANSPARENT
 
-_CODESTREAM = b"\xff\x4f\xff\x51"
 _FULL_8_BIT_CHANNEL = b"\7\1\1"
 _LAYER_RATIOS = [1920, 480, 120, 30, 6]  # viewers fetch a texture in steps, coarse first
 _LOSSLESS = 0
@@ -30,20 +30,21 @@ STAND_IN_IDS = {"Plywood": PLYWOOD, "Transparent": TRANSPARENT}
 
 
 def for_blender(data: bytes) -> bytes:
-    """A plain codestream as it is, and any other picture as a PNG. Blender 4.3 crashes on grey with alpha."""
+    """A plain codestream made whole, or any other picture as a PNG. Blender 4.3 crashes on grey with alpha."""
     channels = int.from_bytes(data[40:42], "big")
     is_plain = channels in (1, 3, 4) and data[42 : 42 + 3 * channels] == _FULL_8_BIT_CHANNEL * channels
-    if data.startswith(_CODESTREAM) and is_plain and not any(data[16:24]):
-        return data
+    if data.startswith(CODESTREAM) and is_plain and not any(data[16:24]):
+        return completed(data)
     return images.as_png(data, _MAX_PIXELS)
 
 
 def suffix_of(data: bytes) -> str:
-    return ".j2c" if data.startswith(_CODESTREAM) else ".png"
+    return ".j2c" if data.startswith(CODESTREAM) else ".png"
 
 
 def preview(data: bytes, side: int) -> np.ndarray:
     """(H, W, 4) uint8, scaled down towards `side` where that saves time. All the data is still checked."""
+    data = completed(data)
     image = images.open_image(data, _MAX_PIXELS)
     levels = (min(image.size) // side).bit_length() - 1
     if image.format == "JPEG2000" and levels > 0:
@@ -70,9 +71,9 @@ def stand_in(name: str) -> bytes:
 
 def as_jpeg2000(data: bytes, lossless: bool = False) -> bytes:
     """Any picture file as an upload would store it: with sides that are powers of two, up to 2048."""
-    if data.startswith(_CODESTREAM):
+    if data.startswith(CODESTREAM):
         return data
-    pixels = images.rgba_pixels(images.open_image(data))
+    pixels = images.rgba_pixels(images.open_image(completed(data)))
     if pixels[..., 3].min() == 255:  # viewers draw any texture with four channels as see-through
         pixels = pixels[..., :3]
     height, width = pixels.shape[:2]

@@ -299,3 +299,8 @@ def test_a_fifth_jpeg_2000_component_is_ignored(tmp_path):
     struct.pack_into(">H", data, 40, 5)
     (tmp_path / "five.j2c").write_bytes(data)
     np.testing.assert_array_equal(bytes_of(imported(tmp_path / "five.j2c")), bytes_of(imported(BLOB)))
+
+
+def test_a_cut_short_jpeg_2000_map_is_drawn_a_little_coarser():
+    cut, whole = (bytes_of(imported(DATA / f"cases/{name}-cone.j2c")) for name in ("cut-short", "whole"))
+    assert np.abs(cut - whole).max() <= 3

@@ -9,7 +9,8 @@ from bpy.types import Context
 
 from ....errors import FileError
 from ....formats.files import open_file, safe_stem, unique_name
-from ....formats.images import as_png, is_jpeg2000
+from ....formats.images import as_png
+from ....formats.jpeg2000 import is_jpeg2000
 from ....formats.models import check_room, check_whole
 from ...core.images import file_bytes
 from .operators import call

@@ -7,7 +7,8 @@ import bpy
 
 from ....errors import FileError, naming
 from ....formats.files import read_file
-from ....formats.images import MAX_FILE_BYTES, as_png, is_jpeg2000
+from ....formats.images import MAX_FILE_BYTES, as_png
+from ....formats.jpeg2000 import is_jpeg2000
 from ...core import images
 
 
