@@ -33,11 +33,12 @@ def read_mesh_asset(data: bytes, lod: str, mirror: bool = False, invert: bool = 
 
 
 def _read_level(data: bytes, lod: str) -> list[dict[str, Any]]:
-    """A level that the asset lacks is drawn as the next finer one."""
+    """A level that the asset lacks is drawn as the next coarser one, or failing that the next finer."""
     header, start = parse_binary(data, _MAX_VALUES)
     names = list(_LEVELS.values())
-    finer = names[names.index(_LEVELS[lod]) :]
-    block = header[next((name for name in finer if header.get(name, {}).get("size", 0) > 0), "high_lod")]
+    wanted = names.index(_LEVELS[lod])
+    order = names[wanted::-1] + names[wanted + 1 :]
+    block = header[next((name for name in order if header.get(name, {}).get("size", 0) > 0), "high_lod")]
     packed = data[start + block["offset"] :][: block["size"]]
     most = min(limits.MAX_MESH_BYTES, (1 << 20) + limits.MAX_MESH_RATIO * len(packed))
     return parse_binary(inflate(packed, most), _MAX_VALUES)[0]
