@@ -1,19 +1,18 @@
 """Importing sculpt maps, and judging their stitching."""
 
 import argparse
-import io
 import json
 import statistics
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
 
 from scripts.benchmarks.harness import against, in_blender, print_table, seconds
 from scripts.pictures.examples import pumpkin
 from sculpt_addon.formats.images import encode_image
-from sculpt_addon.formats.sculpt_map import decode_map
+from sculpt_addon.formats.sculpt_map import STITCHINGS, decode_map
 from sculpt_addon.geometry.sculpt.bake import bake_points
 from sculpt_addon.geometry.sculpt.grid import Grid
 
@@ -54,17 +53,13 @@ def report_stitching(samples: Path) -> None:
         for name, entry in entries.items()
         if entry.get("stitching_from_xml")
     }
-    rows = []
-    for quality in (None, 75):
-        right = 0
-        for name, stitching in known.items():
-            file = io.BytesIO()
-            Image.open(samples / name).convert("RGB").save(
-                file, "JPEG" if quality else "PNG", quality=quality
-            )
-            right += decode_map(file.getvalue()).sculpt.stitching == stitching
-        rows.append([f"Saved again as JPEG {quality}" if quality else "As found", f"{right} of {len(known)}"])
-    print_table("Automatic stitching", ["Real maps whose objects name the stitching", "Right"], rows)
+    counts = Counter(
+        (stitching, decode_map((samples / name).read_bytes()).sculpt.stitching)
+        for name, stitching in known.items()
+    )
+    rows = [[own.title(), *(f"{counts[own, judged]:,}" for judged in STITCHINGS)] for own in STITCHINGS]
+    heads = ["The object's stitching", *(f"Judged {each.title()}" for each in STITCHINGS)]
+    print_table("Automatic stitching", heads, rows)
 
 
 def main(options: argparse.Namespace) -> None:

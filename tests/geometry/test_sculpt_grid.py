@@ -11,7 +11,7 @@ from sculpt_addon.geometry.sculpt.grid import Grid, layout
 from sculpt_addon.geometry.sculpt.sampling import Sheet
 from sculpt_addon.geometry.sculpt.sculpt_map import SculptMap, lossless_size, upload_side
 from sculpt_addon.geometry.sculpt.stitching import guess_stitching
-from tests.viewer_sculpts import MAPS, STITCHINGS, load, viewer_bytes
+from tests.viewer_sculpts import DATA, MAPS, STITCHINGS, load, viewer_bytes
 
 sides = st.sampled_from([8, 16, 32, 64, 128, 256, 512])
 grids = st.builds(Grid, sides, sides, st.sampled_from(STITCHINGS), mirror=st.booleans(), invert=st.booleans())
@@ -81,3 +81,26 @@ def test_stitching_is_judged_through_lossy_compression(name, stitching, quality)
     file = io.BytesIO()
     Image.open(MAPS / f"{name}.png").save(file, "JPEG" if quality else "PNG", quality=quality)
     assert guess_stitching(load(file)) == stitching
+
+
+def test_a_post_whose_columns_repeat_its_corners_is_closed():
+    assert guess_stitching(load(DATA / "cases/square-post.png")) == "SPHERE"
+
+
+@pytest.mark.parametrize(
+    ("corners", "stitching"),
+    [
+        ([(0, 0), (255, 0), (128, 255)], "CYLINDER"),
+        ([(0, 0), (255, 0), (255, 255), (0, 255)], "CYLINDER"),
+        ([(64, 0), (191, 0), (255, 128), (191, 255), (64, 255), (0, 128)], "CYLINDER"),
+        ([(0, 0), (255, 0)], "PLANE"),
+        ([(0, 0), (255, 0), (255, 255)], "PLANE"),
+        ([(0, 0), (85, 0), (85, 128), (170, 128), (170, 255), (255, 255)], "PLANE"),
+    ],
+    ids=["triangle", "square", "hexagon", "wall", "corner", "stairs"],
+)
+def test_walls_with_sharp_corners_are_closed_only_if_they_come_round(corners, stitching):
+    pixels = np.zeros((64, 64, 3), np.uint8)
+    pixels[..., :2] = np.array(corners)[np.arange(64) * len(corners) // 64]
+    pixels[..., 2] = np.arange(64)[:, None] * 4
+    assert guess_stitching(pixels) == stitching

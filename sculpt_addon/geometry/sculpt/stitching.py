@@ -6,6 +6,7 @@ from .grid import Grid, as_planes
 
 _NOISE = 3  # bytes by which lossy compression scatters one point
 _POLE_SHARE = 0.3  # an end ring this much smaller than the average ring is taken for a pole
+_GAP_SHARE = 0.6  # of the other walls: a triangle's third is 0.5, and the gap of a folded sheet is 0.7
 
 
 def guess_stitching(pixels: np.ndarray) -> str:
@@ -16,7 +17,8 @@ def guess_stitching(pixels: np.ndarray) -> str:
     # Blur mixes a pole with the ring next to it, so an end that is closing fast counts too.
     ends, neighbours = radii[[0, -1]], radii[[1, -2]]
     has_poles = (ends <= _NOISE + np.maximum(_POLE_SHARE * radii.mean(), neighbours / 2)).all()
-    if not _closes(points.swapaxes(1, 2), steps=3 if has_poles else 1.5):
+    sides = points.swapaxes(1, 2)
+    if not (_closes(sides, steps=3 if has_poles else 1.5) or _lacks_one_wall(sides)):
         return "PLANE"
     if has_poles:
         return "SPHERE"
@@ -27,6 +29,16 @@ def _closes(lines: np.ndarray, steps: float) -> bool:
     """Whether the last of `lines` (3, N, M) is within so many ordinary steps of the first."""
     gap, ordinary = _lengths(lines[:, 0] - lines[:, -1]), _lengths(lines[:, 1:] - lines[:, :-1])
     return gap.sum() / gap.size <= _NOISE + steps * ordinary.sum() / ordinary.size
+
+
+def _lacks_one_wall(lines: np.ndarray) -> bool:
+    """Whether `lines` (3, N, M) mostly repeat a polygon's corners, and the gap is one more of its walls."""
+    gap = _lengths(lines[:, 0] - lines[:, -1]).mean()
+    steps = _lengths(lines[:, 1:] - lines[:, :-1]).mean(axis=1)
+    walls = steps[steps > _NOISE]
+    if not 0 < len(walls) < len(steps) / 2:
+        return False
+    return bool(gap <= _NOISE + 1.5 * walls.max() and gap < _GAP_SHARE * walls.sum())
 
 
 def closures(points: np.ndarray, tolerance: float) -> tuple[bool, bool, bool]:
