@@ -9,7 +9,8 @@ from ...geometry.prim.face_settings import BUMPS, MAPPINGS, SHINY
 from ...geometry.prim.tab import SHAPES, Tab, from_tab
 from ...geometry.prim.volume import HOLES, STRAIGHT, Volume
 from .constants import INVERT, MIRROR, RULES, STITCHINGS, TEXTURES, TYPE_VALUES, TYPES, UUID
-from .values import ListError, Unknown, find_lists
+from .operators import Unknown
+from .values import ListError, find_lists
 
 _NAMES = {number: name for name, (number, _) in RULES.items()}
 _KINDS = {"i": "a whole number", "f": "a number", "s": "a string", "v": "a vector", "r": "a rotation"}

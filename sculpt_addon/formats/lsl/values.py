@@ -1,20 +1,23 @@
-"""Finding the lists in a piece of LSL or chat, and working out their values.
-
-Integers, floats and strings are Python's own, vectors and rotations are tuples, and lists are lists.
-"""
+"""Finding the lists in a piece of LSL or chat, and working out their values."""
 
 import html
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from html.entities import html5
 from typing import Any, NamedTuple
 
 from ...errors import FileError, LimitError
 from .constants import CONSTANTS, UUID
+from .operators import Unknown, binary, unary, wrapped
 
 MAX_CHARACTERS = 1 << 18  # the longest script that the viewer's editor holds
 _MAX_DEPTH = 40
-_MAX_ITEMS = 20_000
+_LOOK_AHEAD = 60  # tokens
+_BINARY = ("|| &&", "|", "^", "&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %")  # loosest first
+_RANKS = {mark: rank for rank, marks in enumerate(_BINARY) for mark in marks.split()}
+_ASSIGNMENTS = {"=", "+=", "-=", "*=", "/=", "%="}
+_STEPS = ("++", "--")
 _TYPES = {"integer", "float", "string", "key", "vector", "rotation", "quaternion", "list"}
 _TOKEN = re.compile(
     rf"""(?P<skip>\s+|//[^\n]*|/\*.*?(?:\*/|\Z))
@@ -31,12 +34,6 @@ _TYPOGRAPHY = str.maketrans(
 _CHAT_PREFIX = re.compile(r"^[ \t]*(?:\[[\d/ :-]*\d:\d\d(?: ?[AP]M)?\][^:\n]*|[^\W\d][^:,<\[\"\n]*): ", re.M)
 
 
-class Unknown(NamedTuple):
-    """A value that only a running script would know."""
-
-    name: str
-
-
 class Token(NamedTuple):
     kind: str
     text: str
@@ -51,7 +48,7 @@ def find_lists(text: str) -> Iterator[list[Any] | ListError]:
     """Every list in `text`, or why it cannot be read. Text with no brackets is one list."""
     if len(text) > MAX_CHARACTERS:
         raise LimitError(f"The text has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}")
-    text = re.sub(r"&#?\w{1,8};", lambda entity: html.unescape(entity[0]), text)
+    text = re.sub(r"&#?\w{1,8};", _unescaped, text)
     text = text.replace("\r\n", "\n").translate(_TYPOGRAPHY)
     if "{" not in text:
         text = _CHAT_PREFIX.sub(lambda match: match[0] if match[0].startswith("PRIM_") else "", text)
@@ -63,6 +60,11 @@ def find_lists(text: str) -> Iterator[list[Any] | ListError]:
             yield reader.attempt(start, bare=False)
     if not found:
         yield reader.attempt(0, bare=True)
+
+
+def _unescaped(entity: re.Match[str]) -> str:
+    """Only a whole name counts, since `flags &region;` is LSL."""
+    return html.unescape(entity[0]) if entity[0][1] == "#" else html5.get(entity[0][1:], entity[0])
 
 
 def _tokens(text: str) -> list[Token]:
@@ -89,9 +91,8 @@ class _Reader:
         changes = Counter(
             name
             for at, name in enumerate(texts[:-3])
-            if texts[at + (3 if texts[at + 1] == "." else 1)]
-            in {"=", "+=", "-=", "*=", "/=", "%=", "++", "--"}
-            or texts[at - 1] in {"++", "--"}
+            if texts[at + (3 if texts[at + 1] == "." else 1)] in {*_ASSIGNMENTS, *_STEPS}
+            or texts[at - 1] in _STEPS
         )
         for at, name in enumerate(texts[:-3]):
             if at >= self.at and texts[at - 1] in _TYPES and texts[at + 1] == "=" and changes[name] == 1:
@@ -116,17 +117,60 @@ class _Reader:
             has_commas |= token.text == "," and inside == 0
         values = []
         while self.tokens[self.at].kind != "end":
-            values.append(self.expression() if has_commas else self._operand())
+            values.append(self.expression(self._starts_vector) if has_commas else self._operand())
             while self._take(*",;:|]) " if has_commas else ";:|~^#*/=@$&!"):
                 pass
         return values
 
-    def expression(self, level: int = 0) -> Any:
-        marks = ("|", "+-", "*/")[level]
-        value = self._operand() if level == 2 else self.expression(level + 1)
-        while mark := self._take(*marks):
-            value = _combine(value, mark, self._operand() if level == 2 else self.expression(level + 1))
+    def expression(self, is_bracket: Callable[[], bool] = lambda: False) -> Any:
+        """`is_bracket` tells whether the next token is a vector's < or >, and so no operator."""
+        changed = None
+        while self.tokens[self.at].kind == "name":
+            texts = [token.text for token in self.tokens[self.at : self.at + 4]] + ["", ""]
+            length = 3 if texts[1] == "." else 1
+            if texts[length] not in _ASSIGNMENTS:
+                break
+            if texts[length] != "=":
+                changed = Unknown(texts[0])
+            self.at += length + 1
+        value = self._binary(0, is_bracket)
+        return changed or value
+
+    def _binary(self, least_rank: int, is_bracket: Callable[[], bool]) -> Any:
+        value = self._operand()
+        while not is_bracket():
+            # Pairs are joined only here, because a dump may have any of their halves as its separator.
+            first, *second = (token.text for token in self.tokens[self.at : self.at + 2])
+            mark = pair if (pair := first + "".join(second)) in _RANKS else first
+            if _RANKS.get(mark, -1) < least_rank:
+                break
+            self.at += 1 + (mark != first)
+            value = binary(value, mark, self._binary(_RANKS[mark] + 1, is_bracket))
         return value
+
+    def _starts_vector(self) -> bool:
+        """Lines of chat may follow each other with no comma."""
+        ahead = "".join(token.text for token in self.tokens[self.at : self.at + 14])
+        return bool(re.match(r"<[^<>(,]+(,[^<>(,]+){2,3}>", ahead))
+
+    def _ends_vector(self) -> bool:
+        """As in LSL, a > before a minus sign ends the vector."""
+        if self.tokens[self.at].text != ">":
+            return False
+        kind, text, _ = self.tokens[self.at + 1]
+        is_compared = kind in ("name", "number") or text in ("(", "!", "~", "=", ">", *_STEPS)
+        return not (is_compared and self._has_later_end())
+
+    def _has_later_end(self) -> bool:
+        """Whether another > is left to end the vector, were this one an operator."""
+        depth = commas = 0
+        start = self.at + 1 + (self.tokens[self.at + 1].text == ">")
+        for token in self.tokens[start : start + _LOOK_AHEAD]:
+            depth += (token.text in ("(", "[")) - (token.text in (")", "]"))
+            commas += depth == 0 and token.text == ","
+            if depth < 0 or commas > 3 or (depth == 0 and token.text in ("<", ">", ";")):
+                return token.text == ">"
+        return False
 
     def cast_at(self, at: int) -> str:
         texts = [token.text for token in self.tokens[at : at + 3]]
@@ -139,12 +183,13 @@ class _Reader:
         if kind := self.cast_at(self.at):
             self.at += 3
             value = _cast(kind, self._operand())
-        elif sign := self._take("-", "+"):
-            value = _combine(self._operand(), "*", -1 if sign == "-" else 1)
+        elif sign := self._take("-", "+", "!", "~", *_STEPS):
+            value = unary(sign, self._operand())
         elif opening := self._take("(", "<", "["):
             value = self._bracketed(opening)
         else:
             value = self._word()
+            self._take(*_STEPS)  # its variable counts as one that changes
         self.depth -= 1
         return value
 
@@ -168,7 +213,7 @@ class _Reader:
     def _items(self, closing: str) -> list[Any]:
         items = []
         while not self._take(closing) and not (closing == "]" and self.tokens[self.at].kind == "end"):
-            items.append(self.expression())
+            items.append(self.expression(self._ends_vector) if closing == ">" else self.expression())
             if not self._take(",") and self.tokens[self.at].text not in (closing, ""):
                 raise self._unexpected(f"a comma or {closing}")
         return items
@@ -210,13 +255,8 @@ class _Reader:
 
 def _number(text: str) -> int | float:
     if text[:2].lower() == "0x":
-        return _wrapped(int(text, 16))
+        return wrapped(int(text, 16))
     return int(text) if text.isdigit() and len(text) < 11 else float(text.rstrip("fF"))
-
-
-def _wrapped(value: int) -> int:
-    """LSL's integers have 32 bits."""
-    return (value + 2**31) % 2**32 - 2**31
 
 
 def _cast(kind: str, value: Any) -> Any:
@@ -225,31 +265,8 @@ def _cast(kind: str, value: Any) -> Any:
     if isinstance(value, str) and kind not in ("string", "key"):
         reader = _Reader(_tokens(value.replace('"', "")))
         return _cast(kind, reader.expression()) if not re.search(UUID, value) else Unknown(value)
+    if isinstance(value, float) and kind == "string":
+        return f"{value:.6f}"
     if isinstance(value, int | float) and abs(value) < 2**31:
         return {"integer": int, "float": float}.get(kind, str)(value)
     return value
-
-
-def _combine(left: Any, mark: str, right: Any) -> Any:
-    kinds = type(left), type(right)
-    if list in kinds and mark == "+":
-        joined = _cast("list", left) + _cast("list", right)
-        if len(joined) > _MAX_ITEMS:
-            raise LimitError(f"A list has more than {_MAX_ITEMS:,} values. Paste one prim's list")
-        return joined
-    if Unknown in kinds:
-        return left if isinstance(left, Unknown) else right
-    if set(kinds) <= {int, float} and (mark != "/" or right) and (mark != "|" or float not in kinds):
-        if mark == "|":
-            return left | right
-        result = (
-            left / right if mark == "/" else {"+": left + right, "-": left - right, "*": left * right}[mark]
-        )
-        return result if float in kinds else _wrapped(int(result))
-    if kinds == (tuple, tuple) and len(left) == len(right) and mark in "+-":
-        return tuple(_combine(a, mark, b) for a, b in zip(left, right, strict=True))
-    if kinds[0] is tuple and kinds[1] in (int, float) and (mark == "*" or (mark == "/" and right)):
-        return tuple(_combine(part, mark, right) for part in left)
-    if kinds[0] in (int, float) and kinds[1] is tuple and mark == "*":
-        return _combine(right, mark, left)
-    return Unknown(f"the result of {mark}")

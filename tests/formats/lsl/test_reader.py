@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from sculpt_addon.errors import LimitError, PrimwrightError
 from sculpt_addon.formats.lsl.reader import SculptType, read_parameters
 from sculpt_addon.geometry.prim.volume import Volume
+from tests.viewer_sculpts import DATA
 
 NAMED = (
     "PRIM_TYPE, PRIM_TYPE_BOX, PRIM_HOLE_SQUARE, <0.25, 1, 0>, 0.5, <0, -0.5, 0>, <0.75, 1, 0>, ZERO_VECTOR"
@@ -48,7 +49,10 @@ SPELLINGS = [
     f"// [PRIM_TYPE, 3]\nlist was = llGetPrimitiveParams([PRIM_TYPE, PRIM_SIZE]);\nlist now = [{NAMED}];",
     "float hole = 0.5; vector cut = <hole / 2, 1, 0>;\ndefault { touch_start(integer n) { if (n < 2) "
     "llSetPrimitiveParams([9, 0, 32, cut, hole, <0, -hole, 0>, <1 - cut.x, 1, 0>, ZERO_VECTOR]); } }",
-    *(separator.join(DUMP) for separator in (", ", ":", "|", " | ", ";", "\t", " ", "\n", "~")),
+    *(
+        separator.join(DUMP)
+        for separator in (", ", ":", "|", " | ", ";", "\t", " ", "\n", "~", "=", "&&", "||")
+    ),
     ", ".join(DUMP[1:]),
     '"' + "|".join(DUMP) + '"',
     "[12:04] Object: " + ", ".join(DUMP[1:]),
@@ -150,8 +154,10 @@ def test_faults_are_named(text, words):
         "[" * 5000,
         "1" * 300_000,
         "list a0 = [1];" + "".join(f"list a{n + 1} = a{n} + a{n};" for n in range(60)),
+        'string a0 = "a";' + "".join(f"string a{n + 1} = a{n} + a{n};" for n in range(60)),
+        "[" + "1 || 1 | 1 ^ 1 & 1 == 1 < 1 << 1 + 1 * (" * 99,
     ],
-    ids=["deep", "long", "doubling"],
+    ids=["deep", "long", "doubling", "doubling text", "deep operators"],
 )
 def test_limits(text):
     with pytest.raises(LimitError):
@@ -159,8 +165,96 @@ def test_limits(text):
 
 
 @settings(max_examples=400)
-@given(st.sampled_from(SPELLINGS), st.integers(0, 150), st.integers(0, 9), st.text('<>[](),."-|/*019xe\\ a'))
+@given(
+    st.sampled_from(SPELLINGS),
+    st.integers(0, 150),
+    st.integers(0, 9),
+    st.text('<>[](),."-|/*%&!~=^+019xe\\ a'),
+)
 def test_damaged_text_is_read_or_refused(text, start, length, insert):
     with contextlib.suppress(PrimwrightError):
         shape = read_parameters(text[:start] + insert + text[start + length :]).shape
         assert isinstance(shape, SculptType) or shape.limited().rounded() == shape
+
+
+def test_an_operator_in_a_neighbouring_rule_is_passed_over():
+    pasted = read_parameters((DATA / "cases/modulo.lsl").read_text())
+    assert pasted.shape == Volume(hollow=0.25) and "llList2Vector" in pasted.notes[0]
+
+
+BINARY = ["+", "-", "*", "/", "%", "<<", ">>", "<", "<=", ">", ">=", "==", "!=", "&", "^", "|", "&&", "||"]
+ASSIGNING = ["=", "+=", "-=", "*=", "/=", "%="]
+
+
+@pytest.mark.parametrize("place", ["{}, <1, 1, 1>", "0, <{}, 1, 1>", "0, <1, 1, {}>", "f({}), <1, 1, 1>"])
+@pytest.mark.parametrize(
+    "value",
+    [*(f"n {mark} m" for mark in BINARY + ASSIGNING), "!n", "~n", "-n", "n++", "--n", "v.x += n", "v.x--"],
+)
+def test_every_operator_on_unknown_values_leaves_only_its_rule_out(value, place):
+    rules = f"PRIM_COLOR, {place.format(value)}, 1.0, {NAMED}, PRIM_SIZE, <1, 2, 3>"
+    for text in rules, f"llSetPrimitiveParams([{rules}]);":
+        pasted = read_parameters(text)
+        assert (pasted.shape, pasted.size, pasted.faces) == (BOX, (1, 2, 3), [])
+        assert pasted.notes[0].startswith("Left out: PRIM_COLOR")
+
+
+@pytest.mark.parametrize(
+    ("expression", "value"),
+    [
+        ("-7 % 4", -3),
+        ("7 % -4", 3),
+        ("-7 / 2", -3),
+        ("1 << 2 + 1", 8),
+        ("1 << 33", 2),
+        ("1 << 31", -(2**31)),
+        ("-8 >> 1", -4),
+        ("6 & 3 | 8 ^ 9", 3),
+        ("2 & 2 == 2", 0),
+        ("1 || 0 && 0", 0),
+        ("2 && 4", 1),
+        ("!5 + ~5", -6),
+        ("3 > 2 > 1", 0),
+        ("(1 < 1.5) + (2 <= 2) + (2 >= 3)", 2),
+        ('"a" + "b" == "ab"', 1),
+        ('"v" + (string)1.5 != "v1.500000"', 0),
+        ("[1, 2] == [3, 4]", 1),
+        ("[1, 2, 3] != [4]", 2),
+        ("<1, 2, 3> * <4, 5, 6>", 32),
+        ("<1, 2, 3> == <1, 2, 3>", 1),
+        ("n = 4", 4),
+    ],
+)
+def test_operators_give_the_numbers_that_lsl_gives(expression, value):
+    for text in (
+        f"[{NAMED}, PRIM_SIZE, <{expression}, 0, ({expression})>]",
+        f"float x = {expression}; f() {{ g([{NAMED}, PRIM_SIZE, <x, 0, x>]); }}",
+    ):
+        assert read_parameters(text).size == (value, 0, value)
+
+
+@pytest.mark.parametrize(
+    ("expression", "value"),
+    [
+        ("<1, 2, 3> % <4, 5, 6>", (-3, 6, -3)),
+        ("<1, 2, 3> * z90", (-2, 1, 3)),
+        ("<1, 2, 3> / z90", (2, -1, 3)),
+        ("<1, 2, 3> * (z90 * x90)", (-2, -3, 1)),
+        ("<1, 2, 3> * (z90 / x90)", (-2, 3, -1)),
+        ("<1, 2, 3> - -<1, 1, 1>", (2, 3, 4)),
+        ("<2 > 1, 8 >> 1, 3 > 2>", (1, 4, 1)),
+        ("<1 < 2, 1 << 2, 8 >> 2>", (1, 4, 2)),
+        ("<1, 1, masked>", (1, 1, 2)),
+    ],
+)
+def test_operators_on_vectors_and_rotations(expression, value):
+    known = (
+        "rotation z90 = <0, 0, 1 / SQRT2, 1 / SQRT2>; rotation x90 = <1 / SQRT2, 0, 0, 1 / SQRT2>;"
+        "integer region = 6; integer masked = 3 &region;"
+    )
+    assert read_parameters(f"{known} [{NAMED}, PRIM_SIZE, {expression}]").size == pytest.approx(value)
+
+
+def test_lines_of_chat_need_no_comma_between_them():
+    for split in range(2, len(DUMP)):
+        assert read_parameters(f"{', '.join(DUMP[:split])}\n{', '.join(DUMP[split:])}").shape == BOX
