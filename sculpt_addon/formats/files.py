@@ -12,6 +12,9 @@ from ..errors import FileError, LimitError
 
 _UNSAFE_IN_NAMES = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*]')
 _WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[\d¹²³]) *(\.|$)", re.IGNORECASE)
+_PICTURE_ENDING = re.compile(
+    r"\.(png|jpe?g|tga|bmp|tiff?|webp|gif|j2[ck]|jp[2c]|exr|hdr|psd|dds|avif)$", re.I
+)
 
 
 def open_file(path: Path) -> BinaryIO:
@@ -60,6 +63,11 @@ def safe_stem(name: str) -> str:
     """`name` as a file name that every system accepts and that cannot leave its folder."""
     stem = _UNSAFE_IN_NAMES.sub("_", name).encode(errors="replace")[:150].decode(errors="ignore").strip(". ")
     return f"_{stem}" if not stem or _WINDOWS_DEVICES.match(stem) else stem
+
+
+def without_picture_ending(name: str) -> str:
+    """Other dots are part of the name, as in "Beta v1.2024"."""
+    return _PICTURE_ENDING.sub("", name)
 
 
 def unique_name(name: str, taken: set[str]) -> str:

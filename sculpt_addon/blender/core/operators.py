@@ -168,7 +168,14 @@ class Exporter(Operator, ExportHelper):
         return last.parent / (stem + suffix)
 
     def check(self, context: bpy.types.Context) -> bool:
-        return not self.filepath.lower().endswith(self.extensions) and ExportHelper.check(self, context)
+        """Add the ending to a typed name. Blender's own would replace whatever follows the last dot."""
+        from ...formats.files import without_picture_ending
+
+        has_ending = self.filepath.lower().endswith((*self.extensions, self.filename_ext))
+        if has_ending or not bpy.path.basename(self.filepath):
+            return False
+        self.filepath = without_picture_ending(self.filepath).rstrip(".") + self.filename_ext
+        return True
 
     def path(self) -> Path:
         if not self.filepath:

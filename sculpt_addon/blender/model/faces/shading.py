@@ -1,12 +1,12 @@
 """The nodes that draw a face, in the arrangements that Blender's glTF exporter understands."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import bpy
 import numpy as np
 
+from ....formats.files import without_picture_ending
 from ....geometry.colors import to_linear
 from ....geometry.prim.face_settings import BUMPS, SHINY, FaceSettings
 from ...core.images import read_pixels
@@ -69,7 +69,7 @@ def describe(face: FaceSettings) -> str:
     face = _within_limits(face)
     color = "#" + "".join(f"{round(255 * channel):02X}" for channel in face.color)
     notes = [
-        (face.texture, re.sub(r"\.\w+$", "", face.texture)[:36]),
+        (face.texture, without_picture_ending(face.texture)[:36]),
         (color != "#FFFFFF", color),
         (face.alpha < 1, f"{face.alpha:.0%}"),
         (face.fullbright, "bright"),
