@@ -18,6 +18,17 @@ from .jpeg2000 import CODESTREAM, completed, is_jpeg2000
 MAX_PIXELS = 8192 * 8192
 MAX_FILE_BYTES = 512 << 20
 _FORMATS = ("PNG", "JPEG2000", "JPEG", "BMP", "TIFF", "WEBP", "GIF", "TGA")  # TGA has no signature: last
+# Pillow turns a TIFF as its orientation tag says, and Blender does not.
+_ORIENTATION = 0x0112
+_TURNS_BACK = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_90,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_270,
+}
 
 
 @contextmanager
@@ -72,10 +83,22 @@ def encode_image(pixels: np.ndarray, kind: str = "PNG", text: Mapping[str, str] 
     return file.getvalue()
 
 
+def texture_pixels(data: bytes, max_pixels: int = MAX_PIXELS) -> np.ndarray:
+    """(H, W, 3 or 4) uint8, as Blender shows the file. There is alpha only if some of it is clear."""
+    image = open_image(completed(data), max_pixels)
+    with decoding():
+        if (
+            image.format == "TIFF"
+            and (turn := _TURNS_BACK.get(image.getexif().get(_ORIENTATION, 1))) is not None
+        ):
+            image = image.transpose(turn)
+    pixels = rgba_pixels(image)
+    return pixels[..., :3] if pixels[..., 3].min() == 255 else pixels
+
+
 def as_png(data: bytes, max_pixels: int = MAX_PIXELS) -> bytes:
-    """Any picture file as an 8-bit PNG, which has alpha only if some of it is clear."""
-    pixels = rgba_pixels(open_image(completed(data), max_pixels))
-    return encode_image(pixels[..., :3] if pixels[..., 3].min() == 255 else pixels)
+    """Any picture file as an 8-bit PNG of its `texture_pixels`."""
+    return encode_image(texture_pixels(data, max_pixels))
 
 
 def resample(pixels: np.ndarray, width: int, height: int) -> np.ndarray:

@@ -30,7 +30,7 @@ STAND_IN_IDS = {"Plywood": PLYWOOD, "Transparent": TRANSPARENT}
 
 
 def for_blender(data: bytes) -> bytes:
-    """A plain codestream made whole, or any other picture as a PNG. Blender 4.3 crashes on grey with alpha."""
+    """A plain codestream made whole, or another picture as a PNG. Blender 4.3 crashes on grey with alpha."""
     channels = int.from_bytes(data[40:42], "big")
     is_plain = channels in (1, 3, 4) and data[42 : 42 + 3 * channels] == _FULL_8_BIT_CHANNEL * channels
     if data.startswith(CODESTREAM) and is_plain and not any(data[16:24]):
@@ -73,9 +73,7 @@ def as_jpeg2000(data: bytes, lossless: bool = False) -> bytes:
     """Any picture file as an upload would store it: with sides that are powers of two, up to 2048."""
     if data.startswith(CODESTREAM):
         return data
-    pixels = images.rgba_pixels(images.open_image(completed(data)))
-    if pixels[..., 3].min() == 255:  # viewers draw any texture with four channels as see-through
-        pixels = pixels[..., :3]
+    pixels = images.texture_pixels(data)  # viewers draw any texture with four channels as see-through
     height, width = pixels.shape[:2]
     if (width, height) != (size := (upload_side(width), upload_side(height))):
         pixels = images.resample(pixels, *size)

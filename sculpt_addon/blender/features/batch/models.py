@@ -8,14 +8,15 @@ import bpy
 from bpy.types import Context
 
 from ....errors import FileError
-from ....formats.files import open_file, safe_stem, unique_name
-from ....formats.images import as_png
+from ....formats.files import open_file, safe_stem, unique_name, without_picture_ending
 from ....formats.jpeg2000 import is_jpeg2000
+from ....formats.metadata import strip_gltf
 from ....formats.models import check_room, check_whole
-from ...core.images import file_bytes
+from ...model.faces.textures import plain_file, strip_packed
 from .operators import call
 
 RELEASE, PROGRAM = bpy.app.version_string, bpy.app.binary_path  # the `bpy` wheel has no program
+_PATH_BYTES = 1023
 READERS = {
     ".blend": "wm.open_mainfile",
     ".glb": "import_scene.gltf",
@@ -68,6 +69,8 @@ def save_model(path: Path, **values: object) -> dict[str, int]:
         }
     elif writer == "wm.obj_export":
         _unpack_textures(path.with_name(textures))
+    elif writer == "wm.save_as_mainfile":
+        _strip_packed_pictures()
     # In lower case, because some writers add their own ending to any other.
     written = path.with_suffix(path.suffix.lower())
     try:
@@ -79,6 +82,8 @@ def save_model(path: Path, **values: object) -> dict[str, int]:
         raise
     counts = _counts()
     check_whole(written, counts["faces"], counts.pop("corners"))
+    if writer == "export_scene.gltf":
+        strip_gltf(written)
     written.replace(path)
     return counts
 
@@ -105,16 +110,25 @@ def _applying_loses_shape_keys() -> bool:
     return any(modifier.type != "ARMATURE" for obj in keyed for modifier in obj.modifiers)
 
 
+def _strip_packed_pictures() -> None:
+    """A grid's JPEG 2000 assets are no photographs' files, and must go back to it as they came."""
+    for image in list[Any](bpy.data.images):
+        if image.packed_file and not is_jpeg2000(image.packed_file.data):
+            strip_packed(image)
+        for packed in image.packed_files:
+            # Blender saves all of this field's memory, which may have held the start of a picture's file.
+            path, packed.filepath = packed.filepath, " " * _PATH_BYTES
+            packed.filepath = path
+
+
 def _unpack_textures(folder: Path) -> None:
     trees = [material.node_tree for material in bpy.data.materials if material.node_tree]
     shown = {getattr(node, "image", None) for tree in trees for node in tree.nodes}
     taken: set[str] = set()
     for image in bpy.data.images:
         if image in shown and image.packed_file:
-            data, ending = file_bytes(image), Path(image.filepath).suffix
-            if is_jpeg2000(data):  # which few programs open
-                data, ending = as_png(data), ".png"
-            file = folder / (unique_name(safe_stem(Path(image.name).stem), taken) + ending)
+            ending, data = plain_file(image)
+            file = folder / (unique_name(safe_stem(without_picture_ending(image.name)), taken) + ending)
             folder.mkdir(exist_ok=True)
             file.write_bytes(data)
             image.filepath_raw = str(file)

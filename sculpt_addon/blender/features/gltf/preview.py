@@ -67,6 +67,7 @@ def _as_glb(context: Context, objects: list[bpy.types.Object]) -> bytes:
     import tempfile
 
     from ....formats.files import read_file
+    from ....formats.metadata import strip_gltf
 
     if "io_scene_gltf2" not in context.preferences.addons:
         raise FileError("Blender's glTF add-on is off. Turn it on in Preferences > Add-ons")
@@ -83,6 +84,8 @@ def _as_glb(context: Context, objects: list[bpy.types.Object]) -> bytes:
             except RuntimeError as error:
                 raise FileError(str(error).removeprefix("Error: ").strip()) from error
         with naming("The exported selection"):
+            if path.is_file():
+                strip_gltf(path)
             return read_file(path, MAX_MODEL_BYTES)
 
 
