@@ -1,20 +1,14 @@
 """A build as scripts that make it again in-world, with the pictures that they need."""
 
-import re
-import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ...errors import naming
-from ...geometry.prim.sizes import LARGEST_SIDE, LINK_SPAN, MOST_LINKED, SMALLEST_SIDE
-from ...geometry.prim.tab import has_hidden_values
-from ...geometry.prim.volume import FLEXIBLE, STRAIGHT
-from .. import images
-from ..files import safe_stem, unique_name
-from ..linkset.model import NO_ID, Asset, Linkset, Part, Summary
-from . import rules, templates
+from ..files import unique_name
+from ..linkset.model import Asset, Linkset, Part
+from . import notes, pictures, rules, templates
 from .constants import TEXTURES
 from .rules import Rule
 
@@ -22,7 +16,9 @@ from .rules import Rule
 LIST_MEMORY = 44_000
 LIST_TEXT = 56_000  # older viewers cut a script's text at 64 KB
 _CALL_MEMORY = 60
-_UPLOADABLE = {"PNG": ".png", "JPEG": ".jpg"}
+_AS_MAP = " as a map"  # after the id of a picture that is written twice
+
+Namer = Callable[[str, str, bytes], str]  # a file's name, from the stem wanted, its ending and its bytes
 
 
 @dataclass(frozen=True)
@@ -36,40 +32,74 @@ class Kit:
 
 
 def write_kit(
-    linkset: Linkset, assets: Mapping[str, Asset], stem: str, reuse_keys: bool = False, move: bool = False
+    linkset: Linkset,
+    assets: Mapping[str, Asset],
+    stem: str,
+    reuse_keys: bool = False,
+    move: bool = False,
+    *,
+    name_file: Namer | None = None,
+    warnings: Sequence[str] = (),
 ) -> Kit:
-    """`stem` names the scripts. Pictures are named after the build.
+    """`stem` names the scripts, and pictures are named after the build, unless `name_file` says otherwise.
 
     With `reuse_keys`, pictures that came from a grid are named by their UUIDs and not uploaded again.
     With `move`, the build goes to its position in the region instead of staying where it is rezzed.
+    `warnings` go into the instructions, before the kit's own.
     """
-    wanted = dict.fromkeys(asset for part in linkset.parts for asset in _assets_of(part))
-    maps = {part.sculpt.asset for part in linkset.parts if part.sculpt}
-    names: dict[str, str] = {}
+    name_file = name_file or _distinct_names()
+    uploads = {
+        key: assets[key]
+        for part in linkset.parts
+        for key in _assets_of(part)
+        if key in assets and key not in TEXTURES.values() and (assets[key].is_new or not reuse_keys)
+    }
+    linkset, uploads = _with_maps_apart(linkset, uploads)
+    maps = {part.sculpt.asset: part.sculpt.stitching for part in linkset.parts if part.sculpt}
     files: dict[str, str] = {}
-    pictures: dict[str, bytes] = {}
-    taken: set[str] = set()
-    for key in wanted:
-        if key in assets and key not in TEXTURES.values() and (assets[key].is_new or not reuse_keys):
-            names[key] = unique_name(_inventory_name(linkset.name, assets[key].name or key[:8]), taken)
-            with naming(assets[key].name):
-                suffix, data = _uploadable(assets[key].data, key in maps)
-            files[key] = names[key] + suffix
-            pictures[files[key]] = data
-    texts = write_scripts(linkset, names, move)
-    scripts = {f"{stem}{f'-{n}' if n > 1 else ''}.lsl": text for n, text in enumerate(texts, 1)}
-    warnings = _broken_limits(linkset.parts) + _losses(linkset.parts)
-    map_files = [file for key, file in files.items() if key in maps]
+    contents: dict[str, bytes] = {}
+    for key, asset in uploads.items():
+        with naming(asset.name):
+            file = (
+                pictures.map_file(asset.data, maps[key]) if key in maps else pictures.texture_file(asset.data)
+            )
+        files[key] = name_file(pictures.inventory_name(linkset.name, asset.name or key[:8]), *file)
+        contents[files[key]] = file[1]
+    texts = write_scripts(linkset, {key: name.rpartition(".")[0] for key, name in files.items()}, move)
+    scripts = {
+        name_file(f"{stem}-{number}" if number > 1 else stem, ".lsl", text.encode()): text
+        for number, text in enumerate(texts, 1)
+    }
+    warnings = [*warnings, *notes.differences(linkset.parts)]
+    map_files = [name for key, name in files.items() if key in maps]
     steps = _steps(
-        len(linkset.parts), map_files, [file for file in pictures if file not in map_files], scripts
+        len(linkset.parts), map_files, [name for name in contents if name not in map_files], scripts
     )
-    title = f"To rebuild {rules.string(linkset.name).text} in-world"
     paragraphs = [
-        title,
+        f"To rebuild {rules.string(linkset.name).text} in-world",
         *(f"{n}. {step}" for n, step in enumerate(steps, 1)),
         *(f"Note: {w}." for w in warnings),
     ]
-    return Kit(scripts, pictures, "\n\n".join(paragraphs) + "\n", warnings)
+    return Kit(scripts, contents, "\n\n".join(paragraphs) + "\n", warnings)
+
+
+def _distinct_names() -> Namer:
+    taken: set[str] = set()
+    return lambda stem, suffix, _: unique_name(stem, taken) + suffix
+
+
+def _with_maps_apart(linkset: Linkset, uploads: dict[str, Asset]) -> tuple[Linkset, dict[str, Asset]]:
+    """A large map that is also a texture is written twice, so that the texture keeps its size."""
+    textures = {face.texture_id for part in linkset.parts for face in rules.shown_faces(part)}
+    parts, uploads = [], dict(uploads)
+    for part in linkset.parts:
+        parts.append(part)
+        if part.sculpt and (key := part.sculpt.asset) in textures and key in uploads:
+            with naming(uploads[key].name):
+                if pictures.is_shrunk(uploads[key].data):
+                    uploads[key + _AS_MAP] = uploads[key]
+                    parts[-1] = part._replace(sculpt=part.sculpt._replace(asset=key + _AS_MAP))
+    return linkset._replace(parts=tuple(parts)), uploads
 
 
 def write_scripts(linkset: Linkset, names: Mapping[str, str], move: bool = False) -> list[str]:
@@ -111,8 +141,8 @@ def _runs(lists: Sequence[Sequence[Rule]]) -> list[range]:
     starts, used = [0], np.zeros(2)
     for index, own in enumerate(lists):
         # A picture's name may stand once more, in the script's list of what to wait for.
-        pictures = {rule[2] for rule in own if rule[0].text in ("PRIM_TYPE", "PRIM_TEXTURE")}
-        counted = [*own, tuple(value for value in pictures if value.text.startswith('"'))]
+        named = {rule[2] for rule in own if rule[0].text in ("PRIM_TYPE", "PRIM_TEXTURE")}
+        counted = [*own, tuple(value for value in named if value.text.startswith('"'))]
         memory = _CALL_MEMORY + sum(value.memory for rule in counted for value in rule)
         needed = memory, len(_call("link", counted).encode())
         used += needed
@@ -127,7 +157,7 @@ def _call(link: str, own: Sequence[Rule]) -> str:
     return f"    llSetLinkPrimitiveParamsFast({link}, [\n{lines}]);"
 
 
-def _script(linkset: Linkset, number: int, total: int, pictures: list[str], calls: list[str]) -> str:
+def _script(linkset: Linkset, number: int, total: int, awaited: list[str], calls: list[str]) -> str:
     prims = len(linkset.parts)
     if prims == 1:
         role, advice = templates.ALONE, "Put it in a prim."
@@ -141,7 +171,7 @@ def _script(linkset: Linkset, number: int, total: int, pictures: list[str], call
         total=total,
         advice=advice,
         prims=prims,
-        pictures=", ".join(rules.string(name).text for name in pictures),
+        pictures=", ".join(rules.string(name).text for name in awaited),
         calls="\n".join(calls),
     )
 
@@ -160,54 +190,3 @@ def _assets_of(part: Part) -> Iterator[str]:
     if part.sculpt and rules.is_scriptable(part):
         yield part.sculpt.asset
     yield from (face.texture_id for face in rules.shown_faces(part))
-
-
-def _inventory_name(build: str, name: str) -> str:
-    """An upload takes its file's name, up to 63 characters of ASCII. The ending spares the original file."""
-    name = re.sub(r"\.(png|jpe?g|tga|bmp|tiff?|webp|gif|j2c|jp2|exr)$", "", name, flags=re.IGNORECASE)
-    plain = unicodedata.normalize("NFKD", f"{build[:20]}-{name}").encode("ascii", "ignore").decode()
-    return safe_stem((re.sub(r"[^\w ()-]", "_", plain)[:49].strip(" -") or "picture") + "-upload")
-
-
-def _uploadable(data: bytes, is_map: bool) -> tuple[str, bytes]:
-    """A file that the viewer takes. Maps are always written afresh, since it would apply a gamma tag."""
-    suffix = _UPLOADABLE.get(images.open_image(data).format or "")
-    return (suffix, data) if suffix and not is_map else (".png", images.as_png(data))
-
-
-def _broken_limits(parts: Sequence[Part]) -> list[str]:
-    summary = Summary()
-    for part in parts:
-        if min(part.size) < SMALLEST_SIDE * 0.9999:
-            summary.add(
-                f"Second Life's size limit: sides under {SMALLEST_SIDE} m will be enlarged", part.name
-            )
-        if max(part.size) > LARGEST_SIDE * 1.0001:
-            summary.add(f"Second Life's size limit: sides over {LARGEST_SIDE:g} m will be shrunk", part.name)
-    lines = summary.lines()
-    if len(parts) > MOST_LINKED:
-        lines.append(
-            f"The build has {len(parts):,} prims, and Second Life's limit is {MOST_LINKED} to a linkset"
-        )
-    centres = np.array([part.position for part in parts])
-    span = max(np.linalg.norm(centres - centre, axis=1).max() for centre in centres)
-    if span > LINK_SPAN:
-        lines.append(
-            f"The prims are {span:.0f} m apart, and Second Life's limit for linking is {LINK_SPAN:g} m"
-        )
-    return lines
-
-
-def _losses(parts: Sequence[Part]) -> list[str]:
-    summary = Summary()
-    for part in parts:
-        volume = part.volume.limited()
-        if volume.path_curve == FLEXIBLE:
-            volume = volume._replace(path_curve=STRAIGHT)
-        if not rules.is_scriptable(part):
-            summary.add("Scripts cannot make meshes, so these become boxes", part.name)
-        elif not part.sculpt and has_hidden_values(volume):
-            summary.add("Shapes with values that no script can set, which will differ", part.name)
-        if any(face.material_id not in ("", NO_ID) for face in rules.shown_faces(part)):
-            summary.add("Normal and specular maps, which are left out", part.name)
-    return summary.lines()

@@ -1,6 +1,7 @@
 """From grid points in metres to the bytes of a sculpt map."""
 
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 
@@ -124,7 +125,11 @@ def resized(sculpt: SculptMap, width: int, height: int) -> SculptMap:
     pixels = sculpt.pixels[
         np.ix_(np.arange(height) * old_height // height, np.arange(width) * old_width // width)
     ]
-    for lod in reversed(CELL_BUDGETS):  # where two levels share a pixel, the finer wins
-        old = sculpt.grid(lod)
-        pixels[pixel_indices(replace(old, width=width, height=height))] = old.read(sculpt.pixels)
+    # A plane and a sphere between them read every pixel that any stitching does.
+    for stitchings in (("PLANE", "SPHERE"), (sculpt.stitching,)):
+        for lod, stitching in product(
+            reversed(CELL_BUDGETS), stitchings
+        ):  # on a shared pixel, the finer wins
+            old = replace(sculpt.grid(lod), stitching=stitching)
+            pixels[pixel_indices(replace(old, width=width, height=height))] = old.read(sculpt.pixels)
     return replace(sculpt, pixels=pixels)

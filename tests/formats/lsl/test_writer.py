@@ -17,9 +17,12 @@ from sculpt_addon.formats.lsl.writer import write_kit
 from sculpt_addon.geometry.prim.face_settings import FaceSettings
 from sculpt_addon.geometry.prim.volume import Volume
 from tests.lsl_world import BLANK, World, kind_of
+from tests.viewer_sculpts import STITCHINGS, load, viewer_bytes
 
 KEY, OTHER_KEY = "11111111-2222-3333-4444-555555555555", "99999999-2222-3333-4444-555555555555"
 NINE_FACES = Volume(profile_begin=0.1, hollow=0.5)
+TORUS = Volume(profile_curve=0, path_curve=32, scale_y=0.25)
+FLAG = Part("Flag", volume=Volume(path_curve=128), flexi=Flexi())
 
 
 def picture(kind="PNG"):
@@ -64,7 +67,7 @@ def test_every_reference_shape_goes_out_and_is_pasted_back():
         kit, world, _ = rebuilt([Part("Prim", volume=volume)])
         assert stored_values(world.prims[0]) == pytest.approx(volume, abs=1e-6)
         assert read_parameters(kit.scripts["kit.lsl"]).shape == volume.limited().rounded()
-        assert not kit.warnings
+        assert all(warning.startswith("OpenSimulator") for warning in kit.warnings)
 
 
 def busy_face(chance):
@@ -183,8 +186,58 @@ def test_the_wrong_object_is_left_alone(prims, words):
         ([Part("A"), Part("B", (60, 0, 0))], "60 m apart"),
         ([Part("Statue", sculpt=Sculpt(KEY, 5))], "cannot make meshes"),
         ([Part("Egg", volume=Volume(profile_curve=5, path_curve=32, skew=0.5))], "no script can set"),
+        ([Part("Coil", volume=TORUS._replace(radius_offset=-0.2))], "negative radius offset into 0"),
+        ([Part("Ramp", volume=Volume(shear_y=-0.2))], "negative top shear into 0"),
+        ([Part("Coil", volume=TORUS._replace(shear_x=-0.2))], "negative top shear into 0"),
+        ([Part("Pole"), FLAG], "whole linkset phantom, for these flexible prims (1): Flag"),
     ],
 )
 def test_broken_limits_are_said(parts, words):
     kit = write_kit(Linkset(tuple(parts)), {}, "kit")
     assert [words in warning for warning in kit.warnings] == [True] and words in kit.instructions
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        [Part("Coil", volume=TORUS._replace(radius_offset=0.2, shear_x=0.2))],
+        [Part("Vase", volume=TORUS._replace(radius_offset=-0.2), sculpt=Sculpt(KEY, 1))],
+        [FLAG, FLAG],
+    ],
+)
+def test_the_simulator_is_not_named_where_it_changes_nothing(parts):
+    assert "OpenSimulator" not in write_kit(Linkset(tuple(parts)), {}, "kit").instructions
+
+
+def test_what_was_left_out_of_the_build_is_in_the_instructions():
+    assert "Note: No cubes." in write_kit(Linkset((FLAG,)), {}, "kit", warnings=["No cubes"]).instructions
+
+
+def noisy_map(width, height):
+    pixels = np.random.default_rng(1).integers(0, 256, (height, width, 4), np.uint8)
+    Image.fromarray(pixels[::-1]).save(file := io.BytesIO(), "PNG", compress_level=0)
+    return pixels[..., :3], {KEY: Asset(file.getvalue(), "rock")}
+
+
+@pytest.mark.parametrize("size", [(256, 256), (512, 512), (1024, 1024), (128, 512), (1024, 64), (512, 256)])
+def test_a_large_map_is_shrunk_to_the_same_shape_for_every_prim_that_uses_it(size):
+    pixels, assets = noisy_map(*size)
+    kit = rebuilt([Part("Rock", sculpt=Sculpt(KEY, kind)) for kind in (1, 2, 3, 4)], assets)[0]
+    (file,) = map(io.BytesIO, kit.pictures.values())
+    small = load(file)
+    assert small[..., 0].size <= 128 * 128 and Image.open(file).mode == "RGBA"
+    for stitching in STITCHINGS:
+        finer = set()
+        for lod in "HIGH", "MEDIUM", "LOW", "LOWEST":
+            seen, meant = (viewer_bytes(each, stitching, lod) for each in (small, pixels))
+            # In an oblong map, a level can come to share a pixel with a finer one.
+            moved = {*map(tuple, seen[(seen != meant).any(axis=2)])}
+            assert moved <= finer and not (moved and size[0] == size[1])
+            finer |= {*map(tuple, meant.reshape(-1, 3))}
+
+
+def test_a_large_map_that_is_also_a_texture_keeps_its_size_there():
+    part = Part("Rock", sculpt=Sculpt(KEY, 1), faces=(FaceSettings(texture_id=KEY),))
+    kit, world, _ = rebuilt([part], noisy_map(256, 256)[1])
+    names = world.prims[0].type[1], world.prims[0].faces[0]["texture"][0]
+    assert [Image.open(io.BytesIO(kit.pictures[f"{name}.png"])).width for name in names] == [128, 256]
