@@ -133,10 +133,10 @@ class Batch:
         if identity(target) in self.written:
             raise FileError(f"{target} was just written for another input. Rename one of them")
         is_allowed = self.settings.overwrite or (job.is_named and target == job.target)
-        if is_allowed or not target.exists() or history.was_written(target):
+        if is_allowed or not target.exists() or history.was_written(target, job.target):
             return True
         if digest(target) != content:
-            cause = "no earlier run wrote it, or it has been changed since"
+            cause = "no earlier run wrote it for this output, or it has been changed since"
             raise FileError(
                 f"{target} was left as it is: {cause}. Choose another output, or give --overwrite"
             )
@@ -151,8 +151,7 @@ def _noted(
     result = replace(
         result, status="failed" if result.errors else result.status, outputs=[*map(str, outputs)]
     )
-    for target in ours:
-        history.note_written(target, contents[target])
+    history.note_written(ours, job.target)
     if not result.errors:
         reads = {path: digest(Path(path)) for path in result.reads}
         beside = {str(target.relative_to(job.target.parent)): contents[target] for target in outputs}

@@ -6,6 +6,7 @@ The notes are kept in the user's cache, so that nothing is left among the output
 import hashlib
 import json
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -13,15 +14,17 @@ from typing import Any
 from .files import digest
 
 
-def note_written(path: Path, content: str) -> None:
-    """`content` is the file's `digest`."""
-    keep(path, "file", {"content": content})
+def note_written(paths: Iterable[Path], export: Path) -> None:
+    """`export` is the name that the files were written under, or beside."""
+    for path in paths:
+        keep(path, "file", {"content": digest(path), "export": _key(export)})
 
 
-def was_written(path: Path) -> bool:
-    """Whether the add-on wrote the file, and nobody has changed it since."""
+def was_written(path: Path, export: Path | None = None) -> bool:
+    """Whether `export` wrote the file, or else any export did, and nobody has changed it since."""
     note = recall(path, "file")
-    return bool(note) and note["content"] == digest(path)
+    is_its_own = export is None or note.get("export") == _key(export)
+    return bool(note) and is_its_own and note["content"] == digest(path)
 
 
 def keep(path: Path, kind: str, note: dict[str, Any]) -> None:
@@ -41,5 +44,8 @@ def recall(path: Path, kind: str) -> dict[str, Any]:
 def _place(path: Path, kind: str) -> Path:
     base = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"
     cache = Path(os.environ.get("PRIMWRIGHT_CACHE") or Path(base) / "primwright")
-    name = hashlib.sha256(os.fsencode(os.path.normcase(os.path.realpath(path)))).hexdigest()[:32]
-    return cache / "written" / f"{name}.{kind}"
+    return cache / "written" / f"{_key(path)}.{kind}"
+
+
+def _key(path: Path) -> str:
+    return hashlib.sha256(os.fsencode(os.path.normcase(os.path.realpath(path)))).hexdigest()[:32]

@@ -10,6 +10,12 @@ def addon():
 
 
 @pytest.fixture(autouse=True)
+def own_history(tmp_path_factory, monkeypatch):
+    """Exports note what they write, and the developer's cache is no place for that."""
+    monkeypatch.setenv("PRIMWRIGHT_CACHE", str(tmp_path_factory.getbasetemp() / "cache"))
+
+
+@pytest.fixture(autouse=True)
 def empty_scene(addon):
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     yield

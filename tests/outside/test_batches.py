@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from scripts.host import ROOT
 from tests.outside.command_line import MAPS, listing
@@ -166,3 +167,13 @@ def test_skip_unchanged_sees_the_files_that_a_model_names(run, tmp_path):
     assert "(unchanged)" in run("bake", "a.gltf", "-o", "a.png", "--skip-unchanged").stdout
     (tmp_path / "a.bin").unlink()
     run("bake", "a.gltf", "-o", "a.png", "--skip-unchanged", code=1)
+
+
+def test_a_texture_of_another_output_is_not_replaced(run, tmp_path):
+    def convert(color, name, code=0):
+        Image.new("RGB", (4, 4), color).save(tmp_path / "wood.png")
+        run("sculpt", MAPS / "pumpkin.png", "--texture", "wood.png", "-o", name, code=code)
+        return Image.open(tmp_path / "a_textures/wood.png").getpixel((0, 0))
+
+    assert convert("red", "a.obj") == convert("blue", "a.gltf", code=1) == (255, 0, 0)
+    assert convert("blue", "a.obj") == (0, 0, 255)

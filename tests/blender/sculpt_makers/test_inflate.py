@@ -170,8 +170,8 @@ def test_any_map_size_gives_an_outward_body(tmp_path, map_size):
     assert volume(viewer_points(tmp_path / "map.png", "SPHERE")) > 0.02
 
 
-@pytest.mark.parametrize(("painting", "target"), [("star.png", "star.png"), ("star-texture.png", "star.png")])
-def test_the_painting_is_never_overwritten(tmp_path, painting, target):
+def test_the_painting_is_never_overwritten(tmp_path):
+    painting = target = "star.png"
     paint("star", 64).save(tmp_path / painting)
     before = (tmp_path / painting).read_bytes()
     inflate(tmp_path / painting, map_size="32x32")

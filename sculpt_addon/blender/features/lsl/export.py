@@ -1,31 +1,40 @@
 """The selection as scripts and pictures."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from bpy.types import Context
 
-from ....formats.lsl.writer import Kit, write_kit
-from ....formats.writing import replacing
+from ....formats import history
+from ....formats.export_files import ExportFiles
+from ....formats.lsl.writer import Kit, Namer, write_kit
 from ...model.linkset.collect import collect_build
 
 
-def kit_of(context: Context, stem: str, reuse_keys: bool = False, move: bool = False) -> Kit:
+def kit_of(
+    context: Context, stem: str, reuse_keys: bool = False, move: bool = False, name_file: Namer | None = None
+) -> Kit:
     """For the selected objects, as one linkset. `stem` names the scripts."""
     build = collect_build(context, context.selected_objects, as_one=True)
-    kit = write_kit(build.linksets[0], build.assets, stem, reuse_keys, move)
-    return replace(kit, warnings=build.summary.lines() + kit.warnings)
+    linkset, warnings = build.linksets[0], build.summary.lines()
+    return write_kit(linkset, build.assets, stem, reuse_keys, move, name_file=name_file, warnings=warnings)
 
 
-def save(kit: Kit, path: Path) -> None:
-    """The first script goes to `path`, and everything else beside it."""
-    first, *others = kit.scripts
-    texts = {path.name: kit.scripts[first], **{name: kit.scripts[name] for name in others}}
-    texts[instructions_path(path).name] = kit.instructions.replace(first, path.name)
-    with replacing(path) as scratch:
-        for name, data in ({name: text.encode() for name, text in texts.items()} | kit.pictures).items():
-            scratch.with_name(name).write_bytes(data)
+def export_kit(context: Context, path: Path, reuse_keys: bool, move: bool) -> tuple[str, list[str]]:
+    """The first script goes to `path`, and everything else beside it. Returns a result and warnings."""
+    files = ExportFiles(path)
+    stem = path.stem if path.suffix.lower() in (".lsl", ".txt") else path.name
 
+    def name_file(wanted: str, suffix: str, data: bytes) -> str:
+        return (
+            files.add_named(data) if (wanted, suffix) == (stem, ".lsl") else files.add(wanted, suffix, data)
+        )
 
-def instructions_path(path: Path) -> Path:
-    return path.with_name(f"{path.stem}-instructions.txt")
+    kit = kit_of(context, stem, reuse_keys, move, name_file)
+    instructions = files.add(f"{stem}-instructions", ".txt", kit.instructions.encode())
+    history.note_written(files.write(), path)
+    warnings = [*kit.warnings, *files.notes]
+    leftover = path.with_name(f"{stem}-{len(kit.scripts) + 1}.lsl")
+    if leftover.name not in kit.scripts and leftover.exists():
+        warnings.append(f"{leftover.name} and any after it are not of this export. Leave them out")
+    counts = f"{len(kit.scripts)} script(s) and {len(kit.pictures)} picture(s)"
+    return f"Wrote {counts}. See {instructions}", warnings

@@ -40,14 +40,7 @@ class EXPORT_SCENE_OT_lsl_script(Exporter, _Options):
     def run(self, context: Context) -> None:
         from . import export
 
-        path = self.path()
-        kit = export.kit_of(context, path.stem, self.reuse_keys, self.move)
-        export.save(kit, path)
-        warnings = list(kit.warnings)
-        if (leftover := path.with_name(f"{path.stem}-{len(kit.scripts) + 1}.lsl")).exists():
-            warnings.append(f"{leftover.name} and any after it are from another export. Leave them out")
-        counts = f"{len(kit.scripts)} script(s) and {len(kit.pictures)} picture(s)"
-        self.report_result(f"Wrote {counts}. See {export.instructions_path(path).name}", warnings)
+        self.report_result(*export.export_kit(context, self.path(), self.reuse_keys, self.move))
 
 
 class OBJECT_OT_prim_copy_lsl(Operator, _Options):

@@ -13,10 +13,10 @@ from mathutils import Matrix, Vector
 
 from ....errors import FileError, PrimwrightError, ShapeError, naming
 from ....formats import sculpt_alpha
-from ....formats.files import identity, read_file, safe_stem, unique_name
+from ....formats.export_files import ExportFiles
+from ....formats.files import identity, read_file, safe_stem
 from ....formats.images import MAX_FILE_BYTES
 from ....formats.sculpt_map import decode_map, encode_map
-from ....formats.writing import replacing
 from ....geometry.prim.face_settings import FaceSettings
 from ....geometry.prim.sizes import LARGEST_SIDE
 from ....geometry.sculpt.rounding import Baked
@@ -28,7 +28,7 @@ from ...core.operators import absolute_path
 from ...core.properties import Options
 from ...model.controls.sculpt import parse_map_size
 from ...model.faces.materials import Palette
-from ...model.faces.textures import open_texture
+from ...model.faces.textures import open_texture, plain_file
 from ...model.sculpt.baking import bake_object
 from ...model.sculpt.objects import MADE_FROM, map_image, new_sculpt_data, object_for
 from ...model.types import Object
@@ -72,47 +72,42 @@ def _logo(options: Options) -> bytes:
 
 def export_maps(
     context: Context, objects: Sequence[Object], path: Path, options: Options, report: Report
-) -> None:
-    """Write one map to `path`, or several beside it as STEM-OBJECT."""
+) -> list[Path]:
+    """Write one map to `path`, or several beside it as STEM-OBJECT. Returns the files that it wrote."""
     logo, map_size = _logo(options), parse_map_size(options.map_size)
-    path = path if path.suffix else path.with_suffix(".png")
-    files: dict[str, bytes] = {}
+    files = ExportFiles(path)
     failures = []
-    taken: set[str] = set()
     sources: set[object] = set()
     for obj in objects:
-        stem = path.stem if len(objects) == 1 else unique_name(_stem_for(obj, path), taken)
         try:
             with naming(obj.name):
                 baked = bake_object(context, obj, map_size, options.box, options.stitching)
         except PrimwrightError as error:
             failures.append(str(error))
             continue
-        name = stem + path.suffix
-        files[name] = encode_map(
+        data = encode_map(
             _placed(context, obj, baked.sculpt), path.suffix, _alpha(baked.sculpt, options.alpha, logo)
         )
+        # Never an object's bare name unless the user chose it, since that may be the map it came from.
+        if len(objects) == 1 or obj.name == path.stem:
+            name = files.add_named(data)
+        else:
+            name = files.add(f"{path.stem}-{safe_stem(obj.name)}", path.suffix, data)
         if texture := _made_texture(obj):
-            files[f"{stem}-texture{Path(texture.filepath).suffix or '.png'}"] = images.file_bytes(texture)
+            files.add(f"{Path(name).stem}-texture", *plain_file(texture))
             sources.add(identity(Path(texture[MADE_FROM])))
         report.warn(*(f"{name}: {warning}" for warning in _warnings(baked)))
         report.info(f"{name}: {instructions(baked)}")
         report.add(
             "maps", file=name, stitching=baked.sculpt.stitching, size=baked.sculpt.size, error=baked.error
         )
-    if not files:
+    if not files.contents:
         raise ShapeError("\n".join(failures))
-    if clash := [name for name in files if identity(path.with_name(name)) in sources]:
+    if clash := [name for name in files.contents if identity(path.with_name(name)) in sources]:
         raise FileError(f"{clash[0]} is the picture that the sculpt was made from. Choose another name")
-    with replacing(path.with_name(next(iter(files)))) as scratch:
-        for name, data in files.items():
-            scratch.with_name(name).write_bytes(data)
-    report.warn(*failures)
-
-
-def _stem_for(obj: bpy.types.Object, path: Path) -> str:
-    """Never an object's bare name unless the user chose it, since that may be the map it came from."""
-    return path.stem if obj.name == path.stem else f"{path.stem}-{safe_stem(obj.name)}"
+    written = files.write()
+    report.warn(*files.notes, *failures)
+    return written
 
 
 def _placed(context: Context, obj: bpy.types.Object, sculpt: SculptMap) -> SculptMap:

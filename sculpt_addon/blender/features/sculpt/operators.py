@@ -151,9 +151,15 @@ class EXPORT_MESH_OT_sculpt_map(Exporter):
         draw_wrapped(layout, context, "End the name in .png or .tga. Only PNG remembers the size.", "INFO")
 
     def run(self, context: Context) -> None:
+        from ....formats import history
+        from ....formats.files import without_picture_ending
         from .files import export_maps
 
-        export_maps(context, _selection(context), self.path(), self.given, report := Report())
+        path = self.path()
+        if without_picture_ending(path.name) == path.name:
+            path = path.with_name(f"{path.name}.png")
+        written = export_maps(context, _selection(context), path, self.given, report := Report())
+        history.note_written(written, path)
         self.tell(report)
 
 
