@@ -3,6 +3,7 @@
 import gzip
 import io
 import math
+import os
 import re
 import struct
 import tarfile
@@ -37,11 +38,22 @@ def main(options: Any) -> None:
         for label, run in ("Import", own), ("Import with `linked`", linked):
             ratio, peak = against(run["seconds"] / bare["seconds"], 4), f"{run['peak']:,.0f} (target 3,000)"
             rest = f"{run['meshes']:,}", f"{run['undo']:.2f}", f"{run['file']:,.0f} / {run['packed']:,.0f}"
-            rows.append([label, f"{run['seconds']:.1f}", ratio, peak, *rest, f"{run['export']:.1f}"])
+            export = f"{run['export']:.1f}; {against(run['export'] / run['seconds'], 1)} of the import"
+            rows.append([label, f"{run['seconds']:.1f}", ratio, peak, *rest, export])
         counts = "{prims:,} prims, {objects:,} objects, {materials:,} materials".format(**own)
         header = ["With the first scene update", "CPU seconds", "Ratio", "Peak MB", "Meshes", "Undo step, s"]
         header += [".blend, plain / compressed, MB", "Export to OAR, s"]
         print_table(f"The objects of {source.name}, {copies} times over: {counts}", header, rows)
+        rows = [
+            keeping("That region", region),
+            keeping("With 300 MB of contents", with_contents(source, Path(folder))),
+        ]
+        header = ["Archive", "MB unpacked", "Import, CPU s", "Time", "Added memory", "Added .blend size"]
+        print_table(
+            "Keeping everything, beside an import that keeps nothing; sizes are shares of the bytes kept",
+            header,
+            rows,
+        )
         print_table("Refusing bad files", ["File", "CPU seconds", "Peak MB"], refusals(source, Path(folder)))
 
 
@@ -62,6 +74,51 @@ def multiply(source: Path, target: Path) -> int:
             member.size = len(data)
             archive.addfile(member, io.BytesIO(data))
     return copies
+
+
+def with_contents(source: Path, folder: Path) -> Path:
+    """The archive with sounds that cannot be compressed, and nothing else to save on."""
+    with (
+        tarfile.open(source) as old,
+        tarfile.open(path := folder / "full.oar", "w:gz", compresslevel=1) as new,
+    ):
+        for member in old:
+            new.addfile(member, old.extractfile(member))
+        for number in range(3000):
+            member = tarfile.TarInfo(f"assets/00000000-0000-0000-0001-{number:012}_sound.ogg")
+            member.size = 100 << 10
+            new.addfile(member, io.BytesIO(os.urandom(member.size)))
+    return path
+
+
+def keeping(label: str, path: Path) -> list[str]:
+    with tarfile.open(path) as archive:
+        kept = sum(member.size for member in archive) / 2**20
+    bare, full = (in_blender(import_keeping, str(path), keep) for keep in (False, True))
+    added = (against((full[name] - bare[name]) / kept, 1.2) for name in ("peak", "file"))
+    times = (
+        f"{bare['seconds']:.1f} and {full['seconds']:.1f}",
+        against(full["seconds"] / bare["seconds"], 1.3),
+    )
+    return [label, f"{kept:,.0f}", *times, *added]
+
+
+def import_keeping(path: str, keep: bool) -> dict[str, float]:
+    import bpy
+
+    from sculpt_addon.blender.core.scene import add_objects
+    from sculpt_addon.blender.features.batch.operators import filled
+    from sculpt_addon.blender.features.linkset.operators import import_build
+    from sculpt_addon.report import Report
+
+    start = time.process_time()
+    add_objects(
+        bpy.context, import_build(bpy.context, Path(path), filled("import_scene.linkset", {}), Report(), keep)
+    )
+    bpy.context.view_layer.update()
+    figures = {"seconds": time.process_time() - start, "peak": peak_megabytes()}
+    bpy.ops.wm.save_as_mainfile(filepath=f"{path}.blend", compress=False)
+    return figures | {"file": Path(f"{path}.blend").stat().st_size / 2**20}
 
 
 def refusals(source: Path, folder: Path) -> list[list[str]]:

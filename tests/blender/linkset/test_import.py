@@ -112,7 +112,7 @@ def test_textures_sculpts_and_meshes(load):
 
 
 def test_stand_ins_never_stop_the_import(load):
-    cut = codestream(noise())[:9000]
+    cut = codestream(noise())[:100]
     shapes = {
         "Tree": {"PCode": 255},
         "Odd": {"ProfileCurve": 9, "PathCurve": 200, "TextureEntry": entry(BLANK)},

@@ -15,6 +15,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from sculpt_addon.blender.features.batch.models import save_model
 from sculpt_addon.blender.model.kinds import is_part
 from sculpt_addon.blender.model.linkset.originals import details_of
 from tests import lossless
@@ -459,3 +460,10 @@ def test_moving_an_object_into_the_next_region(samples, bring, save):
     assert {name[:23] for name in changed_files(before, save())} == {
         f"regions/{each}/objects/C" for each in ("1_1_A", "2_1_B")
     }
+
+
+def test_the_command_lines_blend_file_keeps_everything(bring, save, tmp_path):
+    before = bring(REGION)
+    save_model(tmp_path / "model.blend")
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "model.blend"))
+    assert not changed_files(before, save())

@@ -9,7 +9,6 @@ from bpy.types import Context
 
 from ....errors import FileError
 from ....formats.files import open_file, safe_stem, unique_name, without_picture_ending
-from ....formats.jpeg2000 import is_jpeg2000
 from ....formats.metadata import strip_gltf
 from ....formats.models import check_room, check_whole
 from ...model.faces.textures import plain_file, strip_packed
@@ -111,9 +110,9 @@ def _applying_loses_shape_keys() -> bool:
 
 
 def _strip_packed_pictures() -> None:
-    """A grid's JPEG 2000 assets are no photographs' files, and must go back to it as they came."""
+    """A grid's assets must go back to it as they came."""
     for image in list[Any](bpy.data.images):
-        if image.packed_file and not is_jpeg2000(image.packed_file.data):
+        if image.packed_file and not image.is_property_set("linkset"):
             strip_packed(image)
         for packed in image.packed_files:
             # Blender saves all of this field's memory, which may have held the start of a picture's file.

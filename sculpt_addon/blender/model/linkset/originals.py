@@ -60,7 +60,9 @@ def keep(original: Original, objects: Iterable[Object]) -> None:
 
 
 def _holder(name: str, data: bytes) -> Any:
-    return images.packed_image(f".original {name}", data, ".bin", is_data=True)
+    image: Any = images.packed_image(f".original {name}", data, ".bin", is_data=True)
+    image.linkset.original_key = ""  # which marks it as ours
+    return image
 
 
 def load(first: Image) -> Original:
