@@ -9,6 +9,7 @@ import numpy as np
 from ...errors import FileError
 from ...formats import images
 from ...formats.files import read_file
+from ...geometry.colors import to_srgb
 
 
 def packed_image(name: str, data: bytes, suffix: str = ".png", is_data: bool = False) -> bpy.types.Image:
@@ -59,4 +60,9 @@ def file_bytes(image: bpy.types.Image) -> bytes:
         if image.packed_file:
             return image.packed_file.data  # type: ignore[return-value]
         return read_file(Path(bpy.path.abspath(image.filepath, library=image.library)), images.MAX_FILE_BYTES)
-    return images.encode_image(np.rint(read_pixels(image).clip(0, 1) * 255).astype(np.uint8))
+    pixels = read_pixels(image)
+    if image.is_float and not image.colorspace_settings.is_data:  # then they are linear, and times alpha
+        if image.channels == 4 and image.alpha_mode in ("STRAIGHT", "PREMUL"):
+            np.divide(pixels[..., :3], pixels[..., 3:], out=pixels[..., :3], where=pixels[..., 3:] > 0)
+        pixels[..., :3] = to_srgb(pixels[..., :3])
+    return images.encode_image(np.rint(pixels.clip(0, 1) * 255).astype(np.uint8))

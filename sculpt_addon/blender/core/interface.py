@@ -47,12 +47,6 @@ def draw_pair(layout: UILayout, owner: Any, name: str, letters: str, text: str =
         values.prop(owner, name, index=index, text=letter)
 
 
-def draw_size(layout: UILayout, obj: bpy.types.Object) -> None:
-    column = layout.column(align=True)
-    column.label(text="Size (Meters)")
-    column.row(align=True).prop(obj, "scale", text="")
-
-
 def draw_wrapped(layout: UILayout, context: bpy.types.Context, text: str, icon: Any = "NONE") -> None:
     """Text that would be cut off as one label, broken to the region's width."""
     import textwrap

@@ -16,6 +16,12 @@ def is_local(block: bpy.types.ID) -> bool:
     return block.library is None and block.override_library is None
 
 
+def metres_per_unit() -> float:
+    """The scene's unit scale, which Blender ignores when the scene has no unit system."""
+    units = bpy.context.scene.unit_settings
+    return 1.0 if units.system == "NONE" else units.scale_length
+
+
 def users_of(data: bpy.types.ID) -> list[Any]:
     """The objects that show `data`. Unless it is the active one's alone, this is a pass over the file."""
     active = getattr(bpy.context, "object", None)
@@ -33,13 +39,18 @@ def updated_objects(depsgraph: bpy.types.Depsgraph) -> list[Any]:
 def add_objects(
     context: bpy.types.Context, objects: Sequence[bpy.types.Object], at_cursor: bool = True
 ) -> None:
-    """Link new objects, move those with no parent by the 3D cursor, and select them, the last active."""
-    cursor = context.scene.cursor.location
+    """Link new objects, move those with no parent by the 3D cursor, and select them, the last active.
+
+    What is put at the cursor was made in metres, and is scaled to the scene's units.
+    """
+    cursor, unit = context.scene.cursor.location, metres_per_unit()
     for obj in objects:
         if not obj.users:
             context.collection.objects.link(obj)
         if at_cursor and obj.parent is None:
-            obj.location += cursor
+            obj.location = obj.location / unit + cursor
+            if unit != 1:
+                obj.scale /= unit
     select_only(context, objects)
 
 

@@ -199,14 +199,6 @@ def test_a_prim_keeps_its_size_and_place_after_its_transform_is_applied(save, wi
     assert drift_after_reloading(save()) < 1e-4
 
 
-def test_a_material_that_cannot_go_in_world_is_reported():
-    bpy.ops.mesh.prim_add()
-    prim = bpy.context.object
-    assert not collect_build(bpy.context, [prim]).summary.lines()
-    prim.material_slots[1].material = bpy.data.materials.new("Mine")
-    assert "Materials of your own" in collect_build(bpy.context, [prim]).summary.lines()[0]
-
-
 def test_an_edited_sculpt_is_baked_under_a_new_id(load, save):
     load(oar(group(part("Ball", turn=(0.6, 0, 0, 0.8), ExtraParams=sculpt_block(MAP, 1))), assets=ASSETS))
     for vertex in bpy.data.objects["Ball"].data.vertices:

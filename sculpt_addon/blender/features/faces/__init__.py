@@ -7,30 +7,30 @@ from bpy.types import Depsgraph, Scene
 
 from ...core.feature import Feature
 from ...core.overlays import redraw
-from ...core.scene import updated_objects, users_of
+from ...core.scene import metres_per_unit, updated_objects
 from ...model.kinds import has
-from ...model.stored import refusal
-from ...model.types import Object
 from . import operators, overlay, panel
+
+_units: dict[int, float] = {}  # each scene's unit scale when it was last updated
 
 
 @persistent
 def follow_size(scene: Scene, depsgraph: Depsgraph) -> None:
-    planar = {obj.data: obj for obj in updated_objects(depsgraph) if _is_out_of_date(obj)}
-    for mesh, obj in planar.items():
-        # Linked duplicates have one set of UVs, which stays while it is right for any of them.
-        if not (mesh.is_editmode or refusal(mesh)) and (
-            mesh.users == 1 or all(map(_is_out_of_date, users_of(mesh)))
-        ):
-            from ...model.faces import store, uvs
+    objects, unit = updated_objects(depsgraph), metres_per_unit()
+    if _units.get(scene.session_uid, 1) != unit:
+        objects, _units[scene.session_uid] = scene.objects[:], unit
+    if planar := [obj for obj in objects if has(obj.data, "prim_faces", "has_planar")]:
+        from ...model.faces import sizes
 
-            uvs.move(mesh, store.faces_of(mesh), obj.scale[:])
+        for obj in {obj.data: obj for obj in planar}.values():
+            sizes.follow(obj, sizes.size_of(obj.evaluated_get(depsgraph)))  # a render animates only its copy
 
 
-def _is_out_of_date(obj: Object) -> bool:
-    return has(obj.data, "prim_faces", "has_planar") and any(
-        abs(abs(now) - was) > 1e-6 * was for now, was in zip(obj.scale, obj.data.prim_faces.size, strict=True)
-    )
+@persistent
+def follow_frame(scene: Scene, depsgraph: Depsgraph) -> None:
+    """A render has a thread of its own, from which a mesh may change only while nothing is drawing it."""
+    if depsgraph.mode != "RENDER" or bpy.app.background or scene.render.use_lock_interface:
+        follow_size(scene, depsgraph)
 
 
 _NUMBERS = BoolProperty(
@@ -40,7 +40,7 @@ _NUMBERS = BoolProperty(
 FEATURE = Feature(
     classes=(*operators.CLASSES, panel.VIEW3D_PT_prim_faces),
     properties=((bpy.types.WindowManager, "prim_face_numbers", _NUMBERS),),
-    handlers=(("depsgraph_update_post", follow_size),),
+    handlers=(("depsgraph_update_post", follow_size), ("frame_change_post", follow_frame)),
     start=overlay.NUMBERS.start,
     stop=overlay.NUMBERS.stop,
 )

@@ -13,7 +13,7 @@ from ....geometry.sculpt.grid import CELL_BUDGETS
 from ....geometry.sculpt.rounding import Baked
 from ...core import meshes
 from ...core.frames import own_axes
-from ...core.scene import is_local
+from ...core.scene import is_local, metres_per_unit
 from ...model.building import remove_unused
 from ...model.faces.store import faces_of
 from ...model.kinds import has_faces
@@ -27,10 +27,10 @@ from .previews import PREVIEW_KEY, preview_collection, previews
 def preview_levels(context: Context, obj: Object, map_size: tuple[int, int] | None = None) -> Baked:
     """Put what the viewer would draw at each level in a row beside `obj`, in place of the last preview."""
     baked = bake_object(context, obj, map_size)
-    sculpt = baked.sculpt
+    sculpt, unit = baked.sculpt, metres_per_unit()
     rotation = Matrix(own_axes(obj)[0].tolist()).to_quaternion()
-    step = 1.2 * np.abs(np.array(rotation.to_matrix())[0]) @ sculpt.size
-    start = obj.matrix_world.translation + rotation @ Vector(sculpt.center)
+    step = 1.2 * np.abs(np.array(rotation.to_matrix())[0]) @ sculpt.size / unit
+    start = obj.matrix_world.translation + rotation @ Vector(sculpt.center) / unit
     remove_previews(context)
     collection = bpy.data.collections.new("Sculpt Preview")
     scene: Any = context.scene
@@ -41,6 +41,7 @@ def preview_levels(context: Context, obj: Object, map_size: tuple[int, int] | No
     for index, lod in enumerate(CELL_BUDGETS, start=1):
         level: Any = new_sculpt(lod.title(), sculpt, lod, image=image, faces=faces)
         level.location, level.rotation_euler = start + Vector((index * step, 0, 0)), rotation.to_euler()
+        level.scale /= unit
         level.show_name = level[PREVIEW_KEY] = True
         if obj.material_slots:
             made, level.data.materials[0] = level.data.materials[0], obj.material_slots[0].material
@@ -72,7 +73,7 @@ def snap_to_bytes(context: Context, obj: Object) -> float:
         raise ShapeError("it has shape keys, so its vertices have no one place. Apply or remove them first")
     if not is_local(obj.data):
         raise ShapeError("its mesh is linked from another file. Make it local first")
-    sculpt, stretch = bake_object(context, obj).sculpt, own_axes(obj)[1]
+    sculpt, stretch = bake_object(context, obj).sculpt, own_axes(obj)[1] * metres_per_unit()
     step = np.array(sculpt.size) / 255
     low = sculpt.center - 127.5 * step
     editing = bmesh.from_edit_mesh(obj.data) if obj.data.is_editmode else None

@@ -6,7 +6,7 @@ from bpy.types import Depsgraph, Scene
 from ...core.feature import Feature
 from ...core.scene import is_local, updated_objects
 from ...model.kinds import has, is_live
-from . import add_prim, operators, prim_panel, sculpt_panel
+from . import add_prim, operators, prim_panel, sculpt_panel, size
 
 
 @persistent
@@ -28,5 +28,6 @@ FEATURE = Feature(
         prim_panel.VIEW3D_PT_prim,
         sculpt_panel.VIEW3D_PT_sculpt,
     ),
+    properties=(size.PROPERTY,),
     handlers=(("depsgraph_update_post", follow_edit_mode),),
 )

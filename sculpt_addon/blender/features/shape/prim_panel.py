@@ -5,10 +5,11 @@ from typing import Any
 from bpy.types import Context
 
 from ....geometry.prim.tab import has_hidden_values
-from ...core.interface import SidebarPanel, draw_size, draw_wrapped
+from ...core.interface import SidebarPanel, draw_wrapped
 from ...model.kinds import active_data, is_prim
 from ...model.volumes import volume_of
 from .drawing import draw_controls
+from .size import draw_size
 from .state import draw_state
 
 

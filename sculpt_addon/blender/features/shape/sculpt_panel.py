@@ -4,9 +4,10 @@ from typing import Any
 
 from bpy.types import Context, UILayout
 
-from ...core.interface import SidebarPanel, draw_properties, draw_size, draw_wrapped
+from ...core.interface import SidebarPanel, draw_properties, draw_wrapped
 from ...model.kinds import active_data, is_sculpt
 from ...model.types import Curve, Mesh
+from .size import draw_size
 from .state import draw_state
 
 _ADVICE = "Export Map writes it as it is."

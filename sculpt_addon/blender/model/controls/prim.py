@@ -85,8 +85,8 @@ PRIM_CONTROLS = {row[0]: _number(*row) for row in _NUMBERS} | {
     "size": control(
         FloatVectorProperty,
         "Size",
-        "The prim's size in metres, which is the object's scale",
-        **{"subtype": "XYZ_LENGTH", "default": (0.5, 0.5, 0.5), "precision": 3},
+        "The prim's size in metres, whatever its parents and the scene's units",
+        **{"subtype": "XYZ", "default": (0.5, 0.5, 0.5), "precision": 3},
         **{"min": 0.0001, "soft_min": 0.01, "soft_max": 64, "max": 100_000},
     ),
 }

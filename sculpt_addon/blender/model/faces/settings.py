@@ -9,8 +9,9 @@ from ....errors import ShapeError
 from ....geometry.prim.face_settings import ALL_SIDES, BLANK_FACE, FaceSettings
 from ...core.scene import users_of
 from ..stored import require_editable
-from ..types import Mesh, Object
+from ..types import Mesh
 from . import materials, slots, store, uvs
+from .sizes import size_of
 
 Size = Sequence[float]  # in metres, for planar mapping
 
@@ -60,10 +61,6 @@ def write_and_repaint(mesh: Mesh, entries: Mapping[str, FaceSettings]) -> tuple[
         if materials.shown_values(old) != materials.shown_values(new := entries.get(role, usual)):
             slots.repaint(mesh, number, new)
     return before
-
-
-def size_of(obj: Object) -> tuple[float, ...]:
-    return tuple(map(abs, obj.scale))
 
 
 def _change(mesh: Mesh, entries: Mapping[str, FaceSettings], size: Size | None) -> None:

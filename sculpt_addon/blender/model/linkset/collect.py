@@ -1,43 +1,37 @@
 """From Blender's objects to a build, for the writers of XML, archives and scripts."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
-from functools import cache
-from typing import Any
+from itertools import islice
+from typing import Any, NamedTuple
 
 import numpy as np
 from bpy.types import Context
 
-from ....errors import ShapeError, naming
-from ....formats.linkset.model import (
-    ORIGIN,
-    UNTURNED,
-    Build,
-    Linkset,
-    Part,
-    Sculpt,
-)
-from ....formats.sculpt_map import encode_map
-from ....geometry.frames import Frame, applied_transform, same_points
-from ....geometry.prim.face_settings import FaceSettings
-from ....geometry.prim.sweep import prim_surface
-from ...core import meshes
-from ...core.frames import frame_of, quaternion, signed_scale
-from ..faces.materials import draws
-from ..faces.store import faces_of
-from ..kinds import has_faces, is_part, is_prim, is_sculpt, is_terrain, is_water
-from ..live import is_edited
+from ....errors import PrimwrightError, ShapeError, naming
+from ....formats.linkset.model import ORIGIN, UNTURNED, Build, Linkset, Part
+from ....geometry.frames import Frames, quaternions
+from ...core.frames import evaluated, world_matrices
+from ...core.scene import metres_per_unit
+from ..kinds import is_part, is_terrain, is_water
 from ..part import names
-from ..part.objects import read_part
-from ..part.pictures import ExportedPictures
-from ..part.source import held_assets, shape_checksum, source_of
-from ..sculpt.baking import bake_object
-from ..types import Mesh, Object
-from ..volumes import lod_of, volume_of
+from ..types import Object
 from . import selection
+from .copies import Copies, Instance, instances_of, modifier_copies
 from .regions import add_regions
+from .shown import PartReader, Shown
 
-_FLIPS = 1 - 2 * np.eye(3)
+
+class _Member(NamedTuple):
+    obj: Object
+    matrix: np.ndarray  # (4, 4) in the world
+    copies: Copies | None = None
+
+
+class _Group(NamedTuple):
+    """What becomes one linkset."""
+
+    head: Object
+    members: list[_Member]
 
 
 def collect_build(
@@ -52,132 +46,109 @@ def collect_build(
     With `as_one`, the root of the first linkset becomes the root of all.
     """
     context.view_layer.update()
-    collector = _Collector(context)
-    build = collector.build
-    members, terrains = [], []
-    for obj in selection.with_parts(objects, context):
-        if is_part(obj):
-            members.append(obj)
-        elif with_terrain and is_terrain(obj):
-            terrains.append(obj)
-        elif obj.type not in {"EMPTY", "LIGHT", "CAMERA"} and not is_water(obj):
-            build.summary.add("Objects that are neither prims nor sculpts, left out", obj.name)
-    if not members and not terrains:
-        raise ShapeError(
-            "No prim, sculpt or linkset is selected. Select one; Fit Sculpt makes a sculpt of a mesh"
-        )
-    groups = selection.grouped(members)
-    if as_one and len(groups) > 1:
-        for head in groups:
-            build.summary.add("Separate builds, which become one linkset", head.name)
-        groups = {next(iter(groups)): [member for group in groups.values() for member in group]}
-    for done, (head, members) in enumerate(groups.items()):
-        show(done / len(groups))
-        build.linksets.append(collector.linkset(head, members))
+    build, chosen = Build(), selection.with_parts(objects, context)
+    with evaluated(context, chosen):
+        instancers = {obj for obj in chosen if obj.is_instancer or obj.modifiers}
+        instances = instances_of(context, instancers, build.summary)
+        parts, terrains = [], []
+        for obj in chosen:
+            if is_part(obj):
+                parts.append(obj)
+            elif with_terrain and is_terrain(obj):
+                terrains.append(obj)
+            elif obj.type not in {"EMPTY", "LIGHT", "CAMERA"} and not is_water(obj) and obj not in instances:
+                build.summary.add("Objects that are neither prims nor sculpts, left out", obj.name)
+        groups = _groups(context, parts, instances)
+        if not groups and not terrains:
+            raise ShapeError(
+                "No prim, sculpt or linkset is selected. Select one; Fit Sculpt makes a sculpt of a mesh"
+            )
+        if as_one and len(groups) > 1:
+            for group in groups:
+                build.summary.add("Separate builds, which become one linkset", group.head.name)
+            groups = [_Group(groups[0].head, [member for group in groups for member in group.members])]
+        if groups:
+            build.linksets += _linksets(groups, *_read(PartReader(context, build), groups, show))
     if terrains:
         add_regions(context, build, terrains)
     return build
 
 
-class _Collector:
-    def __init__(self, context: Context) -> None:
-        self.context = context
-        self.build = Build()
-        self.pictures = ExportedPictures(self.build)
-        self._draws, self._with_ids = cache(draws), cache(self._texture_ids)
+def _groups(
+    context: Context, parts: list[Object], instances: dict[Object, list[list[Instance]]]
+) -> list[_Group]:
+    """The objects' own linksets, then those of instances. A part's instances of itself stay with it."""
+    matrices = dict(zip(parts, world_matrices(parts), strict=True))
+    groups, of_instances = [], []
+    own: dict[Object, list[Instance]] = {}
+    for instancer in sorted(instances, key=lambda obj: obj.name):
+        for linkset in instances[instancer]:
+            if linkset[0].source == instancer:
+                own.setdefault(instancer, []).extend(linkset)
+            else:
+                of_instances.append(_Group(selection.head_of(linkset[0].source), _members(context, linkset)))
+    for head, members in selection.grouped(parts).items():
+        real = [Instance(obj, matrices[obj], False) for obj in members]
+        more = [each for obj in members for each in own.get(obj, ())] if own else []
+        groups.append(_Group(head, _members(context, real + more)))
+    return [group for group in groups + of_instances if group.members]
 
-    def linkset(self, head: Object, members: list[Object]) -> Linkset:
-        parts, frames = zip(*map(self._part, members), strict=True)
-        root = frames[0]
-        placed = [
-            part._replace(position=tuple(frame.position.tolist()), rotation=quaternion(frame))
-            for part, frame in zip(parts, (frame.within(root) for frame in frames), strict=True)
-        ]
-        placed[0] = placed[0]._replace(position=ORIGIN, rotation=UNTURNED)
+
+def _members(context: Context, instances: list[Instance]) -> list[_Member]:
+    """What modifiers add comes last, so that the others keep their link numbers."""
+    firsts, others = [], []
+    for obj, matrix, is_bare in instances:
+        if not obj.modifiers:
+            firsts.append(_Member(obj, matrix))
+            continue
+        with naming(obj.name):
+            copies = Copies(np.eye(4)[None], obj.modifiers[:]) if is_bare else modifier_copies(context, obj)
+        members = [_Member(obj, each, copies) for each in matrix @ copies.matrices]
+        firsts += members[:1]
+        others += members[1:]
+    return firsts + others
+
+
+def _read(
+    reader: PartReader, groups: list[_Group], show: Callable[[float], None]
+) -> tuple[list[Part], Frames]:
+    """Every member's part, and its frame in metres."""
+    members = [member for group in groups for member in group.members]
+    matrices = np.array([member.matrix for member in members])
+    matrices[:, :3] *= metres_per_unit()
+    frames = Frames.of(matrices)
+    facts = frames.are_real, frames.sizes, frames.are_mirrored, frames.are_sheared
+    parts = []
+    for index, (is_real, size, *flags) in enumerate(zip(*(each.tolist() for each in facts), strict=True)):
+        obj, _, copies = members[index]
+        show(index / len(members))
+        try:
+            if not is_real:
+                raise ShapeError("its scale is zero, or it is at no real place. Correct that first")
+            part, shown = reader.read(Shown(obj, copies, matrices[index], tuple(size), *flags))
+        except PrimwrightError:
+            with naming(obj.name):
+                raise
+        parts.append(part)
+        matrices[index] = shown.matrix
+    return parts, Frames.of(matrices).squared()
+
+
+def _linksets(groups: list[_Group], parts: list[Part], frames: Frames) -> list[Linkset]:
+    counts = np.array([len(group.members) for group in groups])
+    roots = np.cumsum(counts) - counts
+    within = frames.within(np.repeat(roots, counts))
+    rows = zip(parts, within.positions.tolist(), quaternions(within.axes).tolist(), strict=True)
+    places = zip(frames.positions[roots].tolist(), quaternions(frames.axes[roots]).tolist(), strict=True)
+    linksets = []
+    for (head, members), (position, rotation) in zip(groups, places, strict=True):
+        root = next(rows)[0]._replace(position=ORIGIN, rotation=UNTURNED)
         # In-world a linkset goes by its root's name.
         if head.type == "EMPTY" and len(members) > 1 and names.is_renamed(head):
-            placed[0] = placed[0]._replace(name=names.in_world_name(head))
-        return Linkset(tuple(placed), tuple(root.position.tolist()), quaternion(root))
-
-    def _part(self, obj: Object) -> tuple[Part, Frame]:
-        """`read_part`, with what the scene shows besides, and with its assets put in the build."""
-        shape = self._sculpt if is_sculpt(obj.data) else self._prim if is_prim(obj.data) else self._upload
-        with naming(obj.name):
-            if obj.data.is_editmode and not is_sculpt(obj.data):
-                raise ShapeError("it is in Edit Mode, where its edits cannot be checked. Leave that first")
-            part, frame = shape(obj, read_part(obj), frame_of(obj))
-        if frame.is_sheared:
-            self.build.summary.add("Prims sheared by an uneven scale, written square", obj.name)
-        faces = faces_of(obj.data) if has_faces(obj.data) else part.faces
-        shown = zip((slot.material for slot in obj.material_slots), faces, strict=False)
-        if any(material and not self._draws(material, face) for material, face in shown):
-            self.build.summary.add("Materials of your own, written as the Faces panel has them", obj.name)
-        return part._replace(
-            size=tuple(frame.size.tolist()), faces=self._with_ids(part.faces)
-        ), frame.squared()
-
-    def _prim(self, obj: Object, part: Part, frame: Frame) -> tuple[Part, Frame]:
-        edited = is_edited(obj.data)
-        applied = (
-            applied_transform(_built_positions(obj.data), meshes.read_positions(obj.data)) if edited else None
-        )
-        if applied is not None:
-            frame, edited = frame.holding(applied), False
-        if edited or obj.modifiers or obj.data.shape_keys:
-            self.build.summary.add("Prims with hand edits or modifiers, written without them", obj.name)
-        return part, self._unmirrored(obj, frame)
-
-    def _unmirrored(self, obj: Object, frame: Frame) -> Frame:
-        """A prim cannot be mirrored, but a shape with a plane of symmetry can be turned to look so."""
-        if not frame.is_mirrored:
-            return frame
-        points = _built_positions(obj.data)
-        flips = _FLIPS[np.argsort(signed_scale(obj) > 0, kind="stable")]  # the user's own axis first
-        for flip in flips:
-            if same_points(points, points * flip):
-                self.build.summary.add("Mirrored prims, turned instead; check their textures", obj.name)
-                return frame.flipped(flip)
-        self.build.summary.add("Mirrored prims that no turn can match, written unmirrored", obj.name)
-        return frame.flipped(flips[0])
-
-    def _sculpt(self, obj: Object, part: Part, frame: Frame) -> tuple[Part, Frame]:
-        settings = obj.data.sculpt
-        if settings.map is None:
-            if not (part.sculpt and part.sculpt.asset):
-                raise ShapeError("this sculpt has no map. Choose one in the Sculpt panel")
-            return _mirrored_by_flag(part, part.sculpt, frame)
-        baked = bake_object(self.context, obj)
-        for note in baked.notes:
-            self.build.summary.add(f"Sculpts of which {note}", obj.name)
-        made = baked.sculpt
-        key = self.pictures.imported_id(settings.map) if baked.is_unedited else ""
-        key = key or self.pictures.add_new(
-            settings.map.name, encode_map(replace(made, size=(1, 1, 1), center=ORIGIN))
-        )
-        frame = frame.flipped(np.sign(signed_scale(obj))).squared()  # the map holds any mirroring and shear
-        part = part._replace(sculpt=Sculpt.of(key, made.stitching, made.mirror, made.invert))
-        return part, Frame(frame.position + frame.axes @ made.center, frame.axes, np.array(made.size))
-
-    def _upload(self, obj: Object, part: Part, frame: Frame) -> tuple[Part, Frame]:
-        assert part.sculpt, "is_part has checked"
-        if obj.modifiers or shape_checksum(meshes.read_positions(obj.data)) != source_of(obj).shape_checksum:
-            self.build.summary.add("Meshes with hand edits or modifiers, written without them", obj.name)
-        if part.sculpt.asset not in self.build.assets:
-            self.build.assets |= held_assets(obj, is_mesh=True)
-        return _mirrored_by_flag(part, part.sculpt, frame)
-
-    def _texture_ids(self, faces: tuple[FaceSettings, ...]) -> tuple[FaceSettings, ...]:
-        return tuple(
-            face._replace(texture_id=self.pictures.texture_id(face.texture, face.texture_id))
-            for face in faces
-        )
-
-
-def _built_positions(mesh: Mesh) -> np.ndarray:
-    return prim_surface(volume_of(mesh), lod_of(mesh)).positions
-
-
-def _mirrored_by_flag(part: Part, sculpt: Sculpt, frame: Frame) -> tuple[Part, Frame]:
-    if frame.is_mirrored:
-        sculpt, frame = sculpt.mirrored(), frame.flipped(_FLIPS[0])
-    return part._replace(sculpt=sculpt), frame
+            root = root._replace(name=names.in_world_name(head))
+        rest = [
+            part._replace(position=tuple(offset), rotation=tuple(turn))
+            for part, offset, turn in islice(rows, len(members) - 1)
+        ]
+        linksets.append(Linkset((root, *rest), tuple(position), tuple(rotation)))
+    return linksets

@@ -7,10 +7,17 @@ import bpy
 from bpy.types import Context
 
 from ....geometry.prim.face_settings import FaceSettings
+from ....geometry.prim.refit import resized
 from ....geometry.prim.tab import Tab, from_tab
+from ...core.frames import world_size
+from ..faces.settings import set_faces
+from ..faces.sizes import is_same_size, resized_mesh
+from ..faces.store import faces_of
+from ..kinds import has, is_prim
 from ..prim import new_prim_mesh
-from ..stored import VERSION
+from ..stored import VERSION, refusal
 from ..types import Object, Pattern
+from ..volumes import volume_of
 from . import patterns
 from .pieces import pieces_of, remove_leftovers
 from .update import assign, update
@@ -78,4 +85,20 @@ def release(loop: Object) -> None:
         if piece.data.users > 1:
             piece.data = piece.data.copy()
         piece.data.property_unset("prim_loop_member")
+        if has(piece.data, "prim_faces", "has_planar") and not refusal(piece.data):
+            _map_in_world(piece)
     remove_leftovers()
+
+
+def _map_in_world(piece: Object) -> None:
+    """Planar mapping was in the loop's space. The picture stays where it is, whatever the loop's scale."""
+    mesh, size = piece.data, world_size(piece)
+    faces, mapped = faces_of(mesh), mesh.prim_faces.size[:]
+    if all(size) and not is_same_size(size, mapped):
+        is_known = is_prim(mesh)
+        fit = (
+            resized(volume_of(mesh), faces, mapped, size)
+            if is_known
+            else resized_mesh(mesh, faces, mapped, size)
+        )
+        set_faces(mesh, fit.faces, size)

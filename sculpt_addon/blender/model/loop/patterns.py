@@ -14,8 +14,9 @@ from ....formats.records import from_json
 from ....geometry.prim.face_settings import PLACING
 from ...core import meshes
 from ...core.checksums import checksum
+from ...core.frames import world_matrix
 from ...core.modifiers import describe_modifiers
-from ...core.scene import is_local
+from ...core.scene import is_local, metres_per_unit
 from .. import live, stored
 from ..controls.part import SECTIONS
 from ..face_maps.numbered import portable_attributes
@@ -158,9 +159,11 @@ def take_edits(settings: Loop, pieces: dict[Slot, Object]) -> bool:
 
 def _note_parents(pattern: Pattern, obj: Object) -> None:
     """Pieces look as `obj` does now. Its parents may carry the loop too, so they are not followed."""
-    inherited = obj.parent.matrix_world @ obj.matrix_parent_inverse if obj.parent else Matrix()
+    inherited = (
+        Matrix(world_matrix(obj.parent).tolist()) @ obj.matrix_parent_inverse if obj.parent else Matrix()
+    )
     pattern.parent_rotation = inherited.decompose()[1].to_euler()
-    stretch = [(inherited.to_3x3() @ axis).length or 1 for axis in _turn_of(obj).col]
+    stretch = [(inherited.to_3x3() @ axis).length * metres_per_unit() or 1 for axis in _turn_of(obj).col]
     pattern.parent_scale = [-length if inherited.is_negative else length for length in stretch]
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ....geometry.loop.face_fit import fit_faces
+from ....geometry.prim.face_fit import fit_faces
 from ....geometry.prim.face_settings import FaceSettings
 from ....geometry.prim.normals import prim_normals
 from ....geometry.prim.placement import planar_uvs

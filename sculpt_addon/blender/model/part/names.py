@@ -34,15 +34,30 @@ def unique_names(names: Iterable[str]) -> list[str]:
 
 def is_renamed(obj: Object) -> bool:
     """Since it was imported or linked."""
-    if not _has_prim_name(obj):
-        return False
-    imported = obj.linkset.prim_name
-    as_imported = {shown(imported), _NUMBER.sub("", shown(imported)), shown(imported, _ROOM_FOR_NUMBER)}
-    return _NUMBER.sub("", obj.name) not in as_imported
+    return _has_prim_name(obj) and not _is_named_after(obj.name, obj.linkset.prim_name)
 
 
 def in_world_name(obj: Object) -> str:
-    return obj.linkset.prim_name if _has_prim_name(obj) and not is_renamed(obj) else _NUMBER.sub("", obj.name)
+    if _has_prim_name(obj) and _is_named_after(obj.name, given := obj.linkset.prim_name):
+        return given
+    return _unnumbered(obj.name)
+
+
+def _is_named_after(name: str, given: str) -> bool:
+    if name == given or (stem := _NUMBER.sub("", name)) == given:
+        return True
+    if {name, stem} & {shown(given), shown(given, _ROOM_FOR_NUMBER)}:
+        return True
+    return stem == _NUMBER.sub("", shown(given)) == _unnumbered(name)  # a duplicate is numbered afresh
+
+
+def _unnumbered(name: str) -> str:
+    """Blender counts up from .001, so a high number is its own only if it has come that far."""
+    if not (number := _NUMBER.search(name)):
+        return name
+    stem, digits = name[: number.start()], number[0][1:]
+    is_low = len(digits) == 3 and digits.startswith("0")
+    return stem if is_low or f"{stem}.{'9' * (len(digits) - 1):0>3}" in bpy.data.objects else name
 
 
 def _has_prim_name(obj: Object) -> bool:

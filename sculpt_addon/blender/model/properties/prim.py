@@ -49,16 +49,20 @@ def _detail(name: str, store: str) -> object:
 
 
 def _size(prim: Prim) -> object:
-    return next((obj.scale for obj in users_of(prim.id_data)), (1, 1, 1))
+    from ...core.frames import world_size
+
+    return next(map(world_size, users_of(prim.id_data)), (1, 1, 1))
 
 
 def _set_size(prim: Prim, size: tuple[float, float, float]) -> None:
     """Of linked duplicates, the mesh stands for the active one."""
+    from ...core.frames import set_world_size
+
     users = users_of(prim.id_data)
     if len(users) == 1 or bpy.context.object in users:
-        users[0].scale = size
+        set_world_size(users[0], size)
     else:
-        refuse(prim.id_data, "each linked duplicate has a size of its own. Set the object's scale")
+        refuse(prim.id_data, "each linked duplicate has a size of its own. Set the object's prim_size")
 
 
 class PrimGroup(bpy.types.PropertyGroup, mixin({name: _view(name) for name in Tab._fields})):  # type: ignore[misc]

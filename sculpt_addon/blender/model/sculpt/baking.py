@@ -13,10 +13,13 @@ from ....geometry.sculpt.rounding import Baked, Reading, read_edited, rounded, s
 from ....geometry.sculpt.sampling import Sheet, read_unwrapped
 from ....geometry.sculpt.sculpt_map import SculptMap, lossless_size
 from ...core import meshes
-from ...core.frames import own_axes, signed_scale
+from ...core.frames import evaluated, own_axes, world_matrix
+from ...core.scene import metres_per_unit
 from ..kinds import is_sculpt
 from ..types import Object, SculptSettings
 from .objects import GRID_ATTRIBUTE, stored_map
+
+_NOWHERE = np.zeros((3, 3))
 
 
 def bake_object(
@@ -25,14 +28,21 @@ def bake_object(
     map_size: tuple[int, int] | None = None,
     box: str = "GROW",
     stitching: str = "AUTO",
+    stretch: np.ndarray | None = None,
 ) -> Baked:
-    """Bake a sculpt, a NURBS surface or a mesh whose UVs fill a rectangle. `box` is as for `choose_box`."""
+    """Bake a sculpt, a NURBS surface or a mesh whose UVs fill a rectangle. `box` is as for `choose_box`.
+
+    `stretch` (3, 3) takes the mesh to metres, in place of the object's own scale in the world.
+    """
     stored = stored_map(obj.data) if is_sculpt(obj.data) else None
-    with meshes.evaluated_mesh(context, obj) as mesh:
-        scale = signed_scale(obj)
+    with evaluated(context, [obj]), meshes.evaluated_mesh(context, obj) as mesh:
+        if stretch is None:
+            stretch = (
+                own_axes(obj)[1] * metres_per_unit() if np.isfinite(world_matrix(obj)).all() else _NOWHERE
+            )
+        scale = stretch.diagonal()
         if not (np.abs(scale) > 0).all() or not np.isfinite(meshes.read_positions(mesh)).all():
             raise ShapeError("its scale is zero, or a vertex is at no real place. Correct that first")
-        stretch = own_axes(obj)[1]
         if stored is None or obj.type != "MESH":
             reading = _read_unwrapped(obj, mesh, map_size)
         else:

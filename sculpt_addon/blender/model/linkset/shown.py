@@ -1,0 +1,222 @@
+"""One object as the scene shows it, in the terms of a prim."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from bpy.types import Context
+
+from ....errors import ShapeError
+from ....formats.linkset.model import ORIGIN, PLANT_CODES, Build, Part, Sculpt
+from ....formats.sculpt_map import encode_map
+from ....geometry.frames import Frames, fitted_transforms, transform
+from ....geometry.prim.face_settings import FaceSettings
+from ....geometry.prim.mirror import FLIP_X, mirror_of, mirrored_faces
+from ....geometry.prim.refit import Corners, Faces, Refit, corner_order, flipped_across, refitted, resized
+from ....geometry.prim.sweep import prim_surface
+from ....geometry.prim.volume import Volume
+from ....geometry.sculpt.rounding import Baked
+from ...core import meshes
+from ..faces.reading import face_shown
+from ..faces.sizes import is_same_size, resized_mesh, shown_size
+from ..kinds import is_prim, is_sculpt
+from ..live import built_checksum, is_edited
+from ..part.objects import read_part
+from ..part.pictures import ExportedPictures
+from ..part.source import held_assets, shape_checksum, source_of
+from ..sculpt.baking import bake_object
+from ..types import Object
+from ..volumes import lod_of, volume_of
+from .copies import Copies, has_other_modifiers, without
+
+_VISIBLE_ERROR = 0.02  # of a picture's width
+_FLIP_X = transform(FLIP_X)
+
+
+class Shown(NamedTuple):
+    """An object, or one copy of it."""
+
+    obj: Object
+    copies: Copies | None  # what its modifiers make, if it has any
+    matrix: np.ndarray  # (4, 4) in metres
+    size: tuple[float, ...]
+    is_mirrored: bool
+    is_sheared: bool
+
+    def holding(self, inner: np.ndarray) -> "Shown":
+        """For what the transform `inner` (4, 4) places in it."""
+        frames = Frames.of((matrix := self.matrix @ inner)[None])
+        size, is_mirrored, is_sheared = (
+            frames.sizes[0].tolist(),
+            frames.are_mirrored[0],
+            frames.are_sheared[0],
+        )
+        return Shown(self.obj, self.copies, matrix, tuple(size), bool(is_mirrored), bool(is_sheared))
+
+
+class PartReader:
+    """Puts the parts' assets in the build, and what cannot go in-world in its summary."""
+
+    def __init__(self, context: Context, build: Build) -> None:
+        self.context, self.build = context, build
+        self.pictures = ExportedPictures(build)
+        self._bakes: dict[object, tuple[Baked, str]] = {}
+        self._face_shown, self._with_ids = cache(face_shown), cache(self._texture_ids)
+        self._resized, self._mirrored = cache(resized), cache(_mirrored)
+
+    def read(self, shown: Shown) -> tuple[Part, Shown]:
+        """`read_part`, with what the scene shows besides, and the unmirrored place where it then belongs."""
+        obj, data = shown.obj, shown.obj.data
+        shape = self._prim if is_prim(data) else self._sculpt if is_sculpt(data) else self._upload
+        if data.is_editmode and not is_sculpt(data):
+            raise ShapeError("it is in Edit Mode, where its edits cannot be checked. Leave that first")
+        part, shown = shape(shown, read_part(obj))
+        if shown.is_sheared:
+            self._note("Prims sheared by an uneven scale, written square", obj)
+        # A matrix's rounding is no reason to change a size.
+        size = part.size if is_same_size(part.size, shown.size, 1e-6) else shown.size
+        return part._replace(size=size, faces=self._with_ids(part.faces)), shown
+
+    def _prim(self, shown: Shown, part: Part) -> tuple[Part, Shown]:
+        obj, mesh = shown.obj, shown.obj.data
+        is_plant = part.extras.pcode in PLANT_CODES  # whose faces are not those of its stand-in
+        faces, is_lost = part.faces, False
+        if is_edited(mesh):
+            shown, faces, is_lost = self._edited(shown, faces)
+        elif not is_plant:
+            if _has_planar(faces) and not is_same_size(mapped := shown_size(obj), shown.size):
+                faces = self._placed(self._resized(part.volume, faces, mapped, shown.size), obj)
+            faces = self._with_materials(obj, faces)
+        if is_lost or mesh.shape_keys or (shown.copies and has_other_modifiers(obj, shown.copies)):
+            self._note("Prims with hand edits or modifiers, written without them", obj)
+        if not is_plant:
+            part = part._replace(faces=faces)
+        if not shown.is_mirrored:
+            return part, shown
+        axis = int(np.argmin(np.sign(obj.scale)))  # the user's own, so that the prim is turned as they see it
+        if not is_plant and (mirror := mirror_of(part.volume, axis)):
+            faces = self._placed(self._mirrored(part.volume, axis, faces, shown.size), obj)
+            return part._replace(volume=mirror.volume, faces=faces), shown.holding(
+                transform(mirror.reflection)
+            )
+        self._note("Mirrored prims that no prim can match, written unmirrored", obj)
+        return part, shown.holding(_FLIP_X)
+
+    def _edited(self, shown: Shown, faces: Faces) -> tuple[Shown, Faces, bool]:
+        """Takes an applied transform, moved UVs and reassigned materials. Tells whether more was done."""
+        obj, mesh = shown.obj, shown.obj.data
+        shape = volume_of(mesh), lod_of(mesh)
+        built, now = prim_surface(*shape), meshes.read_surface(mesh)
+        moves = fitted_transforms(built.positions, now.positions)
+        if moves is None or len(moves) != 1:
+            return shown, self._with_materials(obj, faces), True
+        shown = shown.holding(moves[0])
+        order = corner_order(built, now)
+        if order is None or now.uvs is None:
+            return shown, self._with_materials(obj, faces), True
+        corners, slots = Corners.of(*shape), now.corner_numbers()[order]
+        faces = self._placed(refitted(corners, faces, shown.size, now.uvs[order]), obj)
+        counts = [np.bincount(slots[corners.numbers == n], minlength=1) for n in range(len(faces))]
+        is_split = any(np.count_nonzero(each) > 1 for each in counts)
+        return shown, self._with_materials(obj, faces, [int(each.argmax()) for each in counts]), is_split
+
+    def _sculpt(self, shown: Shown, part: Part) -> tuple[Part, Shown]:
+        if shown.obj.data.sculpt.map is None:
+            if not (part.sculpt and part.sculpt.asset):
+                raise ShapeError("this sculpt has no map. Choose one in the Sculpt panel")
+            return self._mirrored_by_flag(shown, part)
+        stretch = np.diag(shown.size)
+        if shown.is_sheared:  # which the map can hold
+            stretch = Frames.of(shown.matrix[None]).squared().axes[0].T @ shown.matrix[:3, :3]
+        baked, key = self._baked(shown, stretch)
+        made, box = baked.sculpt, None
+        for note in baked.notes:
+            self._note(f"Sculpts of which {note}", shown.obj)
+        if not baked.is_unedited:
+            box = np.linalg.pinv(transform(stretch)) @ transform(np.diag(made.size), np.array(made.center))
+        part = part._replace(sculpt=Sculpt.of(key, made.stitching, made.mirror, made.invert))
+        return self._mirrored_by_flag(shown, part, box)
+
+    def _baked(self, shown: Shown, stretch: np.ndarray) -> tuple[Baked, str]:
+        """With the map's id. Sculpts that show one map as it is are baked once, whatever their sizes."""
+        obj, data, settings = shown.obj, shown.obj.data, shown.obj.data.sculpt
+        own = obj, stretch.round(6).tobytes()
+        shared: object = own
+        if obj.type == "MESH" and obj.mode == "OBJECT" and not (shown.is_sheared or shown.copies):
+            flags = settings.stitching, settings.mirror, settings.invert, settings.lod
+            if built_checksum(data) and not (data.shape_keys or data.is_editmode or is_edited(data)):
+                shared = built_checksum(data), settings.map, flags
+        if known := self._bakes.get(shared) or self._bakes.get(own):
+            return known
+        with without(shown.copies.makers if shown.copies else []):
+            baked = bake_object(self.context, obj, stretch=stretch)
+        key = self.pictures.imported_id(settings.map) if baked.is_unedited else ""
+        key = key or self.pictures.add_new(
+            settings.map.name, encode_map(replace(baked.sculpt, size=(1, 1, 1), center=ORIGIN))
+        )
+        self._bakes[shared if baked.is_unedited else own] = baked, key
+        return baked, key
+
+    def _upload(self, shown: Shown, part: Part) -> tuple[Part, Shown]:
+        assert part.sculpt, "is_part has checked"
+        obj = shown.obj
+        is_modified = shown.copies and has_other_modifiers(obj, shown.copies)
+        if is_modified or shape_checksum(meshes.read_positions(obj.data)) != source_of(obj).shape_checksum:
+            self._note("Meshes with hand edits or modifiers, written without them", obj)
+        if part.sculpt.asset not in self.build.assets:
+            self.build.assets |= held_assets(obj, is_mesh=True)
+        return self._mirrored_by_flag(shown, part)
+
+    def _mirrored_by_flag(
+        self, shown: Shown, part: Part, box: np.ndarray | None = None
+    ) -> tuple[Part, Shown]:
+        """Finish a sculpt or a mesh. `box` (4, 4) places a new map's unit cube among the vertices."""
+        assert part.sculpt
+        obj, faces = shown.obj, part.faces
+        shown = shown if box is None else shown.holding(box)
+        if _has_planar(faces) and (box is not None or not is_same_size(shown_size(obj), shown.size)):
+            faces = self._placed(resized_mesh(obj.data, faces, shown_size(obj), shown.size, box), obj)
+        faces = self._with_materials(obj, faces)
+        if not shown.is_mirrored:
+            return part._replace(faces=faces), shown
+        # The flag takes the UVs along with the points, but planar mapping is worked out afresh.
+        faces = tuple(flipped_across(face) if face.mapping == "PLANAR" else face for face in faces)
+        return part._replace(faces=faces, sculpt=part.sculpt.mirrored()), shown.holding(_FLIP_X)
+
+    def _with_materials(self, obj: Object, faces: Faces, slots: Sequence[int] = ()) -> Faces:
+        """`slots` has each face's material slot, if that is not its number."""
+        materials = [slot.material for slot in obj.material_slots]
+        if not materials:
+            return faces
+        materials += materials[-1:] * (max(len(faces), *slots, 0) + 1 - len(materials))  # as Blender draws it
+        chosen = [materials[slot] for slot in slots] or materials
+        shown, are_whole = zip(*map(self._face_shown, chosen, faces), strict=True)
+        if not all(are_whole):
+            self._note("Materials that a prim cannot show, written as their nearest colour and picture", obj)
+        return shown
+
+    def _placed(self, refit: Refit, obj: Object) -> Faces:
+        if refit.error > _VISIBLE_ERROR:
+            self._note("Textures that a prim cannot place as they are shown, placed as near as it can", obj)
+        return refit.faces
+
+    def _texture_ids(self, faces: tuple[FaceSettings, ...]) -> tuple[FaceSettings, ...]:
+        return tuple(
+            face._replace(texture_id=self.pictures.texture_id(face.texture, face.texture_id))
+            for face in faces
+        )
+
+    def _note(self, kind: str, obj: Object) -> None:
+        self.build.summary.add(kind, obj.name)
+
+
+def _has_planar(faces: Faces) -> bool:
+    return "PLANAR" in [face.mapping for face in faces]
+
+
+def _mirrored(volume: Volume, axis: int, faces: Faces, size: tuple[float, ...]) -> Refit:
+    mirror = mirror_of(volume, axis)
+    assert mirror
+    return mirrored_faces(volume, mirror, faces, size)
