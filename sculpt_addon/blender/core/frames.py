@@ -51,7 +51,9 @@ def world_size(obj: Object) -> tuple[float, ...]:
     """In metres, of a mesh of unit size."""
     unit = metres_per_unit()
     if obj.parent is None and not _is_steered(obj):  # with none of a matrix's rounding
-        return tuple(abs(side * more) * unit for side, more in zip(obj.scale[:], obj.delta_scale[:], strict=True))
+        return tuple(
+            abs(side * more) * unit for side, more in zip(obj.scale[:], obj.delta_scale[:], strict=True)
+        )
     return tuple(axis.length * unit for axis in _rough_world(obj).to_3x3().col)
 
 

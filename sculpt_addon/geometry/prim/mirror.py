@@ -31,7 +31,7 @@ class Mirror(NamedTuple):
     corners: np.ndarray  # (L,) the original's corner for each of its corners
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=2048)
 def mirror_of(volume: Volume, axis: int = 0) -> Mirror | None:
     """By a flip along `axis` if that will do. None if no prim has the mirrored shape."""
     original, count = prim_surface(volume), len(face_roles(volume))

@@ -1,7 +1,7 @@
 """Changing a face's repeats, offset and rotation so that its picture stays where it is shown."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -91,16 +91,22 @@ def _refitted(face: FaceSettings, start: np.ndarray, target: np.ndarray) -> tupl
     error = float(np.abs(_placed(face, start) - target).max())
     if error < _NOISE or not np.isfinite([error, face.rotation, *face.repeats]).all():
         return face, 0.0
-    free = fit_faces(start, target, np.zeros(len(start), int), np.ones(len(start)), 1).rotations[0]
-    # Mirroring and resizing mostly leave the user's own numbers, up to a sign, so those are tried first.
-    turn, best, least = face.rotation, face, math.inf
-    for angle in (turn, 0 - turn, turn + math.pi / 2, math.pi / 2 - turn, float(free)):
+    best, least = face, math.inf
+    for angle in _angles(face.rotation, start, target):
         turned = _placed(FaceSettings(rotation=angle), start) - 0.5
         repeats, offset, misses = zip(*map(_line, turned.T, target.T - 0.5, face.repeats), strict=True)
         if (miss := float(np.mean(misses))) < least - _NOISE / 10:
             best = face._replace(repeats=repeats, offset=offset, rotation=angle)
             least, error = miss, float(np.max(misses, axis=0).mean())
+        if least < _NOISE / 10:
+            break
     return best, error
+
+
+def _angles(own: float, start: np.ndarray, target: np.ndarray) -> Iterator[float]:
+    """Mirroring and resizing mostly leave the user's own numbers, up to a sign, so those come first."""
+    yield from dict.fromkeys((own, 0 - own, own + math.pi / 2, math.pi / 2 - own))
+    yield float(fit_faces(start, target, np.zeros(len(start), int), np.ones(len(start)), 1).rotations[0])
 
 
 def _line(x: np.ndarray, y: np.ndarray, repeat: float) -> tuple[float, float, np.ndarray]:

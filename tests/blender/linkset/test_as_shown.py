@@ -11,6 +11,7 @@ from sculpt_addon.blender.model.linkset.linking import link
 from sculpt_addon.blender.model.part.objects import read_part
 from sculpt_addon.blender.model.prim import set_volume
 from sculpt_addon.blender.model.sculpt.baking import bake_object
+from sculpt_addon.errors import LimitError, ShapeError
 from sculpt_addon.geometry.prim.volume import ROUND, SQUARE, Volume
 from tests.blender.looks import assert_comes_back, exported, look
 from tests.blender.prims import activate, add, corners_of, picture, reload, set_face
@@ -86,6 +87,12 @@ def test_a_hidden_prim_goes_where_blender_would_put_it(tmp_path, steering):
     assert (bpy.data.objects.keys(), bpy.data.collections[:]) == (names, [])
     assert bpy.data.objects["Box"].hide_viewport
     assert_comes_back(before, tmp_path)
+
+
+def test_a_prim_brings_only_its_hidden_children():
+    root, hidden, seen = add(), add("TORUS"), add("PRISM")
+    hidden.parent, hidden.hide_viewport, seen.parent = root, True, root
+    assert [each.name for each in exported([root]).linksets[0].parts] == ["Box", "Torus"]
 
 
 def test_linking_moves_nothing_that_is_hidden_or_sheared(tmp_path):
@@ -320,6 +327,23 @@ def test_arrays(tmp_path, fit):
         [{"FIXED_COUNT": 20, "FIT_LENGTH": 12}.get(fit, 34)],
         [],
     )
+
+
+def test_copies_in_edit_mode_are_refused():
+    scatter(add(), None, is_realized=True)
+    bpy.ops.object.mode_set(mode="EDIT")
+    with pytest.raises(ShapeError, match="Box: it is in Edit Mode"):
+        exported()
+
+
+def test_an_endless_array_is_refused():
+    prim = add()
+    for _ in range(2):
+        array = prim.modifiers.new("Array", "ARRAY")
+        array.count = 400
+    prim.data.clear_geometry()  # or Blender would draw them all
+    with pytest.raises(LimitError, match="Box: there are more than 100,000 copies"):
+        exported()
 
 
 def test_other_modifiers_are_still_reported():

@@ -48,7 +48,8 @@ class _NodeReader:
     def __init__(self, material: Any) -> None:
         self.is_whole = True
         self.picture: Any = None  # the Image Texture node
-        self.plain, alpha = material.diffuse_color[:3], material.diffuse_color[3]
+        self.plain: Any = material.diffuse_color[:3]
+        alpha: float = material.diffuse_color[3]
         has_nodes = material.node_tree and (bpy.app.version >= (5, 0, 0) or material.use_nodes)
         output = material.node_tree.get_output_node("EEVEE") if has_nodes else None
         self.color, self.alpha = self._shader(output.inputs["Surface"], 0) if output else (self.plain, alpha)

@@ -35,7 +35,7 @@ def modifier_copies(context: Context, obj: Object) -> Copies:
     if obj.type != "MESH" or has(obj.data, "sculpt", "build") == "POINTS":
         return Copies(_ONE, [])
     points = meshes.read_array(obj.data.vertices, "co", 3)  # attributes have no data in Edit Mode
-    if any(modifier.type == "NODES" for modifier in active):
+    if any(modifier.type == "NODES" for modifier in active) and not obj.data.is_editmode:
         shown = obj.evaluated_get(context.evaluated_depsgraph_get()).data
         if (matrices := fitted_transforms(points, meshes.read_positions(shown))) is not None:
             return Copies(matrices, active)

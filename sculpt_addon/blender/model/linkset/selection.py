@@ -12,14 +12,22 @@ from ..types import Object
 
 
 def with_parts(objects: Iterable[Any], context: Context) -> list[Any]:
-    """`objects`, and everything in the scene below those that are Empties."""
-    children = defaultdict(list)
+    """`objects`, and everything in the scene below those that are Empties.
+
+    A prim brings the hidden prims below it, since nobody can select those.
+    """
+    children: dict[Any, list[Any]] = defaultdict(list)
     for obj in context.scene.objects:
         children[obj.parent].append(obj)
     found = dict.fromkeys(objects)
     waiting = [obj for obj in found if obj.type == "EMPTY"]
     while waiting:
         below = children.pop(waiting.pop(), [])
+        found |= dict.fromkeys(below)
+        waiting += below
+    waiting = [obj for obj in found if obj in children and is_part(obj)]
+    while waiting:
+        below = [obj for obj in children.pop(waiting.pop(), []) if is_part(obj) and not obj.visible_get()]
         found |= dict.fromkeys(below)
         waiting += below
     return list(found)

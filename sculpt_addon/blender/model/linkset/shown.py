@@ -97,7 +97,8 @@ class PartReader:
             return part, shown
         axis = int(np.argmin(np.sign(obj.scale)))  # the user's own, so that the prim is turned as they see it
         if not is_plant and (mirror := mirror_of(part.volume, axis)):
-            faces = self._placed(self._mirrored(part.volume, axis, faces, shown.size), obj)
+            size = shown.size if _has_planar(faces) else (1, 1, 1)  # so that more prims share the work
+            faces = self._placed(self._mirrored(part.volume, axis, faces, size), obj)
             return part._replace(volume=mirror.volume, faces=faces), shown.holding(
                 transform(mirror.reflection)
             )

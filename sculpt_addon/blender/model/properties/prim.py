@@ -62,7 +62,7 @@ def _set_size(prim: Prim, size: tuple[float, float, float]) -> None:
     if len(users) == 1 or bpy.context.object in users:
         set_world_size(users[0], size)
     else:
-        refuse(prim.id_data, "each linked duplicate has a size of its own. Set the object's prim_size")
+        refuse(prim.id_data, "each linked duplicate has a size of its own. Set the object's scale")
 
 
 class PrimGroup(bpy.types.PropertyGroup, mixin({name: _view(name) for name in Tab._fields})):  # type: ignore[misc]
