@@ -34,6 +34,9 @@ def use_command(command: list[str | Path], folder: Path) -> None:
     run_step([*command, "bake", folder / "model.glb", "-o", folder / "map.png"])
     if not (folder / "map.png").read_bytes().startswith(b"\x89PNG"):
         raise SetupError("no map was written")
+    run_step([*command, "sculpt", MAPS / "*.png", "-o", folder / "models", "--jobs", "2"])
+    if len(list(folder.glob("models/*.glb"))) != len(list(MAPS.glob("*.png"))):
+        raise SetupError("two jobs did not convert every map")
     missing = subprocess.run(
         [*command, "sculpt", "none.png", "-o", "x.glb"], capture_output=True, check=False
     )

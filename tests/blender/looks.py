@@ -8,9 +8,10 @@ from mathutils import kdtree
 
 from sculpt_addon.blender.core import meshes
 from sculpt_addon.blender.model.kinds import is_part
+from sculpt_addon.blender.model.linkset import originals
 from sculpt_addon.blender.model.linkset.collect import collect_build
 from sculpt_addon.formats.linkset.model import Summary
-from sculpt_addon.formats.linkset.writers import write_region_archive
+from sculpt_addon.formats.linkset.writers import write_build
 
 
 def paint_of(material):
@@ -46,7 +47,8 @@ def exported(objects=None):
 def assert_comes_back(before, folder, objects=None, slack=2e-4):
     """Export, and import into an empty scene. Returns the build."""
     build = exported(objects)
-    write_region_archive(replace(build, summary=Summary()), folder / "trip.oar", lambda share: None)
+    originals.add_to(build, [], is_scene=True)
+    write_build(replace(build, summary=Summary()), folder / "trip.oar")
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     bpy.ops.import_scene.linkset(filepath=str(folder / "trip.oar"), land=False)
     after = look()

@@ -66,11 +66,15 @@ def _rough_world(obj: Object) -> Matrix:
     return _rough_world(obj.parent) @ obj.matrix_parent_inverse @ obj.matrix_basis
 
 
-def set_world_size(obj: Object, size: Sequence[float]) -> None:
-    """A mirrored object stays so."""
-    obj.scale = [side or 1 for side in obj.scale[:]]
+def scale_for(obj: Object, size: Sequence[float]) -> tuple[float, ...]:
+    """The scale that gives the object this size in the world. A mirrored object stays so."""
     sides = zip(obj.scale[:], size, world_size(obj), strict=True)
-    obj.scale = [side / now * wanted if now else side for side, wanted, now in sides]
+    return tuple(side / now * wanted if now else wanted for side, wanted, now in sides)
+
+
+def set_world_size(obj: Object, size: Sequence[float]) -> None:
+    obj.scale = [side or 1 for side in obj.scale[:]]
+    obj.scale = scale_for(obj, size)
 
 
 @contextmanager

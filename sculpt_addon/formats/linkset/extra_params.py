@@ -15,7 +15,7 @@ _SCULPT_BLOCK = struct.Struct("<16sB")
 
 def read_extra_params(data: bytes) -> tuple[Sculpt | None, Flexi | None]:
     try:
-        blocks = _blocks(data)
+        blocks = unpack_blocks(data)
         sculpt = blocks.get(_SCULPT) or blocks.get(_MESH)
         return _sculpt(sculpt) if sculpt else None, _flexi(blocks[_FLEXI]) if _FLEXI in blocks else None
     except struct.error as error:
@@ -24,7 +24,7 @@ def read_extra_params(data: bytes) -> tuple[Sculpt | None, Flexi | None]:
 
 def write_extra_params(sculpt: Sculpt | None, flexi: Flexi | None, original: bytes = b"") -> bytes:
     blocks = {
-        kind: block for kind, block in _blocks(original).items() if kind not in (_FLEXI, _SCULPT, _MESH)
+        kind: block for kind, block in unpack_blocks(original).items() if kind not in (_FLEXI, _SCULPT, _MESH)
     }
     if flexi:
         blocks[_FLEXI] = _flexi_block(flexi)
@@ -38,7 +38,7 @@ def pack_blocks(blocks: dict[int, bytes]) -> bytes:
     return bytes([len(blocks)]) + b"".join(packed)
 
 
-def _blocks(data: bytes) -> dict[int, bytes]:
+def unpack_blocks(data: bytes) -> dict[int, bytes]:
     blocks, at = {}, 1
     for _ in range(data[0] if data else 0):
         kind, length = _HEADER.unpack_from(data, at)

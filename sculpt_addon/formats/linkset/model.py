@@ -108,6 +108,7 @@ class Part(NamedTuple):
     physical: bool = False
     physics_shape: str = "PRIM"
     origin: Origin | None = None
+    sides: tuple[str, ...] = ()  # of a mirror image: the role that each face had before
 
 
 class Linkset(NamedTuple):

@@ -8,8 +8,9 @@ from uuid import UUID, uuid4
 from xml.etree.ElementTree import Element, SubElement
 
 from ...geometry.prim.face_settings import FaceSettings
+from ...geometry.prim.roles import face_roles
 from ...geometry.prim.volume import Volume
-from . import permissions
+from . import face_fields, permissions
 from .documents import new_element, set_fields
 from .extra_params import read_extra_params, write_extra_params
 from .model import NO_ID, ORIGIN, PHYSICS_SHAPES, Extras, Flexi, Linkset, Part, Sculpt
@@ -52,7 +53,7 @@ def part_fields(part: Part) -> Fields:
 
 def is_same(old: Part, new: Part) -> bool:
     """As it would be stored."""
-    has_same_flags = (old.phantom, old.physical) == (new.phantom, new.physical)
+    has_same_flags = (old.phantom, old.physical, old.sides) == (new.phantom, new.physical, new.sides)
     return old == new or (has_same_flags and part_fields(old) == part_fields(new))
 
 
@@ -65,6 +66,10 @@ def patch_part(element: Element, old: Part, new: Part) -> None:
     if "Scale" in changes and element.find("Shape/Scale") is not None:
         shape["Scale"] = changes["Scale"]
     set_fields(element, changes | {"Shape": shape})
+    if not (old.sculpt or new.sculpt) and (new.sides or new.volume != old.volume):
+        had = face_roles(old.volume)
+        if (sides := new.sides or face_roles(new.volume)) != had:
+            face_fields.renumber(element, [had.index(side) if side in had else None for side in sides])
     set_flags(element, new.phantom or bool(new.flexi and not old.flexi), new.physical)
 
 

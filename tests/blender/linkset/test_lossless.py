@@ -4,9 +4,10 @@ import shutil
 import struct
 import tarfile
 import zlib
-from base64 import b64decode
+from base64 import b64decode, b64encode
 from pathlib import Path
 from uuid import UUID
+from xml.sax.saxutils import escape
 
 import bpy
 import llsd
@@ -20,7 +21,20 @@ from sculpt_addon.blender.model.kinds import is_part
 from sculpt_addon.blender.model.linkset.originals import details_of
 from tests import lossless
 from tests.blender.linkset.test_export import ASSETS, select
-from tests.linkset_files import CONTROL, MAP, MESH, TEXTURE, group, members_of, part, sculpt_block, tar
+from tests.linkset_files import (
+    CONTROL,
+    MAP,
+    MESH,
+    TEXTURE,
+    entry,
+    group,
+    members_of,
+    part,
+    sculpt_block,
+    stored_faces,
+    stored_groups,
+    tar,
+)
 from tests.lossless import changed_files, changes, prims
 
 CASES = Path(__file__).parents[2] / "data/cases"
@@ -467,3 +481,42 @@ def test_the_command_lines_blend_file_keeps_everything(bring, save, tmp_path):
     save_model(tmp_path / "model.blend")
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "model.blend"))
     assert not changed_files(before, save())
+
+
+@pytest.mark.parametrize("edit", ["hollow", "mirror"])
+def test_pbr_materials_media_and_animation_stay_on_their_side(bring, save, edit):
+    red, media = b"\0\xff\xff\0", "<map><key>a</key><array></array></map>"
+    pbr = b"\1\x80\0\x12\0\0\0\1%c" + UUID(NOTE).bytes
+    face = 5 if edit == "hollow" else 2
+    box = part(
+        TextureEntry=entry(exceptions=bytes([1 << face]) + red),
+        ExtraParams=b64encode(pbr.replace(b"%c", bytes([face]))).decode(),
+        MatOvrd=b64encode(b"\1%c\2\0{}" % face).decode(),
+        Media=escape(f"<llsd><array>{'<undef />' * face}{media}</array></llsd>"),
+    ).replace(
+        "<Name>", f"<TextureAnimation>{b64encode(bytes([1, face, 1, 1])).decode()}</TextureAnimation><Name>"
+    )
+    bring(group(box).encode(), "in.xml")
+    obj = bpy.data.objects["Box"]
+    setattr(*((obj.data.prim, "hollow", 0.5) if edit == "hollow" else (obj.scale, "x", -1)))
+    ((element,),) = stored_groups(save("out.xml"))
+    now = [stored[1] for stored in stored_faces(element)].index(red)
+    assert now != face
+    assert b64decode(element.findtext("Shape/ExtraParams")) == pbr.replace(b"%c", bytes([now]))
+    assert (
+        b64decode(element.findtext("Shape/MatOvrd"))[1]
+        == b64decode(element.findtext("TextureAnimation"))[1]
+        == now
+    )
+    assert [entry.tag for entry in lossless.tree(element.findtext("Shape/Media").encode())[0]].index(
+        "map"
+    ) == now
+
+
+def test_edited_land_goes_out_in_metres_whatever_the_scenes_units(bring, save):
+    bpy.context.scene.unit_settings.scale_length = 0.01
+    bpy.context.scene.cursor.location = 500, 0, 70
+    before = bring(REGION)
+    assert not changed_files(before, save())
+    bpy.data.objects["Isle terrain"].data.vertices[0].co.z = 30
+    assert struct.unpack_from("<2f", members_of(save())["terrains/Isle.r32"]) == pytest.approx((30, 21))

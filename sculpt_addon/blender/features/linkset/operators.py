@@ -53,9 +53,7 @@ def import_build(
             for original in build.originals.values() if objects else ():
                 if not options.contents:
                     drop_contents(original)
-                original.cursor = (context.scene.cursor.location * context.scene.unit_settings.scale_length)[
-                    :
-                ]
+                original.cursor = (context.scene.cursor.location * scene.metres_per_unit())[:]
                 originals.keep(original, objects)
     report.figures |= {
         "objects": len(build.linksets),

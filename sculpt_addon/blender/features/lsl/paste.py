@@ -10,6 +10,7 @@ from ....formats.lsl.constants import UUID
 from ....formats.lsl.reader import Pasted, SculptType
 from ....geometry.prim.face_settings import ALL_SIDES
 from ....geometry.prim.volume import Volume
+from ...core.frames import scale_for
 from ...model import edits
 from ...model.faces.settings import change_face
 from ...model.faces.store import faces_of
@@ -31,7 +32,7 @@ def apply(obj: Object, pasted: Pasted) -> list[str]:
     """Change a prim or a sculpt, or raise an error and change nothing. Returns notes for the user."""
     notes, shape, part = list(pasted.notes), pasted.shape, read_part(obj)
     if pasted.size:
-        part = part._replace(size=tuple(max(side, 0.001) for side in pasted.size))
+        part = part._replace(size=scale_for(obj, [max(side, 0.001) for side in pasted.size]))
     if not (isinstance(shape, Volume) and is_prim(obj.data)):
         part = part._replace(faces=part.faces[:1] * 9)  # a sculpt has no other face
     if isinstance(shape, Volume):

@@ -23,9 +23,10 @@ from ....geometry.sculpt.rounding import Baked
 from ....geometry.sculpt.sculpt_map import MAX_LOSSLESS_PIXELS, SculptMap
 from ....report import Report
 from ...core import images
-from ...core.frames import own_axes
+from ...core.frames import own_axes, world_matrix
 from ...core.operators import absolute_path
 from ...core.properties import Options
+from ...core.scene import metres_per_unit
 from ...model.controls.sculpt import parse_map_size
 from ...model.faces.materials import Palette
 from ...model.faces.textures import open_texture, plain_file
@@ -113,7 +114,8 @@ def export_maps(
 def _placed(context: Context, obj: bpy.types.Object, sculpt: SculptMap) -> SculptMap:
     """With the box's place measured from the 3D cursor, so that importing the map puts it back."""
     turn = Matrix(own_axes(obj)[0].tolist())
-    center = obj.matrix_world.translation + turn @ Vector(sculpt.center) - context.scene.cursor.location
+    place = Vector(world_matrix(obj)[:3, 3].tolist()) - context.scene.cursor.location
+    center = place * metres_per_unit() + turn @ Vector(sculpt.center)
     return replace(sculpt, center=center[:], rotation=turn.to_euler()[:])
 
 

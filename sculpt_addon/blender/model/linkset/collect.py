@@ -69,8 +69,8 @@ def collect_build(
             groups = [_Group(groups[0].head, [member for group in groups for member in group.members])]
         if groups:
             build.linksets += _linksets(groups, *_read(PartReader(context, build), groups, show))
-    if terrains:
-        add_regions(context, build, terrains)
+        if terrains:
+            add_regions(context, build, terrains)
     return build
 
 

@@ -15,6 +15,8 @@ from ....formats.linkset.region_xml import LARGEST_SIDE
 from ....geometry.prim.face_settings import FaceSettings
 from ....geometry.surface import Surface
 from ...core import images, meshes
+from ...core.frames import world_matrix
+from ...core.scene import metres_per_unit
 from ..faces.materials import Palette
 from ..kinds import is_water
 from ..part import names
@@ -84,7 +86,7 @@ def _water(name: str, size: tuple[int, int], palette: Palette) -> Object:
 
 def add_regions(context: Context, build: Build, terrains: list[Object]) -> None:
     """Give `build` a region for each terrain, and their south-west corner as its origin."""
-    matrices = [_in_metres(context, terrain) for terrain in terrains]
+    matrices = [_in_metres(terrain) for terrain in terrains]
     origin = np.min([matrix[:3, 3] for matrix in matrices], axis=0)
     build.origin = tuple(origin.tolist())
     for terrain, matrix in zip(terrains, matrices, strict=True):
@@ -100,8 +102,8 @@ def add_regions(context: Context, build: Build, terrains: list[Object]) -> None:
         build.assets = held_assets(terrain, is_mesh=False) | build.assets
 
 
-def _in_metres(context: Context, obj: Object) -> np.ndarray:
-    return np.array(obj.matrix_world, float)[:3] * context.scene.unit_settings.scale_length
+def _in_metres(obj: Object) -> np.ndarray:
+    return world_matrix(obj)[:3] * metres_per_unit()
 
 
 def _sides(terrain: Object, matrix: np.ndarray) -> np.ndarray:
@@ -124,7 +126,7 @@ def _region(context: Context, terrain: Object, matrix: np.ndarray, origin: np.nd
         corner=(int(corner[0]), int(corner[1])),
         size=size,
         terrain=data,
-        water_height=float(_in_metres(context, waters[0])[2, 3] - origin[2]) if waters else None,
+        water_height=float(_in_metres(waters[0])[2, 3] - origin[2]) if waters else None,
         ground=source.ground,
         origin=origin_of(terrain),
         is_as_imported=np.allclose(matrix[:, :3], np.eye(3), 0, 1e-6)

@@ -15,6 +15,7 @@ from ....geometry.frames import Frames, fitted_transforms, transform
 from ....geometry.prim.face_settings import FaceSettings
 from ....geometry.prim.mirror import FLIP_X, mirror_of, mirrored_faces
 from ....geometry.prim.refit import Corners, Faces, Refit, corner_order, flipped_across, refitted, resized
+from ....geometry.prim.roles import face_roles
 from ....geometry.prim.sweep import prim_surface
 from ....geometry.prim.volume import Volume
 from ....geometry.sculpt.rounding import Baked
@@ -99,7 +100,8 @@ class PartReader:
         if not is_plant and (mirror := mirror_of(part.volume, axis)):
             size = shown.size if _has_planar(faces) else (1, 1, 1)  # so that more prims share the work
             faces = self._placed(self._mirrored(part.volume, axis, faces, size), obj)
-            return part._replace(volume=mirror.volume, faces=faces), shown.holding(
+            sides = tuple(face_roles(part.volume)[number] for number in mirror.numbers)
+            return part._replace(volume=mirror.volume, faces=faces, sides=sides), shown.holding(
                 transform(mirror.reflection)
             )
         self._note("Mirrored prims that no prim can match, written unmirrored", obj)

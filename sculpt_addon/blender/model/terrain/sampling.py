@@ -12,6 +12,8 @@ from ....formats.terrain.region import REGION_SIDE
 from ....geometry.terrain import raster
 from ....geometry.terrain.voids import fill_voids
 from ...core import meshes
+from ...core.frames import world_matrix
+from ...core.scene import metres_per_unit
 from ..kinds import is_terrain
 from ..types import HeightField, Object
 from .objects import SOURCE_HEIGHTS
@@ -43,7 +45,7 @@ def sample_heights(
     z_scale = plan_scale = 1.0
     if record and record.source in unscaled:
         z_scale, plan_scale = record.z_scale, record.width / (record.columns - 1)
-    matrix = np.array(obj.matrix_world) * context.scene.unit_settings.scale_length
+    matrix = world_matrix(obj) * metres_per_unit()
     with meshes.evaluated_mesh(context, obj) as mesh:
         if not mesh.polygons:
             raise ShapeError("it has no faces. Select the terrain's mesh")
