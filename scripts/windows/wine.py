@@ -100,7 +100,8 @@ def _box64_root() -> Path:
 
 def _extract_wine(root: Path) -> None:
     """Extracting works on any machine because it runs no install scripts, so their work is done here."""
-    debian.bootstrap(debian.STABLE, root, "--variant=extract", "--arch=amd64", "--include=wine,wine64")
+    packages = "wine,wine64,libc-bin"  # the last has the locale, without which file names must be ASCII
+    debian.bootstrap(debian.STABLE, root, "--variant=extract", "--arch=amd64", f"--include={packages}")
     for name in ("lib", "lib64"):
         if not (root / name).exists():
             (root / name).symlink_to(f"usr/{name}")

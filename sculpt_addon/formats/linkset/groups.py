@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element
 from ...errors import FileError
 from ...geometry.prim.face_settings import FaceSettings
 from . import kept, part_xml, permissions
-from .documents import id_in, parse_document, set_fields
+from .documents import document_bytes, id_in, parse_document, set_fields
 from .model import NO_ID, Build, Document, Linkset, Origin, Original, Part, Vector
 from .object_xml import ObjectReader, groups_in
 
@@ -48,6 +48,7 @@ class Groups:
         self._id_owners: dict[str, str] = {}
         self.exact_document = lru_cache(maxsize=16)(self._exact_document)
         self._exact_groups = lru_cache(maxsize=16)(lambda *at: groups_in(self.exact_document(*at)))
+        self._exact_parts = lru_cache(maxsize=16)(lambda at: [*self._source(at).iter("SceneObjectPart")])
         self.all = [*map(self._group, build.linksets)]
 
     def original(self, origin: Origin) -> Original:
@@ -96,6 +97,14 @@ class Groups:
 
     def is_unchanged(self, group: Group, position: Vector) -> bool:
         return bool(group.imported and not group.is_edited and position == group.imported.linkset.position)
+
+    def text(self, group: Group, position: Vector, for_inventory: bool = False) -> bytes:
+        """Of its element. Most are untouched and alone in their files, which is many times quicker."""
+        if group.home and self.is_unchanged(group, position) and not self.document(group.home).rights:
+            data = kept.read(self.original(group.home), self.document(group.home).name)
+            if part_xml.is_bare_xml2(data, len(group.linkset.parts)):
+                return part_xml.wrapped_for_inventory(data) if for_inventory else data
+        return document_bytes(self.element(group, position, for_inventory))
 
     def element(self, group: Group, position: Vector, for_inventory: bool = False) -> Element:
         parts = part_xml.placed_parts(group.linkset)
@@ -182,7 +191,7 @@ class Groups:
     def _part_element(self, part: Part) -> Element:
         if part.origin is None:
             return part_xml.new_part(part)
-        element = deepcopy([*self._source(part.origin).iter("SceneObjectPart")][part.origin.part])
+        element = deepcopy(self._exact_parts(Origin(*part.origin[:3]))[part.origin.part])
         part_xml.patch_part(element, self._old(part), part)
         if part.origin.is_copy:
             own = [

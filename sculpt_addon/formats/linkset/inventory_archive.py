@@ -9,6 +9,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
+from hashlib import sha256
 from uuid import NAMESPACE_OID, uuid4, uuid5
 from xml.etree.ElementTree import Element
 
@@ -78,17 +79,16 @@ class _Archive:
         for original in (each for each in self.build.originals.values() if each.kind == ".iar"):
             shown = {kept.asset_id(document.name) for document in original.documents}
             for name in filter(is_item, original.files):
-                for key in kept.named_ids(data := kept.read(original, name), shown):
+                for key in kept.text_ids(data := kept.read(original, name)) & shown:
                     items[original.key, key].append((name, data))
                     self.object_items.add(name)
         return items
 
     def _add_new(self, group: Group) -> None:
         origin = self.groups.shift(group) if group.home else ORIGIN
-        element = self.groups.element(group, self.groups.position(group, origin), for_inventory=True)
-        key = _id_of(data := document_bytes(element))
+        key = _id_of(data := self.groups.text(group, self.groups.position(group, origin), for_inventory=True))
         self.objects[key], self.new_ids[key] = data, key
-        self.items.update([_new_item(group, key, element, ())])
+        self.items.update([_new_item(group, key, parse_document(data), ())])
 
     def _add_imported(self, origin: Origin, members: list[Group]) -> None:
         groups, document = self.groups, self.groups.document(origin)
@@ -137,7 +137,9 @@ class _Archive:
 
     def _renew_holders(self) -> None:
         """From the inside out, so that each id stands for exactly one content."""
-        holds = {key: kept.named_ids(data, self.objects) - {key} for key, data in self.objects.items()}
+        holds = {
+            key: (kept.text_ids(data) & self.objects.keys()) - {key} for key, data in self.objects.items()
+        }
         try:
             order = list(TopologicalSorter(holds).static_order())
         except CycleError:
@@ -146,13 +148,13 @@ class _Archive:
             self.new_ids[key] = _id_of(self._renewed(self.objects[key]))
 
     def _renewed(self, data: bytes) -> bytes:
-        for key in kept.named_ids(data, self.new_ids):
+        for key in kept.text_ids(data) & self.new_ids.keys():
             data = re.sub(key.encode(), self.new_ids[key].encode(), data, flags=re.IGNORECASE)
         return data
 
 
 def _id_of(data: bytes) -> str:
-    return str(uuid5(NAMESPACE_OID, data.hex()))
+    return str(uuid5(NAMESPACE_OID, sha256(data).hexdigest()))
 
 
 def _renamed(item: bytes, members: list[Group]) -> bytes:

@@ -5,6 +5,7 @@ import re
 import zlib
 from collections.abc import Callable, Container, Iterable, Mapping
 from contextlib import suppress
+from functools import lru_cache
 
 from .model import Original
 
@@ -49,23 +50,27 @@ def asset_names(original: Original) -> dict[str, str]:
 
 def named_ids(data: bytes, known: Container[str]) -> set[str]:
     """The `known` ids that the file names, in its text or in packed fields. Any format will do."""
-    found = _text_ids(data)
-    packed = [data] if b"\0" in data[:-1] and len(data) < _MOST_SEARCHED else []
-    for text in set(_BASE64.findall(data)):
-        with suppress(binascii.Error):
-            packed.append(binascii.a2b_base64(text)[:_MOST_SEARCHED])
-    for block in packed:
-        found |= _text_ids(block)
-        digits = block.hex()
-        found.update(
-            f"{digits[at : at + 8]}-{digits[at + 8 : at + 12]}-{digits[at + 12 : at + 16]}-"
-            f"{digits[at + 16 : at + 20]}-{digits[at + 20 : at + 32]}"
-            for at in range(0, len(digits) - 31, 2)
-        )
+    found = text_ids(data).union(*map(_base64_ids, set(_BASE64.findall(data))))
+    if len(data) < _MOST_SEARCHED and b"\0" in data[:-1]:
+        found |= _packed_ids(data)
     return {key for key in found if key in known}
 
 
-def _text_ids(data: bytes) -> set[str]:
+@lru_cache(maxsize=256)
+def _base64_ids(text: bytes) -> set[str]:
+    with suppress(binascii.Error):
+        return _packed_ids(binascii.a2b_base64(text)[:_MOST_SEARCHED])
+    return set()
+
+
+def _packed_ids(data: bytes) -> set[str]:
+    """Every 16 bytes might be one."""
+    digits = data.hex()
+    runs = {digits[at : at + 32] for at in range(0, len(digits) - 31, 2)}
+    return text_ids(data) | {f"{run[:8]}-{run[8:12]}-{run[12:16]}-{run[16:20]}-{run[20:]}" for run in runs}
+
+
+def text_ids(data: bytes) -> set[str]:
     spans = {data[found.start() - 8 : found.end() + 12] for found in _TEXT_ID.finditer(data)}
     return {span.decode("latin-1").lower() for span in spans}
 

@@ -19,8 +19,8 @@ from .packed_volume import pack_volume
 from .texture_entry import write_faces
 
 Fields = dict[str, Any]
-# What a simulator writes twice over, and would prefer to the field that we change.
-_ECHOES = {"ProfileCurve": ("ProfileShape", "HollowShape"), "SculptTexture": ("SculptData",)}
+_PROFILES = ("Circle", "Square", "IsometricTriangle", "EquilateralTriangle", "RightTriangle", "HalfCircle")
+_HOLES = ("Same", "Circle", "Square", "Triangle")
 
 
 def placed_parts(linkset: Linkset) -> list[Part]:
@@ -62,15 +62,29 @@ def patch_part(element: Element, old: Part, new: Part) -> None:
     before, after = part_fields(old), part_fields(new)
     changes = {name: value for name, value in after.items() if value != before[name]}
     shape = {name: value for name, value in after["Shape"].items() if value != before["Shape"].get(name)}
-    shape |= {echo: None for name in shape for echo in _ECHOES.get(name, ())}
-    if "Scale" in changes and element.find("Shape/Scale") is not None:
-        shape["Scale"] = changes["Scale"]
+    shape |= {
+        name: value
+        for name, value in _echoes(changes | shape).items()
+        if element.find(f"Shape/{name}") is not None
+    }
     set_fields(element, changes | {"Shape": shape})
     if not (old.sculpt or new.sculpt) and (new.sides or new.volume != old.volume):
         had = face_roles(old.volume)
         if (sides := new.sides or face_roles(new.volume)) != had:
             face_fields.renumber(element, [had.index(side) if side in had else None for side in sides])
     set_flags(element, new.phantom or bool(new.flexi and not old.flexi), new.physical)
+
+
+def _echoes(changes: Fields) -> Fields:
+    """Fields of Shape that repeat those which changed, and that a simulator would prefer to them."""
+    echoes = {"Scale": changes["Scale"]} if "Scale" in changes else {}
+    if "ProfileCurve" in changes:
+        hole, profile = divmod(changes["ProfileCurve"], 16)
+        echoes |= {
+            "ProfileShape": dict(enumerate(_PROFILES)).get(profile),
+            "HollowShape": dict(enumerate(_HOLES)).get(hole),
+        }
+    return echoes | ({"SculptData": None} if "SculptTexture" in changes else {})
 
 
 def set_flags(element: Element, phantom: bool, physical: bool) -> None:
@@ -105,6 +119,27 @@ def group_element(
         (SubElement(children, "Part") if for_inventory else children).append(part)
     group.extend(others)
     return group
+
+
+def is_bare_xml2(data: bytes, parts: int) -> bool:
+    """Whether the document is one object of this many prims, written as a simulator writes a region's."""
+    is_bare = data.startswith(b"<SceneObjectGroup><SceneObjectPart") and data.endswith(b"</SceneObjectGroup>")
+    return (
+        is_bare
+        and data.count(b"<SceneObjectPart") == data.count(b"</SceneObjectPart>") == parts
+        and b"<Part>" not in data
+    )
+
+
+def wrapped_for_inventory(data: bytes) -> bytes:
+    """Of a document that `is_bare_xml2`."""
+    for tag, wrapped in (
+        (b"<SceneObjectPart", b"<%s><SceneObjectPart"),
+        (b"</SceneObjectPart>", b"</SceneObjectPart></%s>"),
+    ):
+        before, first, *rest = data.split(tag)
+        data = (wrapped % b"Part").join([before + wrapped % b"RootPart" + first, *rest])
+    return data
 
 
 def new_parts(linkset: Linkset) -> list[Element]:

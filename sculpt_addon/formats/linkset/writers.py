@@ -6,15 +6,15 @@ import time
 from base64 import b64encode
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from xml.etree.ElementTree import Element
 
 from ...errors import FileError
 from ..writing import replacing, write_file
+from . import kept
 from .assets import Assets, File
 from .documents import document_bytes, set_fields
 from .groups import Group, Groups
 from .inventory_archive import inventory_files
-from .model import ORIGIN, Build
+from .model import ORIGIN, Build, Vector
 from .region_archive import region_files
 
 _ARCHIVES = {".oar": region_files, ".iar": inventory_files}
@@ -81,15 +81,43 @@ def _object_xml(build: Build, groups: Groups, assets: Assets, as_scene: bool) ->
                 "New textures, which XML cannot hold; write an .oar to take them along", asset.name
             )
     origin = groups.origin_of_unmoved(".xml") or ORIGIN
-    texts = [document_bytes(_with_shapes(groups, group, origin, assets)) for group in groups.all]
+    if scene := _untouched_scene(groups, origin):
+        return scene
+    texts = [_with_shapes(groups, group, origin, assets) for group in groups.all]
     return texts[0] if len(texts) == 1 and not as_scene else b"\n".join([b"<scene>", *texts, b"</scene>"])
 
 
-def _with_shapes(groups: Groups, group: Group, origin: tuple[float, ...], assets: Assets) -> Element:
+def _untouched_scene(groups: Groups, origin: Vector) -> bytes:
+    """The imported file, if the build is all of its several objects as they were."""
+    home = groups.all[0].home if len(groups.all) > 1 else None
+    if (
+        not home
+        or groups.original(home).kind != ".xml"
+        or len(groups.document(home).places) != len(groups.all)
+    ):
+        return b""
+    for group in groups.all:
+        if not (
+            group.home
+            and group.home.key == home.key
+            and groups.is_unchanged(group, groups.position(group, origin))
+        ):
+            return b""
+    data = kept.read(groups.original(home), groups.document(home).name)
+    return data if data.startswith(b"<scene>") else b""
+
+
+def _with_shapes(groups: Groups, group: Group, origin: Vector, assets: Assets) -> bytes:
     """Sculpt maps and meshes go inline, for the programs that read them there."""
-    element = groups.element(group, groups.position(group, origin))
-    for part, shape in zip(group.linkset.parts, element.iterfind(".//SceneObjectPart/Shape"), strict=True):
+    position, inline = groups.position(group, origin), {}
+    for index, part in enumerate(group.linkset.parts):
         is_from_xml = part.origin and groups.original(part.origin).kind == ".xml"
-        if part.sculpt and part.sculpt.asset in assets and not (is_from_xml or shape.findtext("SculptData")):
-            set_fields(shape, {"SculptData": b64encode(assets.data(part.sculpt.asset)).decode()})
-    return element
+        if part.sculpt and part.sculpt.asset in assets and not is_from_xml:
+            inline[index] = b64encode(assets.data(part.sculpt.asset)).decode()
+    if not inline:
+        return groups.text(group, position)
+    element = groups.element(group, position)
+    shapes = element.findall(".//SceneObjectPart/Shape")
+    for index, text in inline.items():
+        set_fields(shapes[index], {"SculptData": text})
+    return document_bytes(element)

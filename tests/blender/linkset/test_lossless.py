@@ -137,7 +137,7 @@ EDITS = {
     "physics": (lambda wall: setattr(wall.linkset, "physics_shape", "NONE"), {"PhysicsShapeType"}),
     "shape": (
         lambda wall: setattr(wall.data.prim, "shape", "CYLINDER"),
-        {"Shape/ProfileCurve", "Shape/ProfileShape", "Shape/HollowShape"},
+        {"Shape/ProfileCurve", "Shape/ProfileShape"},
     ),
 }
 
@@ -520,3 +520,20 @@ def test_edited_land_goes_out_in_metres_whatever_the_scenes_units(bring, save):
     assert not changed_files(before, save())
     bpy.data.objects["Isle terrain"].data.vertices[0].co.z = 30
     assert struct.unpack_from("<2f", members_of(save())["terrains/Isle.r32"]) == pytest.approx((30, 21))
+
+
+@pytest.mark.parametrize("name", ["out.iar", "out.xml"])
+def test_a_regions_objects_keep_their_fields_in_the_other_formats(bring, save, name):
+    before = bring(REGION)
+    after = save(name)
+    assert set().union(*changes(before, after).values()) == (
+        {"Shape/SculptData"} if name == "out.xml" else set()
+    )
+    for data in lossless.documents(after).values() if name == "out.iar" else ():
+        root = lossless.tree(data)
+        assert len(root.findall("RootPart/*") + root.findall("OtherParts/Part/*")) == data.count(b"<Shape>")
+
+
+def test_an_untouched_scene_of_xml_comes_back_byte_for_byte(bring, save):
+    before = bring(f"<scene>\r\n{HOUSE}{ROCK}</scene>".encode(), "in.xml")
+    assert save("out.xml").read_bytes() == before.read_bytes()
