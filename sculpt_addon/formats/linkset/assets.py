@@ -36,7 +36,7 @@ class Assets:
             try:
                 yield name, kept.read(original, name)
             except FileError:
-                self.build.summary.add("Imported pictures that were painted over or removed, left out", name)
+                self.build.summary.add("Imported pictures that were replaced or removed, left out", name)
 
     def needed_files(self, users: Iterable[bytes], written: Iterable[str]) -> Iterator[File]:
         """What the files `users` need, less the assets that are among the names `written`."""

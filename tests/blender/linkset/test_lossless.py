@@ -460,9 +460,14 @@ def test_without_its_imported_file_a_prim_gains_no_rights(bring, save):
         save()
 
 
-def test_a_painted_texture_leaves_the_imported_one_whole(bring, save):
+@pytest.mark.parametrize("is_saved", [False, True])
+def test_a_painted_texture_leaves_the_imported_one_whole(bring, save, is_saved):
     before = bring(REGION)
     bpy.data.images[TEXTURE].pixels[:4] = (1, 0, 0, 1)
+    if is_saved:
+        bpy.data.images[TEXTURE].update_tag()  # as a brush does
+        bpy.context.view_layer.update()
+        bpy.data.images[TEXTURE].pack()
     after = save()
     assert changes(before, after)["Wall"] == {"Shape/TextureEntry"}
     assert len([name for name in changed_files(before, after) if name.startswith("assets/")]) == 1

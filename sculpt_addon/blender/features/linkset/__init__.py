@@ -1,8 +1,13 @@
 """Whole builds and regions, in from their files and back out to OpenSimulator."""
 
+from typing import Any
+
 from bpy.app.handlers import persistent
+from bpy.types import Depsgraph, Scene
 
 from ...core.feature import Feature
+from ...model.kinds import has
+from ...model.types import Image
 from . import operators, panel
 
 
@@ -11,6 +16,16 @@ def before_saving(*_: object) -> None:
     from ...model.linkset.originals import mark_copies
 
     mark_copies()
+
+
+@persistent
+def after_painting(scene: Scene, depsgraph: Depsgraph) -> None:
+    for update in depsgraph.updates if depsgraph.id_type_updated("IMAGE") else ():
+        image: Any = update.id.original
+        if isinstance(image, Image) and image.is_dirty and has(image, "linkset", "asset_id"):
+            from ...model.linkset.originals import set_aside
+
+            set_aside(image)
 
 
 FEATURE = Feature(
@@ -23,5 +38,5 @@ FEATURE = Feature(
         panel.VIEW3D_PT_linkset,
         panel.VIEW3D_PT_linkset_contents,
     ),
-    handlers=(("save_pre", before_saving),),
+    handlers=(("save_pre", before_saving), ("depsgraph_update_post", after_painting)),
 )

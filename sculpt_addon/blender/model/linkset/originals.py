@@ -65,6 +65,20 @@ def _holder(name: str, data: bytes) -> Any:
     return image
 
 
+def set_aside(painted: Image) -> None:
+    """Saving a picture that was painted on replaces its packed file, so the imported one moves out first."""
+    firsts = [image for image in list[Any](bpy.data.images) if has(image, "linkset", "original_key")]
+    holders = [each for first in firsts for each in first.linkset.holders if each.image == painted]
+    if (
+        holders
+        and painted.packed_file
+        and checksum(data := painted.packed_file.data) == painted.linkset.checksum
+    ):
+        spare = _holder(painted.linkset.asset_id, data)
+        for holder in holders:
+            holder.image = spare
+
+
 def load(first: Image) -> Original:
     """Its files are read when they are asked for."""
     index = json.loads(zlib.decompress(images.file_bytes(first)))
@@ -80,7 +94,6 @@ class _Files(Mapping[str, bytes]):
         self._read = lru_cache(maxsize=4)(self._packed)
 
     def _packed(self, number: int) -> bytes:
-        """Painting leaves a packed file as it is until the picture is saved."""
         if image := self._holders[number]:
             data = image.packed_file.data if image.packed_file else images.file_bytes(image)
             if not image.linkset.asset_id or image.linkset.checksum == checksum(data):
