@@ -50,6 +50,8 @@ def _losses(parts: Sequence[Part]) -> list[str]:
             summary.add("Shapes with values that no script can set, which will differ", part.name)
         if any(face.material_id not in ("", NO_ID) for face in rules.shown_faces(part)):
             summary.add("Normal and specular maps, which are left out", part.name)
+        if part.physical or part.physics_shape == "NONE" or (part.phantom and not part.flexi):
+            summary.add("Phantom, Physical or a physics shape, to set in the Build window", part.name)
     return summary.lines()
 
 

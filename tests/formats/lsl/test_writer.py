@@ -241,3 +241,8 @@ def test_a_large_map_that_is_also_a_texture_keeps_its_size_there():
     kit, world, _ = rebuilt([part], noisy_map(256, 256)[1])
     names = world.prims[0].type[1], world.prims[0].faces[0]["texture"][0]
     assert [Image.open(io.BytesIO(kit.pictures[f"{name}.png"])).width for name in names] == [128, 256]
+
+
+@pytest.mark.parametrize("values", [{"phantom": True}, {"physical": True}, {"physics_shape": "NONE"}])
+def test_the_instructions_name_the_physics_to_set_again(values):
+    assert "Build window (1): Veil" in write_kit(Linkset((Part("Veil", **values),)), {}, "a").instructions
