@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 
 from ...errors import FileError
-from ...formats import images
+from ...formats import images, jpeg2000
 from ...formats.files import read_file
 from ...geometry.colors import to_srgb
 
@@ -51,7 +51,7 @@ def readable(data: bytes) -> bytes:
     """The picture file `data`, made a PNG if it is of the one 8-bit kind that only Blender can read."""
     if not images.has_extra_channels(data):
         return data
-    return images.encode_image(np.rint(decode_with_blender(data) * 255).astype(np.uint8))
+    return images.encode_image(np.rint(decode_with_blender(jpeg2000.completed(data)) * 255).astype(np.uint8))
 
 
 def file_bytes(image: bpy.types.Image) -> bytes:
