@@ -41,7 +41,7 @@ SEA = 20
 def main(options: Any) -> None:
     write_build(island(), EXAMPLE)
     in_blender(render)
-    in_window(panel, size=(1300, 900))
+    in_window(panel, size=(1300, 960))
 
 
 def height(x: Any, y: Any) -> Any:
