@@ -74,7 +74,7 @@ def set_aside(painted: Image) -> None:
         and painted.packed_file
         and checksum(data := painted.packed_file.data) == painted.linkset.checksum
     ):
-        spare = _holder(painted.linkset.asset_id, data)
+        spare = _holder(painted.linkset.asset_id, data)  # type: ignore[arg-type]
         for holder in holders:
             holder.image = spare
 
