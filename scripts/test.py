@@ -39,12 +39,20 @@ def run_natively(inside: list[str], outside: list[str], flags: list[str], blende
         yield run_on_host("pytest", [*outside, *flags], REQUIREMENTS, blender)
 
 
+def forget_compiled_tests() -> None:
+    """Wine and the host may share them, but not their paths. Hypothesis seeds a test from its source."""
+    for path in (ROOT / "tests").rglob("*-pytest-*.pyc"):
+        path.unlink()
+
+
 def run_under_wine(inside: list[str], outside: list[str], flags: list[str], exports: Path) -> Iterator[int]:
     """The stages run side by side. They have the same Python, so no test is in both."""
     variables = {JUDGE_LATER: windows_path(exports)}
     options = ["--time-limit=240", f"--deselect={VALIDATOR}", *flags]
     stages = [paths for paths in (inside, [path for path in outside if path not in inside]) if paths]
     with ExitStack() as stack:
+        forget_compiled_tests()
+        stack.callback(forget_compiled_tests)
         held_back = stack.enter_context(tempfile.TemporaryFile())
         processes = []
         for paths, output in zip(stages, (None, held_back), strict=False):
