@@ -12,7 +12,7 @@ from ...errors import FileError
 from ...geometry.prim.face_settings import FaceSettings
 from . import kept, part_xml, permissions
 from .documents import document_bytes, id_in, parse_document, set_fields
-from .model import NO_ID, Build, Document, Linkset, Origin, Original, Part, Vector
+from .model import NO_ID, ORIGIN, Build, Document, Linkset, Origin, Original, Part, Vector
 from .object_xml import ObjectReader, groups_in
 
 _NOISE = 4e-7  # of a 32-bit number, as a share of it
@@ -57,6 +57,10 @@ class Groups:
     def document(self, origin: Origin) -> Document:
         return self.original(origin).documents[origin.document]
 
+    def file(self, origin: Origin) -> bytes:
+        """Of that document, as it was imported."""
+        return kept.read(self.original(origin), self.document(origin).name)
+
     def shift(self, group: Group) -> Vector:
         """What the import added to the position that the object had in its file."""
         assert group.home and group.imported
@@ -65,18 +69,18 @@ class Groups:
             a + b - c for a, b, c in zip(place, cursor, group.imported.linkset.position, strict=True)
         )
 
-    def origin_of_unmoved(self, *kinds: str) -> Vector | None:
-        """The point from which an object that has not been moved still has the position of its file."""
+    def origin_of_unmoved(self, kind: str) -> Vector:
+        """The point from which an object that has not been moved has its file's position, or else ORIGIN."""
         shifts = [
             (group, self.shift(group))
             for group in self.all
-            if group.home and self.original(group.home).kind in kinds
+            if group.home and self.original(group.home).kind == kind
         ]
         folders = {self.document(group.home).folder for group, _ in shifts if group.home}
         for group, shift in shifts if len(folders) == 1 else ():  # several regions' objects would overlap
             if group.imported and self.position(group, shift) == group.imported.linkset.position:
                 return shift
-        return None
+        return ORIGIN
 
     def position(self, group: Group, origin: Sequence[float]) -> Vector:
         """Measured from `origin`. What only rounding has moved is as it was in the file."""
@@ -101,7 +105,7 @@ class Groups:
     def text(self, group: Group, position: Vector, for_inventory: bool = False) -> bytes:
         """Of its element. Most are untouched and alone in their files, which is many times quicker."""
         if group.home and self.is_unchanged(group, position) and not self.document(group.home).rights:
-            data = kept.read(self.original(group.home), self.document(group.home).name)
+            data = self.file(group.home)
             if part_xml.is_bare_xml2(data, len(group.linkset.parts)):
                 return part_xml.wrapped_for_inventory(data) if for_inventory else data
         return document_bytes(self.element(group, position, for_inventory))
@@ -163,7 +167,7 @@ class Groups:
 
     def _imported(self, origin: Origin) -> Imported:
         if origin[:2] not in self._read:
-            root = parse_document(kept.read(self.original(origin), self.document(origin).name))
+            root = parse_document(self.file(origin))
             self._read[origin[:2]] = [
                 self._read_group(group, Origin(*origin[:2], number))
                 for number, (_, group) in enumerate(groups_in(root))
@@ -182,8 +186,7 @@ class Groups:
         return Imported(linkset, parts, [id_in(part, "UUID") for part in elements], contents)
 
     def _exact_document(self, key: str, number: int) -> Element:
-        original = self.build.originals[key]
-        return parse_document(kept.read(original, original.documents[number].name), exact=True)
+        return parse_document(self.file(Origin(key, number)), exact=True)
 
     def _source(self, origin: Origin) -> Element:
         return self._exact_groups(*origin[:2])[origin.group][1]

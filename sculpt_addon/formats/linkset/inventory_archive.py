@@ -102,7 +102,7 @@ class _Archive:
             return
         self.names[key] = document.name
         if len(members) == len(document.places) and all(map(groups.is_unchanged, members, positions)):
-            self.objects[key] = kept.read(groups.original(origin), document.name)
+            self.objects[key] = groups.file(origin)
         else:
             self.objects[key] = document_bytes(self._edited(origin, members, positions))
             self.new_ids[key] = _id_of(self.objects[key])

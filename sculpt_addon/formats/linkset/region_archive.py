@@ -9,7 +9,7 @@ from . import kept, region_xml
 from .assets import Assets, File, ascii_stem
 from .documents import document_bytes, id_in, indented_bytes
 from .groups import Group, Groups
-from .model import ORIGIN, REGION_SIDE, Build, Original, Plot, Region
+from .model import REGION_SIDE, Build, Original, Plot, Region
 
 _REGION_FOLDERS = ("settings/", "terrains/", "landdata/")
 
@@ -64,7 +64,7 @@ class _Layout:
             shift = (*(a - b for a, b in zip(first.corner, self.plot_of(first).corner, strict=True)), 0)
             self.origin = tuple(at + step for at, step in zip(build.origin, shift, strict=True))
         else:
-            self.origin = main.cursor if main else groups.origin_of_unmoved(".oar") or ORIGIN
+            self.origin = main.cursor if main else groups.origin_of_unmoved(".oar")
 
     def plot_of(self, region: Region) -> Plot:
         if self.main and region.origin:
@@ -93,7 +93,7 @@ class _Layout:
         if group.home and document and is_imported and len(document.places) == 1:
             name = _prefix(plot.folder) + document.name.removeprefix(_prefix(document.folder))
             if groups.is_unchanged(group, position):
-                return name, kept.read(groups.original(group.home), document.name)
+                return name, groups.file(group.home)
             return name, document_bytes(groups.element(group, position))
         element, place = groups.element(group, position), "-".join(f"{at:03.0f}" for at in position)
         stem = f"{ascii_stem(group.linkset.name)}_{place}__{ascii_stem(id_in(element[0], 'UUID'))}"

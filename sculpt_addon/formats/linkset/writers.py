@@ -9,12 +9,11 @@ from pathlib import Path
 
 from ...errors import FileError
 from ..writing import replacing, write_file
-from . import kept
 from .assets import Assets, File
 from .documents import document_bytes, set_fields
 from .groups import Group, Groups
 from .inventory_archive import inventory_files
-from .model import ORIGIN, Build, Vector
+from .model import Build, Vector
 from .region_archive import region_files
 
 _ARCHIVES = {".oar": region_files, ".iar": inventory_files}
@@ -80,7 +79,7 @@ def _object_xml(build: Build, groups: Groups, assets: Assets, as_scene: bool) ->
             build.summary.add(
                 "New textures, which XML cannot hold; write an .oar to take them along", asset.name
             )
-    origin = groups.origin_of_unmoved(".xml") or ORIGIN
+    origin = groups.origin_of_unmoved(".xml")
     if scene := _untouched_scene(groups, origin):
         return scene
     texts = [_with_shapes(groups, group, origin, assets) for group in groups.all]
@@ -103,7 +102,7 @@ def _untouched_scene(groups: Groups, origin: Vector) -> bytes:
             and groups.is_unchanged(group, groups.position(group, origin))
         ):
             return b""
-    data = kept.read(groups.original(home), groups.document(home).name)
+    data = groups.file(home)
     return data if data.startswith(b"<scene>") else b""
 
 
