@@ -51,6 +51,7 @@ class _Archive:
         self.new_ids: dict[str, str] = {}
         self.items: dict[str, bytes] = {}
         self.object_items: set[str] = set()  # the names of the imported ones
+        self._without_item: dict[str, Group] = {}  # by asset: those that were inside other objects
         by_document = defaultdict(list)
         for group in groups.all:
             if group.home and groups.original(group.home).kind == ".iar":
@@ -60,7 +61,16 @@ class _Archive:
         self._imported_items = self._read_items()
         for origin, members in by_document.items():
             self._add_imported(origin, sorted(members, key=lambda group: group.home or ()))
-        self._renew_holders()
+        holds = {
+            key: (kept.text_ids(data) & self.objects.keys()) - {key} for key, data in self.objects.items()
+        }
+        self._renew_holders(holds)
+        held = set().union(*holds.values())
+        for key, group in self._without_item.items():
+            assert group.home
+            rights = groups.document(group.home).rights  # it has some only if something held it
+            if not groups.original(group.home).is_whole or (rights and key not in held):
+                self.items.update([_new_item(group, key, parse_document(self.objects[key]), rights)])
 
     def asset_files(self) -> dict[str, bytes]:
         return {
@@ -108,10 +118,8 @@ class _Archive:
             self.new_ids[key] = _id_of(self.objects[key])
         items = self._imported_items[origin.key, key]
         self.items.update((name, _renamed(data, members)) for name, data in items)
-        if not items and not groups.original(origin).is_whole:  # it was inside another object
-            self.items.update(
-                [_new_item(members[0], key, parse_document(self.objects[key]), document.rights)]
-            )
+        if not items:
+            self._without_item[key] = members[0]
 
     def _edited(
         self, origin: Origin, members: list[Group], positions: Sequence[tuple[float, ...]]
@@ -135,11 +143,8 @@ class _Archive:
             coalesced.append(wrapper)
         return coalesced
 
-    def _renew_holders(self) -> None:
+    def _renew_holders(self, holds: Mapping[str, set[str]]) -> None:
         """From the inside out, so that each id stands for exactly one content."""
-        holds = {
-            key: (kept.text_ids(data) & self.objects.keys()) - {key} for key, data in self.objects.items()
-        }
         try:
             order = list(TopologicalSorter(holds).static_order())
         except CycleError:

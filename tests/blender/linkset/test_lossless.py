@@ -542,3 +542,10 @@ def test_a_regions_objects_keep_their_fields_in_the_other_formats(bring, save, n
 def test_an_untouched_scene_of_xml_comes_back_byte_for_byte(bring, save):
     before = bring(f"<scene>\r\n{HOUSE}{ROCK}</scene>".encode(), "in.xml")
     assert save("out.xml").read_bytes() == before.read_bytes()
+
+
+def test_an_object_whose_holder_was_deleted_gets_an_item(bring, save):
+    bring(INVENTORY, "in.iar")
+    bpy.data.objects.remove(bpy.data.objects["Crate"])
+    items = [data for name, data in members_of(save("out.iar")).items() if name.startswith("inventory/")]
+    assert [lossless.tree(item).findtext("AssetID") for item in items] == [INNER]
