@@ -78,11 +78,13 @@ def pip(*arguments: str | Path) -> None:
     run_step([environment("pip"), "-m", "pip", *arguments])
 
 
-def libraries(python_version: str, requirements: Sequence[Path]) -> Path:
-    """A folder for `sys.path` with the required libraries, built for another Python such as Blender's."""
+def libraries(python_version: str, further: Sequence[Path] = ()) -> Path:
+    """A folder for `sys.path` with the add-on's libraries and `further` ones, built for Blender's Python."""
 
     def fill(folder: Path) -> None:
         target = [f"--target={folder}", f"--python-version={python_version}", "--only-binary=:all:"]
-        pip("install", "--no-compile", *target, *requirement_options(requirements))
+        pip("install", "--no-compile", "--no-deps", *target, *requirement_options([RUNTIME_REQUIREMENTS]))
+        if further:
+            pip("install", "--no-compile", *target, *requirement_options(further))
 
-    return cached(f"libraries-{python_version}-{fingerprint(requirements)}", fill)
+    return cached(f"libraries-{python_version}-{fingerprint([RUNTIME_REQUIREMENTS, *further])}", fill)

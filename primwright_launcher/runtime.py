@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .cache import RUNTIME_REQUIREMENTS, libraries
+from .cache import libraries
 
 PACKAGES = Path(__file__).resolve().parent.parent
 ENTRY = Path(__file__).resolve().with_name("entry.py")
@@ -31,7 +31,7 @@ class Blender:
 
         `options` go to the Blender program.
         """
-        folder = libraries(self.python_version, [RUNTIME_REQUIREMENTS, *requirements])
+        folder = libraries(self.python_version, requirements)
         job = job_text(module, arguments, str(folder), str(PACKAGES))
         if self.is_module:
             return [*self.command, "-P", str(ENTRY), job]

@@ -36,6 +36,7 @@ def wheels_for(platform: str) -> Path:
                 f"--platform={WHEEL_TAGS[platform]}",
                 f"--python-version={python}",
                 "--only-binary=:all:",
+                "--no-deps",
             ]
             cache.pip("download", f"--dest={folder}", *target, *cache.requirement_options(requirements))
 

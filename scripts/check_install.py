@@ -21,8 +21,8 @@ from scripts.host import ROOT
 
 MAPS = ROOT / "examples/sculpt-maps"
 WHERE_FROM = """
-import bpy, llsd, PIL.Image, pathlib, bl_ext.user_default.primwright as addon
-for module in (llsd, PIL.Image):
+import bpy, collada, greenlet, llsd, PIL.Image, pathlib, bl_ext.user_default.primwright as addon
+for module in (collada, greenlet, llsd, PIL.Image):
     assert "extensions" in pathlib.Path(module.__file__).parts, module.__file__
 assert (pathlib.Path(addon.__file__).parent / "blender/features/gltf/viewer.html").is_file()
 """

@@ -33,5 +33,5 @@ for _ in range(2):
     addon_utils.disable("sculpt_addon", default_set=True, handle_error=fail)
     assert traces() == before
 print("END", flush=True)
-heavy = {"numpy", "PIL", "llsd"} & (set(sys.modules) - modules)
+heavy = {"numpy", "PIL", "llsd", "collada"} & (set(sys.modules) - modules)
 assert not heavy, f"enabling the add-on imported {heavy}"
