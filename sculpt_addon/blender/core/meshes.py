@@ -10,6 +10,7 @@ from bpy.types import Object
 
 from ...errors import ShapeError
 from ...geometry.surface import Surface
+from .jobs import unbroken
 
 UV_LAYER = "UVMap"
 COLOR_LAYER = "Color"
@@ -143,7 +144,7 @@ def evaluated_mesh(context: bpy.types.Context, obj: bpy.types.Object) -> Iterato
     """A passing copy of the object's mesh as shown, with modifiers, shape keys and edits under way."""
     if obj.type not in {"MESH", "CURVE", "SURFACE", "FONT", "META"}:
         raise ShapeError("this object has no surface. Select a mesh")
-    with _edits_applied(obj):
+    with _edits_applied(obj), unbroken():
         evaluated = obj.evaluated_get(context.evaluated_depsgraph_get())
         try:
             mesh = evaluated.to_mesh()

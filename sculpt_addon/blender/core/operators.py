@@ -1,6 +1,6 @@
-"""What all our operators share: error reports, file dialogs, and importing many files."""
+"""What all our operators share: error reports, long jobs, file dialogs, and importing many files."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
@@ -9,7 +9,7 @@ from bpy.props import CollectionProperty, StringProperty
 
 from ...errors import FileError, PrimwrightError, naming
 from ...report import Report
-from . import scene
+from . import jobs, scene
 from .properties import Options
 
 if TYPE_CHECKING:  # the stubs of the two helpers say that their methods return nothing
@@ -33,8 +33,12 @@ class Operator(bpy.types.Operator):
         raise NotImplementedError
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
+        with jobs.unbroken():  # in case a job called this operator
+            return self.reporting(lambda: self.run(context))
+
+    def reporting(self, work: Callable[[], None]) -> set[Any]:
         try:
-            self.run(context)
+            work()
         except PrimwrightError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
@@ -59,6 +63,41 @@ class Operator(bpy.types.Operator):
         if not condition:
             cls.poll_message_set(reason)
         return bool(condition)
+
+
+class LongJob:
+    """A mix-in, named before Operator. Started from the interface, `run` shows progress and stops on Esc.
+
+    Scripts and the redo panel need their result at once, so for them it runs to the end.
+    """
+
+    def execute(self: Any, context: bpy.types.Context) -> set[Any]:
+        is_redo = self.options.is_repeat or self.options.is_repeat_last
+        if (
+            bpy.app.background
+            or not context.window
+            or not self.options.is_invoke
+            or is_redo
+            or jobs.Job.running
+        ):
+            return Operator.execute(self, context)
+
+        def work() -> None:
+            with jobs.undone_unless_finished(context):
+                self.run(context)
+
+        self._job = jobs.Job(context, self, lambda: self.reporting(work))
+        return {"RUNNING_MODAL"}
+
+    def modal(self: Any, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+        result: set[Any] = self._job.handle(event)
+        if self._job.was_stopped:
+            self.report({"INFO"}, f"{self.bl_label} was stopped. Nothing has changed")
+        return result
+
+    def cancel(self: Any, context: bpy.types.Context) -> None:
+        if hasattr(self, "_job"):  # closing a dialog cancels too
+            self._job.abandon()
 
 
 class PictureChooser:
@@ -127,13 +166,14 @@ class Importer(Operator, _ChosenFiles):
         paths = self.paths()
         loaded: list[Any] = []
         failures: list[str] = []
-        with scene.rollback(), scene.progress(context, self.bl_label) as show:
+        reports: list[tuple[Report, str]] = []
+        with scene.rollback(), jobs.progress(context, self.bl_label) as show:
             for done, path in enumerate(paths):
                 show(done / len(paths))
                 try:
                     with naming(path.name):
                         loaded += self.load(context, path, report := Report())
-                    self.tell(report, path.name)
+                    reports.append((report, path.name))
                 except PrimwrightError as error:
                     failures.append(str(error))
             if len(failures) == len(paths):
@@ -142,6 +182,8 @@ class Importer(Operator, _ChosenFiles):
             scene.leave_edit_mode(context)
             scene.add_objects(context, objects)
             self.finish(context, objects)
+        for told in reports:
+            self.tell(*told)
         for failure in failures:
             self.report({"WARNING"}, failure)
 

@@ -1,6 +1,7 @@
 """From an object to fitted sculpt objects, and what to tell the user about them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import bpy
@@ -15,7 +16,7 @@ from ....geometry.sculpt.fit.search import FULL_SIZES, Fit, Size, Wishes, fit_pa
 from ....geometry.sculpt.grid import layout
 from ....geometry.sculpt.sculpt_map import SculptMap
 from ....report import Report
-from ...core import meshes, scene
+from ...core import jobs, meshes, scene
 from ...core.frames import own_axes
 from ...core.properties import Options
 from ...model.controls.sculpt import parse_map_size
@@ -34,7 +35,7 @@ _COLORS = np.array([(0.2, 0.35, 0.85, 1), (0.2, 0.75, 0.5, 1), (0.98, 0.88, 0.2,
 
 def add_fitted(context: Context, source: Object, options: Options, report: Report) -> list[Object]:
     """`fit_object` with the operator's options. The sculpts are put in the scene and selected."""
-    with scene.rollback(), scene.progress(context, f"Fitting {source.name}") as show, naming(source.name):
+    with scene.rollback(), jobs.progress(context, f"Fitting {source.name}") as show, naming(source.name):
         sculpts = fit_object(
             context,
             source,
@@ -65,8 +66,7 @@ def fit_object(
 
     With no `map_size` the best is chosen. With a `texture_size` the colours are carried over.
     """
-    with meshes.evaluated_mesh(context, source) as mesh:
-        check_size(len(mesh.loops) - 2 * len(mesh.polygons))
+    with _shown_mesh(context, source) as mesh:
         frame, positions, triangles = _read(source, mesh)
         parts = find_parts(positions, triangles, stitching)
         areas = np.array([part.mesh.areas.sum() for part in parts.kept])
@@ -87,6 +87,18 @@ def fit_object(
         if show_error:
             _color_by_error(sculpt.data, fit)
     return sculpts[::-1]
+
+
+@contextmanager
+def _shown_mesh(context: Context, source: Object) -> Iterator[bpy.types.Mesh]:
+    """A copy of our own, which outlasts the scene updates between a job's turns."""
+    with meshes.evaluated_mesh(context, source) as evaluated:
+        check_size(len(evaluated.loops) - 2 * len(evaluated.polygons))
+        mesh: Any = evaluated.copy()
+    try:
+        yield mesh
+    finally:
+        bpy.data.meshes.remove(mesh)
 
 
 class _Steps:

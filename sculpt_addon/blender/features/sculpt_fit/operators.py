@@ -9,7 +9,7 @@ from bpy.types import Context
 from ....report import Report
 from ...core import scene
 from ...core.interface import labelled, show_in_solid_view
-from ...core.operators import Operator
+from ...core.operators import LongJob, Operator
 from ...model.controls.sculpt import (
     map_size_items,
     stitching_items,
@@ -20,7 +20,7 @@ from ...model.properties.fit import ERROR_COLORS, RED_AT
 _SURFACE_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
 
 
-class OBJECT_OT_sculpt_fit(Operator):
+class OBJECT_OT_sculpt_fit(LongJob, Operator):
     """Add a sculpt that follows the active object, or one for each of its parts. No unwrapping is needed"""
 
     bl_idname = "object.sculpt_fit"

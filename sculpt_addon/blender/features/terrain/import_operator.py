@@ -10,7 +10,7 @@ from bpy.types import Context
 from ....formats.terrain import EXTENSIONS
 from ....report import Report
 from ...core import interface
-from ...core.operators import Importer
+from ...core.operators import Importer, LongJob
 from ...core.picture_fields import picture_field
 from ...core.view import bring_into_view
 from ...model.types import Object
@@ -41,7 +41,7 @@ _BYTE_ORDERS = (
 _OF_ONE_FILE: Any = {"SKIP_SAVE"}  # what suited the last file would misread the next
 
 
-class IMPORT_MESH_OT_height_field(Importer):
+class IMPORT_MESH_OT_height_field(LongJob, Importer):
     """Make a terrain from a picture of heights or an elevation file"""
 
     bl_idname = "import_mesh.height_field"

@@ -17,7 +17,7 @@ from ....geometry.terrain.meshing import Meshing
 from ....geometry.terrain.proportions import Proportions, choose_proportions, inverted
 from ....geometry.terrain.voids import value_range
 from ....report import Report
-from ...core import scene
+from ...core import jobs
 from ...core.images import decode_with_blender
 from ...core.interface import show_in_solid_view
 from ...core.operators import absolute_path
@@ -32,14 +32,15 @@ _LOOKS_FLAT = 0.005  # relief as a share of the size
 def import_height_field(context: Context, path: Path, options: Options, report: Report) -> Object:
     """The terrain, not yet in a scene. A `size` or `z_scale` of 0 is chosen to suit the file."""
     meshing = Meshing(**{option.name: getattr(options, option.name) for option in fields(Meshing)})
-    data = read_file(path, MAX_FILE_BYTES)
-    elevation = _read(data, path, options, meshing)
-    picture = _color_picture(data, elevation, options)
-    proportions = choose_proportions(
-        elevation.values, elevation.in_metres, elevation.cell, options.size, options.z_scale
-    )
     name = path.name.removesuffix(path.suffix).removesuffix(".hgt")
-    with scene.progress(context, path.name) as show:
+    with jobs.progress(context, path.name) as show:
+        data = read_file(path, MAX_FILE_BYTES)
+        elevation = _read(data, path, options, meshing)
+        picture = _color_picture(data, elevation, options)
+        proportions = choose_proportions(
+            elevation.values, elevation.in_metres, elevation.cell, options.size, options.z_scale
+        )
+        show(0)
         mesh, error = terrain_mesh(name, elevation, proportions, meshing, show)
     if picture:
         color_mode = _color_mode(picture, elevation, options.color_mode, meshing)
