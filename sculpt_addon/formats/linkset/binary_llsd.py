@@ -1,4 +1,4 @@
-"""Linden Lab's binary LLSD, read within limits."""
+"""Linden Lab's binary LLSD, written, and read within limits."""
 
 import io
 import struct
@@ -47,6 +47,11 @@ def parse_binary(data: bytes, max_values: int) -> tuple[Any, int]:
     """The value at the start of `data`, and where it ends. Call it inside `interpreting`."""
     stream = io.BytesIO(data)
     return _CountingParser(max_values).parse(stream), stream.tell()
+
+
+def format_binary(value: object) -> bytes:
+    """Without the line that names the format."""
+    return llsd.format_binary(value).partition(b"\n")[2]
 
 
 def inflate(data: bytes, max_bytes: int) -> bytes:

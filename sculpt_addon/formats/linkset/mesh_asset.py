@@ -5,11 +5,13 @@ from typing import Any
 import numpy as np
 
 from ...geometry.surface import Surface
+from ...geometry.upload.impact import Contents
+from ...geometry.upload.model import MOST_FACES
 from . import limits
 from .binary_llsd import inflate, interpreting, parse_binary
 
-_LEVELS = {"LOWEST": "lowest_lod", "LOW": "low_lod", "MEDIUM": "medium_lod", "HIGH": "high_lod"}
-MOST_MESH_FACES = 8
+LEVELS = {"LOWEST": "lowest_lod", "LOW": "low_lod", "MEDIUM": "medium_lod", "HIGH": "high_lod"}
+MOST_MESH_FACES = MOST_FACES
 _MAX_VALUES = 10_000
 
 
@@ -32,13 +34,39 @@ def read_mesh_asset(data: bytes, lod: str, mirror: bool = False, invert: bool = 
     return _welded(positions, normals, uvs, numbers), len(faces)
 
 
+def read_contents(data: bytes) -> Contents:
+    """What decides the asset's land impact."""
+    with interpreting("mesh"):
+        header, start = parse_binary(data, _MAX_VALUES)
+        sizes = [header["high_lod"]["size"]]
+        for name in [*LEVELS.values()][-2::-1]:
+            sizes.append(_size(header, name) or sizes[-1])
+        convex, faces = list[Any](
+            _read_block(data, start, header[name]) if _size(header, name) else {}
+            for name in ("physics_convex", "physics_mesh")
+        )
+        corners = [_corners(face)[0] for face in faces if "NoGeometry" not in face]
+        hulls = tuple(count or 256 for count in convex.get("HullList", b""))
+        outer = len(convex.get("BoundingVerts", b"")) // 6
+        return Contents(
+            tuple(sizes), outer, hulls, np.nan_to_num(np.concatenate(corners)) if corners else None
+        )
+
+
 def _read_level(data: bytes, lod: str) -> list[dict[str, Any]]:
     """A level that the asset lacks is drawn as the next coarser one, or failing that the next finer."""
     header, start = parse_binary(data, _MAX_VALUES)
-    names = list(_LEVELS.values())
-    wanted = names.index(_LEVELS[lod])
+    names = list(LEVELS.values())
+    wanted = names.index(LEVELS[lod])
     order = names[wanted::-1] + names[wanted + 1 :]
-    block = header[next((name for name in order if header.get(name, {}).get("size", 0) > 0), "high_lod")]
+    return _read_block(data, start, header[next((name for name in order if _size(header, name)), "high_lod")])
+
+
+def _size(header: dict[str, Any], name: str) -> int:
+    return max(header.get(name, {}).get("size", 0), 0)
+
+
+def _read_block(data: bytes, start: int, block: dict[str, int]) -> Any:
     packed = data[start + block["offset"] :][: block["size"]]
     most = min(limits.MAX_MESH_BYTES, (1 << 20) + limits.MAX_MESH_RATIO * len(packed))
     return parse_binary(inflate(packed, most), _MAX_VALUES)[0]

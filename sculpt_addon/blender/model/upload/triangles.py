@@ -1,0 +1,83 @@
+"""An object's triangles as the scene shows them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from bpy.types import Context
+
+from ....errors import ShapeError
+from ....geometry.lean.triangles import Triangles
+from ....geometry.prim.face_settings import BLANK_FACE
+from ....geometry.prim.placement import placed
+from ....geometry.sculpt.fit.mesh import components
+from ....geometry.upload.making import check_count
+from ...core import meshes
+from ..types import Material, Mesh, Object
+from .looks import Slot
+
+SURFACE_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
+
+
+class Shown(NamedTuple):
+    mesh: Triangles  # in the object's own space; the looks are the material slots
+    materials: list[Material | None]
+    vertices: np.ndarray  # (T, 3), as Blender numbers them
+
+    def loose_parts(self) -> np.ndarray:
+        """(T,) a number for each triangle's."""
+        starts, ends = self.vertices[:, :2].ravel(), self.vertices[:, 1:].ravel()
+        roots = components(self.vertices.max() + 1, starts, ends)
+        return np.unique(roots[self.vertices[:, 0]], return_inverse=True)[1]
+
+
+def read_shown(context: Context, obj: Object) -> Shown:
+    """With its modifiers. A hidden object must be `evaluated`."""
+    if obj.type == "MESH" and obj.mode == "OBJECT" and not (obj.modifiers or obj.data.shape_keys):
+        return read_mesh(obj, obj.data)
+    with meshes.evaluated_mesh(context, obj) as mesh:
+        return read_mesh(obj.evaluated_get(context.evaluated_depsgraph_get()), mesh)
+
+
+def read_mesh(obj: Any, mesh: Any) -> Shown:
+    """`mesh` is the object's, and both may be evaluated."""
+    materials = [slot.material and slot.material.original for slot in obj.material_slots]
+    if not mesh.polygons:
+        return Shown(Triangles.joined([]), materials, np.zeros((0, 3), np.int32))
+    check_count(len(mesh.loops) - 2 * len(mesh.polygons))
+    points = meshes.read_positions(mesh)
+    if not np.isfinite(points).all():
+        raise ShapeError("some of its vertices are at no real place. Correct or delete them")
+    corners = meshes.read_triangles(mesh)
+    slots = meshes.read_array(mesh.loop_triangles, "material_index", dtype=np.int32)
+    vertices = meshes.read_faces(mesh)[0][corners]
+    triangles = Triangles(
+        points[vertices].astype(float),
+        meshes.read_array(mesh.corner_normals, "vector", 3)[corners].astype(float),
+        _uvs(mesh)[corners].astype(float),
+        slots.astype(np.int64),
+        np.zeros(len(corners), np.int64),
+    )
+    return Shown(triangles, materials, vertices)
+
+
+def _uvs(mesh: Mesh) -> np.ndarray:
+    """Of the layer that materials use."""
+    layer = max(mesh.uv_layers, key=lambda layer: bool(layer.active_render), default=None)
+    return meshes.read_attribute(mesh, layer.name) if layer else np.zeros((len(mesh.loops), 2))
+
+
+def with_mapping(mesh: Triangles, slots: Sequence[Slot]) -> Triangles:
+    """With each look one of `slots`, and what their materials' nodes do to the UVs done."""
+    mesh = replace(mesh, looks=mesh.looks.clip(0, len(slots) - 1))
+    if all(slot.mapping.placement == BLANK_FACE.placement for slot in slots):
+        return mesh
+    uvs = mesh.uvs.reshape(-1, 2)
+    uvs = placed(uvs, uvs, np.repeat(mesh.looks, 3), [slot.mapping for slot in slots])
+    return replace(mesh, uvs=uvs.reshape(-1, 3, 2).astype(float))
+
+
+def is_rigged(obj: Any) -> bool:
+    bends = any(each.type == "ARMATURE" and each.object and each.show_viewport for each in obj.modifiers)
+    return bends or (obj.parent is not None and obj.parent_type == "ARMATURE")

@@ -1,0 +1,1 @@
+"""What the uploader wants of a lean mesh: parts, lower levels and physics shapes. Lengths are metres."""
