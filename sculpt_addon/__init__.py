@@ -19,10 +19,19 @@ def unregister() -> None:
 # Blender's glTF add-on looks for these three names in every enabled add-on, at each export or import.
 
 
-def glTF2ExportUserExtension() -> object:
+def _part_hooks() -> object:
     from .blender.features.gltf.exporting import ExportHooks
 
     return ExportHooks()
+
+
+def _appearance_hooks() -> object:
+    from .blender.features.gltf.appearance import AppearanceHooks
+
+    return AppearanceHooks()
+
+
+glTF2ExportUserExtensions = (_part_hooks, _appearance_hooks)
 
 
 def glTF2_post_export_callback(settings: dict) -> None:

@@ -33,7 +33,13 @@ CONSTANTS = {
     **numbered("PRIM_", "MATERIAL PHYSICS TEMP_ON_REZ PHANTOM POSITION SIZE ROTATION TYPE", 2),
     **numbered("PRIM_", "TEXTURE COLOR BUMP_SHINY FULLBRIGHT FLEXIBLE TEXGEN POINT_LIGHT", 17),
     **numbered("PRIM_", "GLOW TEXT NAME DESC ROT_LOCAL", 25),
-    **numbered("PRIM_", "POS_LOCAL LINK_TARGET SLICE", 33),
+    **numbered("PRIM_", "OMEGA POS_LOCAL LINK_TARGET SLICE SPECULAR NORMAL ALPHA_MODE", 32),
+    **numbered(
+        "PRIM_", "GLTF_NORMAL GLTF_EMISSIVE GLTF_METALLIC_ROUGHNESS GLTF_BASE_COLOR RENDER_MATERIAL", 45
+    ),
+    **numbered("PRIM_ALPHA_MODE_", "NONE BLEND MASK EMISSIVE"),
+    **{"ANIM_ON": 1, "LOOP": 2, "REVERSE": 4, "PING_PONG": 8, "SMOOTH": 16, "ROTATE": 32, "SCALE": 64},
+    **{"PRIM_PROJECTOR": 42, "INVENTORY_MATERIAL": 57, "NULL_KEY": "00000000-0000-0000-0000-000000000000"},
     **numbered("PRIM_TYPE_", "BOX CYLINDER PRISM SPHERE TORUS TUBE RING SCULPT"),
     **numbered("PRIM_HOLE_", "DEFAULT CIRCLE SQUARE TRIANGLE", step=16),
     **numbered("PRIM_SCULPT_TYPE_", "SPHERE TORUS PLANE CYLINDER", 1),
@@ -49,8 +55,15 @@ CONSTANTS = {
 }
 PRIM_RULES = {7: "size v", 8: "rotation r", 21: "flexible iiffffv", 23: "light ivfff", 27: "name s"}
 PRIM_RULES |= {28: "description s", 29: "rotation r", 33: "position v", 35: "slice v"}
+PRIM_RULES |= {26: "text svf", 32: "omega vff", 42: "projector sfff"}
 FACE_RULES = {17: "texture svvf", 18: "color vf", 19: "bump_shiny ii", 20: "fullbright i", 22: "texgen i"}
-FACE_RULES |= {25: "glow f"}
+FACE_RULES |= {25: "glow f", 36: "specular svvfvii", 37: "normal svvf", 38: "alpha_mode ii", 49: "material s"}
+FACE_RULES |= {
+    45: "gltf_normal svvf",
+    46: "gltf_emissive svvfs",
+    47: "gltf_metal svvfss",
+    48: "gltf_base svvfsssss",
+}
 TYPE_LAYOUTS = ["iivfvvv"] * 3 + ["iivfvv"] + ["iivfvvvvvfff"] * 3 + ["isi"]
 
 
@@ -246,11 +259,12 @@ class World:
     def drop_folder(self, path):
         """Do as the instructions say, for the script `path` and the files beside it."""
         self.drop("Object", "INVENTORY_OBJECT")
-        for file in sorted(path.parent.iterdir(), reverse=True):
+        files = sorted(path.parent.iterdir(), reverse=True)
+        for file in sorted(files, key=lambda file: b"INVENTORY_MATERIAL" in file.read_bytes()):
             if file.suffix == ".lsl":
                 self.drop_script(file.read_text(encoding="utf-8"))
             elif file.suffix != ".txt":
-                self.drop(file.stem, "INVENTORY_TEXTURE")
+                self.drop(file.stem, "INVENTORY_MATERIAL" if file.suffix == ".glb" else "INVENTORY_TEXTURE")
         assert not self.scripts, self.said
         return self
 
@@ -279,7 +293,7 @@ class World:
             )
             given, values = values[: len(kinds)], values[len(kinds) :]
             assert "".join(map(kind_of, given)) == kinds, (name, given)
-            if name == "texture" or kinds == "isi":
+            if name in ("texture", "normal", "specular", "projector") or kinds == "isi":
                 picture = given[kinds.index("s")]
                 assert self.inventory.get(picture) == 0 or re.fullmatch(r"[0-9a-f-]{36}", picture), picture
             assert rule not in (8, 33) or (rule == 8) == (prim is self.prims[0]), "roots turn, children move"
@@ -290,6 +304,14 @@ class World:
                 setattr(prim, name, given[0] if len(given) == 1 else given)
             if rule == 9:
                 prim.slice = (0.0, 1.0, 0.0)
+
+    def llSetLinkTextureAnim(self, script, link, *values):
+        assert "".join(map(kind_of, values)) == "iiiifff"
+        self.prims[max(link, 1) - 1].animation = values
+
+    def llSetRenderMaterial(self, script, name, face):
+        assert self.inventory.get(name) == 57 or re.fullmatch(r"[0-9a-f-]{36}", name), name
+        self.llSetLinkPrimitiveParamsFast(script, -4, [49, face, name])
 
     def llRequestPermissions(self, script, owner, wanted):
         script.may_link = wanted == 128

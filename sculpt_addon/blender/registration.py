@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 
 from .features import (
+    effects,
     face_maps,
     faces,
     gltf,
@@ -26,7 +27,7 @@ from .model import properties
 # In the order of their panels: what the selection is, what can be done with it, and what can be added.
 # Handlers run in this order too, and a loop must see a resized piece before planar mapping follows it.
 MODULES = (
-    *(properties, migration, loop, shape, sculpt, terrain, faces),
+    *(properties, migration, loop, shape, sculpt, terrain, faces, effects),
     *(sculpt_makers, sculpt_fit, lsl, linkset, face_maps, gltf),
     menus,
 )

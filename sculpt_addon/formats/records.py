@@ -40,12 +40,14 @@ def _parsed(kind: type, text: str) -> Any:
     return _decoded(kind, json.loads(text or "{}"))
 
 
-def _decoded(kind: type, value: object) -> object:
+def _decoded(kind: type, value: Any) -> object:
     if isinstance(value, dict):
         kinds = _field_kinds(kind)
         return kind(**{key: _decoded(kinds[key], each) for key, each in value.items() if key in kinds})
     if isinstance(value, list):
         return tuple(value)
+    if kind in (int, bool):  # a material's look has them as floats
+        return kind(value)
     return b64decode(str(value)) if kind is bytes else value
 
 

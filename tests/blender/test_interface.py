@@ -89,8 +89,8 @@ def test_every_disabled_button_gives_a_reason(scene):
     [
         ("empty", ["Add"]),
         ("mesh", ["Sculpt Tools", "Face Maps", "Add"]),
-        ("prim", ["Prim", "Faces", "LSL", "Linkset", "Face Maps", "Add"]),
-        ("sculpt", ["Sculpt", "Faces", "Sculpt Tools", "LSL", "Linkset", "Face Maps", "Add"]),
+        ("prim", ["Prim", "Faces", "Features", "LSL", "Linkset", "Face Maps", "Add"]),
+        ("sculpt", ["Sculpt", "Faces", "Features", "Sculpt Tools", "LSL", "Linkset", "Face Maps", "Add"]),
         ("skirt", ["Loop", "LSL", "Linkset", "Face Maps", "Add"]),
     ],
 )

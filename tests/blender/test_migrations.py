@@ -112,8 +112,8 @@ def test_an_old_loop_is_left_as_it_was_and_still_follows_its_source():
     panel.data.prim.hollow = 0.5
     loop.prim_loop.count = 7
     assert set(pieces) < set(loop.children) and not loop.prim_loop.problem
-    assert {(len(it.modifiers), it.data.prim.hollow, it.linkset.flexi.wind) for it in loop.children} == {
-        (0, 0.5, 3)
+    assert {(*it.modifiers.keys(), it.data.prim.hollow, it.linkset.flexi.wind) for it in loop.children} == {
+        ("Flexible", 0.5, 3)
     }
 
 

@@ -24,12 +24,12 @@ loop = bpy.context.object
 piece = bpy.context.view_layer.objects.active = loop.children[0]
 plain = piece.data.materials[1]
 bpy.ops.object.prim_face_set(face=1, sparkle=0.5)
-piece.linkset.light.enabled, piece.linkset.light.radius = True, 3
+piece.linkset.probe.enabled, piece.linkset.probe.radius = True, 3
 loop.prim_loop.count = 5
 bpy.ops.wm.save_as_mainfile(filepath=f"{folder}/new.blend")
 assert piece.data.materials[1] != plain
 bpy.ops.wm.open_mainfile(filepath=f"{folder}/new.blend")
 parts = [read_part(obj) for obj in bpy.context.object.parent.children]
-assert [(part.faces[1].sparkle, part.faces[2].sparkle, part.light.radius) for part in parts] == [
+assert [(part.faces[1].sparkle, part.faces[2].sparkle, part.probe.radius) for part in parts] == [
     (0.5, 0, 3)
 ] * 5

@@ -12,13 +12,13 @@ ADDITIONS = [  # a file, a line in it, and what goes before that
         '    "glow":',
         '    "sparkle": control(FloatProperty, "Sparkle", "Tip"),\n',
     ),
-    ("formats/linkset/model.py", "class Flexi(", "class Light(NamedTuple):\n    radius: float = 10.0\n"),
-    ("formats/linkset/model.py", "    flexi: Flexi", "    light: Light | None = None\n"),
-    ("blender/model/controls/part.py", "class Section(", "from ....formats.linkset.model import Light\n"),
+    ("formats/linkset/model.py", "class Flexi(", "class Probe(NamedTuple):\n    radius: float = 10.0\n"),
+    ("formats/linkset/model.py", "    flexi: Flexi", "    probe: Probe | None = None\n"),
+    ("blender/model/controls/part.py", "class Section(", "from ....formats.linkset.model import Probe\n"),
     (
         "blender/model/controls/part.py",
         '    "flexi":',
-        '    "light": Section(Light, control(BoolProperty, "Light", "Tip"), '
+        '    "probe": Section(Probe, control(BoolProperty, "Probe", "Tip"), '
         '{"radius": control(FloatProperty, "Radius", "Tip")}),\n',
     ),
 ]

@@ -1,6 +1,6 @@
 """Building node trees. For each change to one, Blender looks through all the others, so few are made."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -35,6 +35,8 @@ def building_nodes(material: Material) -> Iterator[Tree]:
     if material.node_tree is None:  # before Blender 5.0
         material.use_nodes = True
     tree = Tree(material.node_tree)  # type: ignore[arg-type]
+    if tree.nodes.id_data.animation_data:
+        tree.nodes.id_data.animation_data_clear()
     yield tree
     for node in tree.spare:
         tree.nodes.remove(node)
@@ -64,3 +66,37 @@ def _is_stored_as(value: object, stored: Any) -> bool:
     if isinstance(value, (tuple, float)):
         return np.array(value, np.float32).tolist() == (list(stored) if isinstance(value, tuple) else stored)
     return stored == value
+
+
+def math_node(tree: Tree, location: tuple[int, int], operation: str, *inputs: object) -> Any:
+    """Its output."""
+    node = tree.add("Math", location, operation=operation)
+    for socket, value in zip(node.inputs, (*inputs, 0.5), strict=False):
+        connect(socket, value)
+    return node.outputs[0]
+
+
+def times(tree: Tree, location: tuple[int, int], value: object, factor: float) -> Any:
+    """`value` is a socket, or None for 1."""
+    if value is None or factor == 1:
+        return factor if value is None else value
+    return math_node(tree, location, "MULTIPLY", value, factor)
+
+
+def tinted(tree: Tree, location: tuple[int, int], color: object, tint: Sequence[float]) -> Any:
+    """`color` is a socket, or None for white. `tint` is RGB."""
+    if color is None or tuple(tint) == (1, 1, 1):
+        return (*tint, 1.0) if color is None else color
+    mix = tree.add("Mix", location, data_type="RGBA", blend_type="MULTIPLY")
+    sockets = {socket.identifier: socket for socket in (*mix.inputs, *mix.outputs)}
+    for name, value in ("Factor_Float", 1), ("A_Color", color), ("B_Color", (*tint, 1.0)):
+        connect(sockets[name], value)
+    return sockets["Result_Color"]
+
+
+def mixed(tree: Tree, location: tuple[int, int], *inputs: object) -> Any:
+    """The output of a Mix Shader node."""
+    mix = tree.add("MixShader", location)
+    for socket, value in zip(mix.inputs, inputs, strict=True):
+        connect(socket, value)
+    return mix.outputs[0]

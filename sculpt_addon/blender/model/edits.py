@@ -3,8 +3,9 @@
 from typing import Any
 
 from ..core.scene import users_of
+from .effects.showing import show_section
 from .faces import settings, slots
-from .kinds import is_prim
+from .kinds import has, is_prim
 from .loop.pieces import remove_leftovers
 from .loop.update import follow_edits
 from .prim import rebuild_prim
@@ -19,6 +20,8 @@ def show_settings(data: Any) -> None:
 
 def rebuild(data: Any) -> None:
     show_settings(data)
+    for obj in users_of(data) if has(data, "prim", "is_flexible") else ():  # only a straight path bends
+        show_section(obj, "flexi")
     finish(data)
 
 

@@ -42,6 +42,11 @@ def is_water(obj: Object) -> bool:
     return has(obj, "linkset", "is_water")
 
 
+def is_companion(obj: Object) -> bool:
+    """Whether the object draws a prim's light or hover text."""
+    return has(obj, "linkset", "is_companion")
+
+
 def is_part(obj: Object) -> bool:
     """Whether the object can go in-world: a prim, a sculpt or an uploaded mesh."""
     return (

@@ -26,6 +26,8 @@ def migrate(data: bpy.types.BlendData) -> None:
             _look_as_json(block)  # type: ignore[arg-type]
         if block.prim_version < 2 and is_loop(block):
             _mark_loop(block, data.objects)
+        if block.prim_version < 2 and has(block, "linkset", "stored"):
+            _take_extra_params(block)
         block.prim_version = VERSION
 
 
@@ -67,6 +69,25 @@ def _look_as_json(material: Material) -> None:
     red, green, blue, *rest = map(float, material.prim_face.look.split())
     values: Any = dict(zip(("alpha", "shiny", "fullbright", "bump", "glow"), rest, strict=True))
     material.prim_face.look = look_text(FaceSettings(color=(red, green, blue), **values))
+
+
+def _take_extra_params(obj: Object) -> None:
+    """Lights, projectors and the ids of PBR materials were passed on unread."""
+    from ...formats.linkset.extra_params import read_extra_params, read_pbr_ids
+    from .faces import store
+    from .part.source import source_of
+    from .sections import write_section
+
+    data = source_of(obj).extras.extra_params
+    params, ids = read_extra_params(data), read_pbr_ids(data)
+    for section in ("light", "projector"):
+        if record := getattr(params, section):
+            write_section(obj, section, record)
+            obj.linkset.is_followed = True
+    if ids and has_faces(obj.data):
+        faces = [face._replace(pbr_id=ids.get(n, "")) for n, face in enumerate(store.faces_of(obj.data))]
+        images = {entry.image.name_full: entry.image for entry in obj.data.prim_faces.entries if entry.image}
+        store.write_entries(obj.data, store.entries_for(obj.data, faces), images)
 
 
 def _mark_loop(loop: Object, objects: Iterable[Any]) -> None:

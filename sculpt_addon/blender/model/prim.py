@@ -5,7 +5,7 @@ from typing import Any
 
 import bpy
 
-from ...geometry.prim.detail import Lod
+from ...geometry.prim.detail import Flexible, Lod
 from ...geometry.prim.face_settings import FaceSettings
 from ...geometry.prim.roles import face_names
 from ...geometry.prim.sweep import prim_surface
@@ -28,9 +28,12 @@ def new_prim_mesh(
     """Of unit size. `faces` are by number; `size` is for their planar mapping."""
     mesh: Any = bpy.data.meshes.new(name)
     volumes.write(mesh, volume)
-    if isinstance(lod, int):
-        mesh.prim.segment_count = lod
-    mesh.prim.lod_number = [item[0] for item in LODS].index("CUSTOM" if isinstance(lod, int) else lod)
+    level = lod.lod if isinstance(lod, Flexible) else lod
+    if level != lod:
+        mesh.prim.is_flexible = True
+    if isinstance(level, int):
+        mesh.prim.segment_count = level
+    mesh.prim.lod_number = [item[0] for item in LODS].index("CUSTOM" if isinstance(level, int) else level)
     building.build(mesh, prim_surface(volume, lod), face_names(volume), faces, size, palette)
     return mesh
 

@@ -37,6 +37,7 @@ class Prim(Group, Protocol):
     asked_json: str
     lod_number: int
     segment_count: int
+    is_flexible: bool
     lod: str
 
 
@@ -54,7 +55,12 @@ class SculptSettings(Group, Protocol):
     problem: str
 
 
-class SideSettings(Group, Protocol):
+class Pictured(Group, Protocol):
+    image: "Image | None"
+    maps: Entries[Any]
+
+
+class SideSettings(Pictured, Protocol):
     name: str
     values_json: str
 
@@ -74,9 +80,11 @@ class Faces(Group, Protocol):
     chosen: str
     texture: str
     mapping: str
+    alpha_mode: str
+    pbr: bool
 
 
-class MaterialOrigin(Group, Protocol):
+class MaterialOrigin(Pictured, Protocol):
     look: str
     checksum: str
 
@@ -102,6 +110,9 @@ class PartSettings(Group, Protocol):
     original: "Image | None"
     origin: str
     is_copy: bool
+    is_followed: bool
+    shown: str
+    is_companion: bool
 
 
 class ImageOrigin(Group, Protocol):

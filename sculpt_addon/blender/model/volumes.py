@@ -9,7 +9,7 @@ from typing import Any
 
 from ...formats.records import from_json
 from ...geometry.prim import tab
-from ...geometry.prim.detail import Lod
+from ...geometry.prim.detail import Flexible, Lod
 from ...geometry.prim.tab import Tab
 from ...geometry.prim.volume import Volume
 from . import stored
@@ -22,7 +22,8 @@ def volume_of(mesh: Mesh) -> Volume:
 
 def lod_of(mesh: Mesh) -> Lod:
     lod = mesh.prim.lod
-    return mesh.prim.segment_count if lod == "CUSTOM" else lod
+    detail = mesh.prim.segment_count if lod == "CUSTOM" else lod
+    return Flexible(detail) if mesh.prim.is_flexible else detail
 
 
 def shown_tab(mesh: Mesh) -> Tab:

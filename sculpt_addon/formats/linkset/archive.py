@@ -15,6 +15,7 @@ from .object_xml import ObjectReader
 from .region_xml import read_layout, read_settings
 
 _ASSET = re.compile(r"(?:^|/)assets/([0-9a-f-]{36})_(texture|image|mesh)\.\w+$", re.IGNORECASE)
+_MATERIAL = re.compile(r"(?:^|/)assets/([0-9a-f-]{36})_(?:material\.xml|prmat\.dat)$", re.IGNORECASE)
 _OBJECT_ASSET = re.compile(r"(?:^|/)assets/([0-9a-f-]{36})_object\.xml$", re.IGNORECASE)
 # An object's name, slashes and all, is part of its file's name.
 _REGION_FILE = re.compile(r"(?:^|/)(?:regions/([^/]+)/)?(objects|terrains|settings)/")
@@ -91,6 +92,8 @@ class _Contents:
         if asset := _ASSET.search(name):
             if data:
                 self.build.assets[asset[1].lower()] = Asset(data, is_mesh=asset[2].lower() == "mesh")
+        elif asset := _MATERIAL.search(name):
+            self.build.materials[asset[1].lower()] = data
         elif asset := _OBJECT_ASSET.search(name):
             if not self.is_region():  # a region's are inside its prims, out of sight
                 self.objects[asset[1].lower()] = self._objects(name, root := parse_document(data))

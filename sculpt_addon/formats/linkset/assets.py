@@ -6,6 +6,7 @@ from ...errors import FileError, naming
 from ..files import safe_stem
 from . import kept
 from .groups import Groups
+from .materials import file_ending
 from .model import Asset, Build, Original
 from .textures import as_jpeg2000
 
@@ -16,11 +17,7 @@ class Assets:
     def __init__(self, build: Build, groups: Groups) -> None:
         self.build, self._shapes = build, build.shape_assets()
         self._made = groups.reader.build.assets | build.assets
-        self._kept = {
-            key: (original, name)
-            for original in build.originals.values()
-            for key, name in kept.asset_names(original).items()
-        }
+        self._kept, self._materials = groups.kept, groups.reader.build.materials | groups.materials.new
 
     def __contains__(self, key: str) -> bool:
         return key in self._kept or key in self._made
@@ -28,7 +25,7 @@ class Assets:
     def data(self, key: str) -> bytes:
         """Empty if it is lost."""
         if key not in self._kept:
-            return _encoded(self._made[key], key in self._shapes)
+            return self._materials.get(key) or _encoded(self._made[key], key in self._shapes)
         return next((data for _, data in self.as_imported(self._kept[key][0], [self._kept[key][1]])), b"")
 
     def as_imported(self, original: Original, names: Iterable[str]) -> Iterator[File]:
@@ -41,6 +38,7 @@ class Assets:
     def needed_files(self, users: Iterable[bytes], written: Iterable[str]) -> Iterator[File]:
         """What the files `users` need, less the assets that are among the names `written`."""
         names = {key: f"assets/{key}_{_ending(asset)}" for key, asset in self._made.items()}
+        names |= {key: f"assets/{key}_{file_ending(data)}" for key, data in self._materials.items()}
         names |= {key: f"assets/{name.rpartition('/')[2]}" for key, (_, name) in self._kept.items()}
         for key in sorted(kept.needed(users, names, self.data) - {*map(kept.asset_id, written)}):
             if data := self.data(key):

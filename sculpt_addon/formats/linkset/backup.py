@@ -3,21 +3,23 @@
 import math
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
-from uuid import NAMESPACE_OID, uuid4, uuid5
+from uuid import uuid4
 from xml.etree.ElementTree import Element, tostring
 
 import llsd
 
 from ...errors import FileError
-from ...geometry.prim.face_settings import FaceSettings
+from ...geometry.prim.face_settings import FaceSettings, Pbr
 from ...geometry.prim.volume import Volume
 from . import kept, limits, part_xml, placement
-from .backup_fields import ASSET_TYPES, item_fields, light_blocks, prim_fields, uuid, whole
+from .backup_fields import ASSET_TYPES, item_fields, prim_fields, uuid, whole
 from .binary_llsd import inflate, interpreting, parse_binary
 from .documents import document_bytes, new_element, plain_text, set_fields
-from .extra_params import pack_blocks
+from .materials import content_id
 from .model import (
+    BLANK_PBR,
     ORIGIN,
     PHYSICS_SHAPES,
     PLYWOOD,
@@ -27,13 +29,16 @@ from .model import (
     Document,
     Extras,
     Flexi,
+    Light,
     Origin,
     Original,
     Part,
+    Projector,
     Sculpt,
     Summary,
 )
 from .object_xml import FLAGS
+from .pbr_material import override_text, read_gltf
 from .texture_entry import MOST_FACES, PLANAR_BIT
 
 Map = dict[str, Any]
@@ -117,7 +122,8 @@ class _Reader:
         faces = list(part.faces)
         for number, material in enumerate((prim.get("materials") or [])[: len(faces)]):
             data = llsd.format_xml(material)
-            faces[number] = faces[number]._replace(material_id=(key := str(uuid5(NAMESPACE_OID, data.hex()))))
+            faces[number] = faces[number]._replace(material_id=(key := content_id(data)))
+            self.build.materials[key] = data
             self._keep(f"assets/{key}_material.xml", data)
         return part._replace(faces=tuple(faces))
 
@@ -138,7 +144,12 @@ def _root_first(entry: Map) -> list[Map]:
 
 def _part(prim: Map, summary: Summary) -> Part:
     name = plain_text(prim.get("name", "Object") or "")
-    faces = tuple(map(_face, (prim.get("texture") or prim.get("textures") or [])[:MOST_FACES]))
+    entries = (prim.get("texture") or prim.get("textures") or [])[:MOST_FACES]
+    faces = tuple(map(_face, entries))
+    if any(
+        entry.get("gltf_override") and not face.pbr_id for entry, face in zip(entries, faces, strict=True)
+    ):
+        summary.add("PBR materials, which a backup does not hold, drawn as their plain textures", name)
     if not faces:
         summary.add("Prims that the viewer was not allowed to export, drawn as plywood", name)
     flags = whole(prim.get("flags"))
@@ -152,10 +163,9 @@ def _part(prim: Map, summary: Summary) -> Part:
         sculpt=_sculpt(prim),
         flexi=_flexi(prim["flexible"]) if prim.get("flexible") else None,
         description=plain_text(prim.get("description") or ""),
-        extras=Extras(
-            extra_params=pack_blocks(blocks) if (blocks := light_blocks(prim)) else b"",
-            material=_byte(prim.get("material", Extras().material)),
-        ),
+        light=_light(prim["light"]) if prim.get("light") else None,
+        projector=_projector(prim["light_texture"]) if prim.get("light_texture") else None,
+        extras=Extras(material=_byte(prim.get("material", Extras().material))),
         phantom=bool(flags & FLAGS["Phantom"] or whole(prim.get("phantom"))),
         physical=bool(flags & FLAGS["Physics"] or whole(prim.get("physical"))),
         physics_shape=PHYSICS_SHAPES[whole((prim.get("ExtraPhysics") or {}).get("PhysicsShapeType")) % 3],
@@ -197,7 +207,28 @@ def _face(face: Map) -> FaceSettings:
         mapping="PLANAR" if media & PLANAR_BIT else "DEFAULT",
         media=media & ~PLANAR_BIT,
         glow=_real(face.get("glow", 0)),
+        **_override(face.get("gltf_override")),
     )
+
+
+def _override(gltf: str | None) -> Map:
+    """It is shown on a blank material, unless all that it does is to place the missing one's maps."""
+    with suppress(FileError), interpreting("material"):
+        pbr = read_gltf(gltf or "")
+        if pbr[4:] != Pbr()[4:] or any(each.texture_id for each in pbr[:4]):
+            return {"pbr_id": BLANK_PBR, "pbr_override": override_text(Pbr(), pbr)}
+    return {}
+
+
+def _light(light: Map) -> Light:
+    red, green, blue, intensity = (min(max(_real(value), 0), 1) for value in light["color"])
+    return Light((red, green, blue), intensity, _real(light.get("radius", 0)), _real(light.get("falloff", 0)))
+
+
+def _projector(projector: Map) -> Projector | None:
+    field_of_view, focus, ambiance = map(_real, projector["params"])
+    key = uuid(projector["texture"])
+    return Projector("", field_of_view, focus, ambiance, str(key)) if key.int else None
 
 
 def _sculpt(prim: Map) -> Sculpt | None:

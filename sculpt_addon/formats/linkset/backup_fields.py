@@ -51,7 +51,6 @@ _PARTICLE_FLAGS = (
     *("INTERP_COLOR", "INTERP_SCALE", "BOUNCE", "WIND", "FOLLOW_SRC", "FOLLOW_VELOCITY"),
     *("TARGET_POS", "TARGET_LINEAR", "EMISSIVE", "BEAM"),
 )
-_LIGHT, _PROJECTOR = 0x20, 0x40
 
 
 def whole(value: Any) -> int:
@@ -106,17 +105,6 @@ def item_fields(item: Map, holder: UUID) -> dict[str, Any]:
 def _rights(source: Map, column: int) -> dict[str, Any]:
     ids = {name: uuid(source[key]) for key, name in _IDS.items() if key in source}
     return ids | {names[column]: whole(source[key]) for key, names in _MASKS.items() if key in source}
-
-
-def light_blocks(prim: Map) -> dict[int, bytes]:
-    """For the prim's extra parameters."""
-    blocks = {}
-    if light := prim.get("light"):
-        reach = (float(light.get(key, 0)) for key in ("radius", "cutoff", "falloff"))
-        blocks[_LIGHT] = _fixed("4B", 255, light["color"]) + struct.pack("<3f", *reach)
-    if projector := prim.get("light_texture"):
-        blocks[_PROJECTOR] = uuid(projector["texture"]).bytes + struct.pack("<3f", *projector["params"])
-    return blocks
 
 
 def _particles(system: Map) -> bytes:

@@ -1,68 +1,95 @@
-"""The fields of a prim, besides its texture entry, that name faces by number.
-
-A cut, a hollow or mirroring renumbers the faces, and these must follow their sides.
-"""
+"""The fields of a prim, besides its texture entry, that name faces by number."""
 
 import re
 import struct
 from base64 import b64decode, b64encode
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from xml.etree.ElementTree import Element
 
-from .extra_params import pack_blocks, unpack_blocks
+from ...geometry.prim.face_settings import ALL_SIDES, Animation, FaceSettings
+from .extra_params import finite, read_pbr_ids
 
-Numbers = Sequence[int | None]  # for each face, the number that it had
-_PBR_MATERIALS = 0x80
+Faces = tuple[FaceSettings, ...]
+ON, ROTATE, SCALE = 1, 32, 64
+MODE_BITS = {"loop": 2, "reverse": 4, "ping_pong": 8, "smooth": 16}
+_ANIMATION = struct.Struct("<BbBB3f")
+_OVERRIDE = struct.Struct("<BH")
 _MEDIA = re.compile(r"(.*?<array>)(.*)(</array>\s*</llsd>.*)", re.DOTALL)
 _MEDIA_ENTRY = re.compile(r"<undef ?/>|<map ?/>|<map>.*?</map>", re.DOTALL)
 
 
-def renumber(part: Element, numbers: Numbers) -> None:
-    for path, change in _PACKED.items():
-        if (field := part.find(path)) is not None and field.text:
-            with suppress(ValueError, IndexError, struct.error):  # what a simulator cannot read either
-                field.text = b64encode(change(b64decode(field.text), numbers)).decode()
+def with_face_fields(faces: Faces, extra_params: bytes, overrides: str, animation: str) -> Faces:
+    """The last two are in Base64. What a simulator could not read of them is passed over."""
+    ids, texts, (animated, motion) = read_pbr_ids(extra_params), _overrides(overrides), _animation(animation)
+    if not (ids or texts or motion):
+        return faces
+    return tuple(
+        face._replace(
+            pbr_id=ids.get(number, ""),
+            pbr_override=texts.get(number, ""),
+            animation=motion if animated in (number, ALL_SIDES) else None,
+        )
+        for number, face in enumerate(faces)
+    )
+
+
+def overrides_field(faces: Faces) -> str | None:
+    texts = [(n, face.pbr_override.encode("latin-1")) for n, face in enumerate(faces) if face.pbr_override]
+    entries = b"".join(_OVERRIDE.pack(number, len(text)) + text for number, text in texts)
+    return b64encode(bytes([len(texts)]) + entries).decode() if texts else None
+
+
+def animation_field(faces: Faces) -> str | None:
+    number, animation = prim_animation(faces)
+    if animation is None:
+        return None
+    return b64encode(_ANIMATION.pack(mode_of(animation), number, *animation[-5:])).decode()
+
+
+def prim_animation(faces: Sequence[FaceSettings]) -> tuple[int, Animation | None]:
+    """The one that a prim can have, and its face. If several faces have one, it is the first's."""
+    number, animation = next(
+        ((n, face.animation) for n, face in enumerate(faces) if face.animation), (0, None)
+    )
+    return ALL_SIDES if all(face.animation == animation for face in faces) else number, animation
+
+
+def mode_of(animation: Animation) -> int:
+    flags = sum(bit for name, bit in MODE_BITS.items() if getattr(animation, name))
+    return ON | flags | {"ROTATE": ROTATE, "SCALE": SCALE}.get(animation.kind, 0)
+
+
+def animation_of(mode: int, columns: int, rows: int, *amounts: float) -> Animation | None:
+    """`amounts` are the start, the length and the rate."""
+    if not mode & ON:
+        return None
+    kind = "ROTATE" if mode & ROTATE else "SCALE" if mode & SCALE else "FRAMES"
+    flags = (bool(mode & bit) for bit in MODE_BITS.values())
+    return Animation._make((kind, *flags, columns % 256, rows % 256, *finite(amounts)))
+
+
+def renumber_media(part: Element, numbers: Sequence[int | None]) -> None:
+    """A cut, a hollow or mirroring renumbers the faces. `numbers` has the number that each one had."""
     if (media := part.find("Shape/Media")) is not None and (found := _MEDIA.fullmatch(media.text or "")):
         entries = dict(enumerate(_MEDIA_ENTRY.findall(found[2])))
-        media.text = (
-            found[1]
-            + "".join(entries.get(-1 if old is None else old, "<undef />") for old in numbers)
-            + found[3]
-        )
+        moved = "".join(entries.get(-1 if old is None else old, "<undef />") for old in numbers)
+        media.text = found[1] + moved + found[3]
 
 
-def _listed(entries: dict[int, bytes], numbers: Numbers) -> bytes:
-    """A count, then each face's number and its entry."""
-    moved = [
-        bytes([new]) + entries[old] for new, old in enumerate(numbers) if old is not None and old in entries
-    ]
-    return bytes([len(moved)]) + b"".join(moved)
-
-
-def _extra_params(data: bytes, numbers: Numbers) -> bytes:
-    blocks = unpack_blocks(data)
-    if not (block := blocks.get(_PBR_MATERIALS)):
-        return data
-    entries = dict(struct.iter_unpack("B16s", block[1:]))
-    return pack_blocks(blocks | {_PBR_MATERIALS: _listed(entries, numbers)})
-
-
-def _overrides(data: bytes, numbers: Numbers) -> bytes:
+def _overrides(text: str) -> dict[int, str]:
     entries, at = {}, 1
-    for _ in range(data[0]):
-        face, length = struct.unpack_from("<BH", data, at)
-        entries[face], at = data[at + 1 : at + 3 + length], at + 3 + length
-    return _listed(entries, numbers)
+    with suppress(ValueError, struct.error):
+        data = b64decode(text)
+        for _ in range(sum(data[:1])):
+            face, length = _OVERRIDE.unpack_from(data, at)
+            at += _OVERRIDE.size + length
+            entries[face] = data[at - length : at].decode("latin-1")
+    return entries
 
 
-def _animation(data: bytes, numbers: Numbers) -> bytes:
-    """Its second byte is the one face that it runs on, or 255 for all."""
-    return data[:1] + bytes([numbers.index(data[1])]) + data[2:] if data[1] in numbers else data
-
-
-_PACKED: dict[str, Callable[[bytes, Numbers], bytes]] = {
-    "Shape/ExtraParams": _extra_params,
-    "Shape/MatOvrd": _overrides,
-    "TextureAnimation": _animation,
-}
+def _animation(text: str) -> tuple[int, Animation | None]:
+    with suppress(ValueError, struct.error):
+        mode, face, *values = _ANIMATION.unpack(b64decode(text))
+        return face, animation_of(mode, *values)
+    return ALL_SIDES, None

@@ -1,39 +1,53 @@
-"""A picture of a region's ground from above: four textures, blended by height as in the viewer.
-
-The viewer also roughens the borders with noise, which we leave out.
-"""
+"""A picture of a region's ground from above: four textures, blended by height and noise as in the viewer."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from ..images import encode_image, resample
+from ...geometry.terrain.noise import noise
+from ..images import resample
 from .model import Ground
 
-TILE_METRES = 12
+TILE_METRES, PBR_TILE_METRES = 12, 8
+PLAIN_COLORS = ((146, 126, 92), (84, 110, 52), (122, 114, 98), (150, 148, 144))  # earth, grass, scree, rock
 _SIDE = 2048
-_PLAIN_COLORS = ((146, 126, 92), (84, 110, 52), (122, 114, 98), (150, 148, 144))  # earth, grass, scree, rock
+_MOST_SAMPLES = 1024  # along a side
+_NOISE_METRES, _DRIFT_METRES = 4.9215, 155.03
+
+Layer = tuple[np.ndarray, float]  # (H, W, 3) uint8, and the metres that it covers
 
 
-def ground_picture(heights: np.ndarray, ground: Ground, textures: Sequence[np.ndarray | None]) -> bytes:
-    """A JPEG, from `heights` (rows from the south, one a metre) and four (H, W, 3 or 4) textures or None."""
-    metres = max(heights.shape)
-    side = _SIDE if any(texture is not None for texture in textures) else min(metres, _SIDE)
-    height, width = (max(round(count * side / metres), 1) for count in heights.shape)
-    low, high = _across(ground.low, heights.shape), _across(ground.high, heights.shape)
-    layers = np.clip((heights - low) * 4 / np.maximum(high, 0.01), 0, 3)
+def ground_layers(heights: np.ndarray, ground: Ground, corner: Sequence[int]) -> np.ndarray:
+    """From 0 to 3, the texture at `heights` (rows from the south, one a metre), or at some of them."""
+    step = -(-max(heights.shape) // _MOST_SAMPLES)
+    y, x = (np.arange(0, count, step) + at for count, at in zip(heights.shape, corner[::-1], strict=True))
+    heights = heights[::step, ::step]
+
+    def waves(metres: float) -> np.ndarray:
+        return noise(x / metres, y / metres)
+
+    rough = 13 * waves(4.5 * _NOISE_METRES) + 4.5 * waves(_NOISE_METRES) + 2.25 * waves(_NOISE_METRES / 2)
+    start, span = _across(ground.low, heights.shape), _across(ground.high, heights.shape)
+    layers = np.clip(4 * (heights + rough - start) / np.where(span, span, 1e-6), 0, 3)
+    # The viewer crosses from one to the next along an S-curve, whose middle drifts over the region.
+    whole, share = np.divmod(layers, 1)
+    share = np.clip((share - 0.5 - np.clip(0.3 * waves(_DRIFT_METRES), -0.15, 0.15)) / 0.7 + 0.5, 0, 1)
+    return whole + share * share * (3 - 2 * share)
+
+
+def ground_picture(layers: np.ndarray, metres: int, textures: Sequence[Layer]) -> np.ndarray:
+    """(H, W, 3) uint8. `metres` is the longer side of the region."""
+    side = _SIDE if any(pixels.size > 3 for pixels, _ in textures) else min(metres, _SIDE)
+    height, width = (max(round(count * side / max(layers.shape)), 1) for count in layers.shape)
     blend = resample(np.rint(layers * 85).astype(np.uint8)[..., None], width, height) / np.float32(85)
-    tile = max(round(TILE_METRES * side / metres), 1)
     picture = np.zeros((height, width, 3), np.float32)
-    for layer, (texture, plain) in enumerate(zip(textures, _PLAIN_COLORS, strict=True)):
-        colors = np.array(plain, np.uint8)
-        if texture is not None:
-            colors = np.tile(
-                resample(texture[..., :3], tile, tile), (height // tile + 1, width // tile + 1, 1)
-            )
-            colors = colors[:height, :width]
-        picture += np.maximum(1 - np.abs(blend - layer), 0) * colors
-    return encode_image(np.rint(picture).astype(np.uint8), "JPEG")
+    for number, (pixels, tile_metres) in enumerate(textures):
+        if pixels.size > 3:
+            tile = min(max(round(tile_metres * side / metres), 1), side)
+            tiles = height // tile + 1, width // tile + 1, 1
+            pixels = np.tile(resample(pixels, tile, tile), tiles)[:height, :width]
+        picture += np.maximum(1 - np.abs(blend - number), 0) * pixels
+    return np.rint(picture).astype(np.uint8)
 
 
 def _across(corners: Sequence[float], shape: tuple[int, ...]) -> np.ndarray:

@@ -1,6 +1,5 @@
 """The XML of a build's objects: what was imported, with the edits made to it."""
 
-import math
 from collections.abc import Sequence
 from copy import deepcopy
 from functools import lru_cache
@@ -9,14 +8,14 @@ from uuid import uuid4
 from xml.etree.ElementTree import Element
 
 from ...errors import FileError
-from ...geometry.prim.face_settings import FaceSettings
 from . import kept, part_xml, permissions
 from .documents import document_bytes, id_in, parse_document, set_fields
+from .materials import Materials
 from .model import NO_ID, ORIGIN, Build, Document, Linkset, Origin, Original, Part, Vector
 from .object_xml import ObjectReader, groups_in
+from .steadying import LEAST_EDIT, steadied
 
 _NOISE = 4e-7  # of a 32-bit number, as a share of it
-_LEAST_EDIT = 5e-6  # of a place in metres, a quaternion, or a share of a size
 _PRIM_TAGS = ("SceneObjectPart", "RootPart", "OtherParts")
 _STATES = "GroupScriptStates"
 
@@ -40,9 +39,15 @@ class Group(NamedTuple):
 
 
 class Groups:
-    def __init__(self, build: Build) -> None:
-        self.build = build
+    def __init__(self, build: Build, holds_assets: bool = True) -> None:
+        self.build, self._holds_assets = build, holds_assets
         self.reader = ObjectReader(Build())  # whose assets are those that the documents hold inline
+        self.kept = {
+            key: (original, name)
+            for original in build.originals.values()
+            for key, name in kept.asset_names(original).items()
+        }
+        self.materials = Materials(self._material)
         self._read: dict[tuple[str, int], list[Imported]] = {}
         self._taken: set[Origin] = set()
         self._id_owners: dict[str, str] = {}
@@ -91,7 +96,7 @@ class Groups:
             group.imported.linkset.position, position, origin, self.original(group.home).cursor, strict=True
         )
         return tuple(
-            old if abs(old - new) < _LEAST_EDIT + _NOISE * (abs(new) + abs(start) + abs(cursor)) else new
+            old if abs(old - new) < LEAST_EDIT + _NOISE * (abs(new) + abs(start) + abs(cursor)) else new
             for old, new, start, cursor in reach
         )
 
@@ -146,6 +151,9 @@ class Groups:
     def _claimed(self, part: Part) -> Part:
         """The part without the noise of Blender's numbers. Of several with one id, the first keeps it."""
         origin = part.origin
+        if origin and origin.key in self.build.originals:
+            self._imported(origin)  # whose prims may hold materials
+        part = part._replace(faces=self.materials.packed(part.faces, self._holds_assets))
         if origin is None:
             if part.extras.texture_entry:
                 lack = "Prims imported by 0.1.0, which kept no creator, permissions or contents"
@@ -159,7 +167,10 @@ class Groups:
         ):
             part = part._replace(origin=origin._replace(is_copy=True))
         self._taken.add(origin)
-        return _steadied(part, self._old(part))
+        return steadied(part, self._old(part))
+
+    def _material(self, key: str) -> bytes | None:
+        return kept.read(*self.kept[key]) if key in self.kept else self.reader.build.materials.get(key)
 
     def _old(self, part: Part) -> Part:
         assert part.origin
@@ -239,33 +250,3 @@ class Groups:
                 state for state in self._source(origin).iterfind(f"{_STATES}/*") if state.get("UUID") in items
             )
         return [child for child in others if child.tag != _STATES] + [states] * (len(states) > 0)
-
-
-def _steadied(new: Part, old: Part) -> Part:
-    """`new`, with the numbers of `old` where they differ by no more than rounding."""
-    far = _LEAST_EDIT * (1 + math.hypot(*old.position))
-    turn = min(math.dist(old.rotation, new.rotation), math.dist(old.rotation, [-n for n in new.rotation]))
-    a, b = old.sculpt, new.sculpt
-    is_same_map = (
-        a
-        and b
-        and a.stitching
-        and (a.asset, a.stitching, a.mirror, a.invert) == (b.asset, b.stitching, b.mirror, b.invert)
-    )
-    return new._replace(
-        position=tuple(
-            was if abs(was - now) < far else now for was, now in zip(old.position, new.position, strict=True)
-        ),
-        rotation=old.rotation if turn < _LEAST_EDIT else new.rotation,
-        size=tuple(
-            was if abs(was - now) < _LEAST_EDIT * was else now
-            for was, now in zip(old.size, new.size, strict=True)
-        ),
-        sculpt=a if is_same_map else b,
-        faces=old.faces if _starts_alike(old.faces, new.faces) else new.faces,
-    )
-
-
-def _starts_alike(old: tuple[FaceSettings, ...], new: tuple[FaceSettings, ...]) -> bool:
-    """A file has more faces than the shape, and lacks their first field, the name of the image."""
-    return all(was[1:] == now[1:] for was, now in zip(old, new, strict=False))

@@ -1,5 +1,6 @@
 """A build as every reader gives it and every writer takes it. Lengths are metres, and Z is up."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -17,6 +18,7 @@ NO_ID = "00000000-0000-0000-0000-000000000000"
 BLANK = "5748decc-f629-461c-9a36-a35a221fe21f"
 PLYWOOD = "89556747-24cb-43ed-920b-47caed15465f"
 TRANSPARENT = "8dcd4a48-2d37-4909-9f78-f7a9eb4ef903"
+BLANK_PBR = "968cbad0-4dad-d64e-71b5-72bf13ad051a"  # and their PBR material with every default
 
 SCULPT_VOLUME = Volume(
     profile_curve=CIRCLE, path_curve=ROUND, scale_y=0.5
@@ -73,11 +75,40 @@ class Flexi(NamedTuple):
     force: Vector = ORIGIN
 
 
+class Light(NamedTuple):
+    """In the order of PRIM_POINT_LIGHT."""
+
+    color: Vector = (1.0, 1.0, 1.0)  # linear
+    intensity: float = 1.0
+    radius: float = 10.0
+    falloff: float = 0.75
+
+
+class Projector(NamedTuple):
+    """A picture that the prim's light throws along its -Z."""
+
+    texture: str = ""  # the name of an image in the .blend file
+    field_of_view: float = math.pi / 2
+    focus: float = 0.0
+    ambiance: float = 0.0
+    texture_id: str = ""
+
+
+class HoverText(NamedTuple):
+    text: str = ""
+    color: Vector = (1.0, 1.0, 1.0)  # sRGB
+    alpha: float = 1.0
+
+
+class Spin(NamedTuple):
+    velocity: Vector = (0.0, 0.0, 1.0)  # the axis times radians a second; in the root's frame for a child
+
+
 class Extras(NamedTuple):
     """What is not drawn, but goes back out as it came in."""
 
     texture_entry: bytes = b""  # also has the faces that a cut or a hollow would uncover
-    extra_params: bytes = b""  # lights, projectors, PBR materials and so on
+    extra_params: bytes = b""  # also has the blocks that we do not read
     pcode: int = PRIM_CODE
     state: int = 0  # a plant's species, or an attachment point
     material: int = 3  # wood
@@ -108,6 +139,10 @@ class Part(NamedTuple):
     physical: bool = False
     physics_shape: str = "PRIM"
     origin: Origin | None = None
+    light: Light | None = None
+    projector: Projector | None = None
+    hover_text: HoverText | None = None
+    spin: Spin | None = None
     sides: tuple[str, ...] = ()  # of a mirror image: the role that each face had before
 
 
@@ -133,7 +168,8 @@ class Ground(NamedTuple):
 
     textures: tuple[str, ...] = (NO_ID,) * 4
     low: tuple[float, ...] = (10.0,) * 4
-    high: tuple[float, ...] = (60.0,) * 4
+    high: tuple[float, ...] = (60.0,) * 4  # which the viewer takes for a range
+    materials: tuple[str, ...] = (NO_ID,) * 4  # PBR ones, which take the textures' place
 
 
 @dataclass
@@ -204,6 +240,7 @@ class Summary:
 class Build:
     linksets: list[Linkset] = field(default_factory=list)
     assets: dict[str, Asset] = field(default_factory=dict)  # by UUID, in lower case
+    materials: dict[str, bytes] = field(default_factory=dict)  # the assets of both kinds, by UUID
     regions: list[Region] = field(default_factory=list)
     summary: Summary = field(default_factory=Summary)
     origin: Vector = ORIGIN  # the south-west corner of its regions

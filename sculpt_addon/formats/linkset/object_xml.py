@@ -8,12 +8,27 @@ from xml.etree.ElementTree import Element
 from ...errors import FileError, LimitError, naming
 from . import limits, placement
 from .documents import id_in
-from .extra_params import read_extra_params
-from .model import ORIGIN, PHYSICS_SHAPES, PRIM_CODE, Asset, Build, Extras, Linkset, Origin, Part, Sculpt
+from .extra_params import finite, read_extra_params
+from .face_fields import with_face_fields
+from .materials import read_inline
+from .model import (
+    ORIGIN,
+    PHYSICS_SHAPES,
+    PRIM_CODE,
+    Asset,
+    Build,
+    Extras,
+    HoverText,
+    Linkset,
+    Origin,
+    Part,
+    Sculpt,
+    Spin,
+)
 from .packed_volume import ELEMENTS, unpack_volume
 from .texture_entry import read_faces
 
-_SHAPE_ELEMENTS = (*ELEMENTS, "PCode", "State", "TextureEntry", "ExtraParams")
+_SHAPE_ELEMENTS = (*ELEMENTS, "PCode", "State", "TextureEntry", "ExtraParams", "MatOvrd")
 _PHYSICS_SHAPES = {str(number): name for number, name in enumerate(PHYSICS_SHAPES)}
 FLAGS = {"Physics": 0x1, "Phantom": 0x400}
 
@@ -74,11 +89,14 @@ class ObjectReader:
         shape = element.find("Shape")
         if shape is None:
             raise FileError(f"the prim {name!r:.70} has no Shape. Save the build again")
-        key = (*map(shape.findtext, _SHAPE_ELEMENTS), element.findtext("Material"))
+        key = (
+            *map(shape.findtext, _SHAPE_ELEMENTS),
+            *map(element.findtext, ("TextureAnimation", "Material")),
+        )
         if key not in self._shapes:
             self._keep(*filter(None, key))
             with naming(f"the prim {name!r:.70}"):
-                self._shapes[key] = _read_shape(shape, int(key[-1] or Extras().material))
+                self._shapes[key] = _read_shape(shape, key[-2] or "", int(key[-1] or Extras().material))
         size = _numbers(element, "Scale") or _numbers(shape, "Scale") or (0.5, 0.5, 0.5)
         flags, physics_shape = flags_of(element), (element.findtext("PhysicsShapeType") or "").strip()
         sculpt = self._shapes[key]["sculpt"]
@@ -96,6 +114,8 @@ class ObjectReader:
                 physics_shape, "CONVEX" if sculpt and sculpt.is_mesh else "PRIM"
             ),
             origin=origin,
+            hover_text=_hover_text(element),
+            spin=_spin(element),
             **self._shapes[key],
         )
         if not part.sculpt and (shape.findtext("SculptEntry") or "").strip().lower() == "true":
@@ -104,7 +124,9 @@ class ObjectReader:
         if sculpt and sculpt.asset not in assets and (inline := shape.findtext("SculptData")):
             self._keep(inline)
             assets[sculpt.asset] = Asset(b64decode(inline), is_mesh=sculpt.is_mesh)
-        self._keep(name, part.description)
+        self._keep(name, part.description, part.hover_text.text if part.hover_text else "")
+        if element.find("DynAttrs") is not None:
+            self.build.materials |= read_inline(element)
         return part
 
     def _keep(self, *texts: str) -> None:
@@ -114,19 +136,32 @@ class ObjectReader:
             raise LimitError(f"its prims hold more text than the limit of {most} MB. Save the build in parts")
 
 
-def _read_shape(shape: Element, material: int) -> dict[str, Any]:
+def _read_shape(shape: Element, animation: str, material: int) -> dict[str, Any]:
     """The fields of a Part that the Shape element decides."""
     texture_entry = b64decode(shape.findtext("TextureEntry") or "")
     extra_params = b64decode(shape.findtext("ExtraParams") or "")
-    sculpt, flexi = read_extra_params(extra_params)
+    params = read_extra_params(extra_params)
+    overrides = shape.findtext("MatOvrd") or ""
     pcode, state = int(shape.findtext("PCode") or PRIM_CODE), int(shape.findtext("State") or 0)
     return {
         "volume": unpack_volume({name: int(text) for name in ELEMENTS if (text := shape.findtext(name))}),
-        "faces": read_faces(texture_entry),
-        "sculpt": sculpt,
-        "flexi": flexi,
+        "faces": with_face_fields(read_faces(texture_entry), extra_params, overrides, animation),
+        **params._asdict(),
         "extras": Extras(texture_entry, extra_params, pcode, state, material),
     }
+
+
+def _hover_text(part: Element) -> HoverText | None:
+    if not (text := part.findtext("Text")):
+        return None
+    levels = finite(_numbers(part, "Color", "RGBA") or (255,) * 4)
+    *color, alpha = (min(max(level, 0), 255) / 255 for level in levels)
+    return HoverText(text, tuple(color), alpha)
+
+
+def _spin(part: Element) -> Spin | None:
+    velocity = _numbers(part, "AngularVelocity")
+    return Spin(tuple(velocity)) if 0 < sum(map(abs, velocity)) < 1e30 else None
 
 
 def flags_of(element: Element) -> list[str]:

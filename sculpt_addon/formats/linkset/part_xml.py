@@ -12,8 +12,8 @@ from ...geometry.prim.roles import face_roles
 from ...geometry.prim.volume import Volume
 from . import face_fields, permissions
 from .documents import new_element, set_fields
-from .extra_params import read_extra_params, write_extra_params
-from .model import NO_ID, ORIGIN, PHYSICS_SHAPES, Extras, Flexi, Linkset, Part, Sculpt
+from .extra_params import Params, as_byte, read_extra_params, write_extra_params
+from .model import NO_ID, ORIGIN, PHYSICS_SHAPES, Extras, HoverText, Linkset, Part
 from .object_xml import FLAGS, flags_of
 from .packed_volume import pack_volume
 from .texture_entry import write_faces
@@ -39,27 +39,38 @@ def new_part(part: Part) -> Element:
 
 
 def part_fields(part: Part) -> Fields:
+    params = Params(part.sculpt, part.flexi, part.light, part.projector)
+    text = part.hover_text or HoverText(color=ORIGIN)
     return {
         "Name": part.name,
         "Description": part.description,
         "Material": part.extras.material,
         "OffsetPosition": vector(part.position),
         "RotationOffset": vector(part.rotation),
-        "Shape": _shape_fields(part.volume, part.faces, part.sculpt, part.flexi, part.extras),
+        "Shape": _shape_fields(part.volume, part.faces, params, part.extras),
         "Scale": vector(part.size),
         "PhysicsShapeType": PHYSICS_SHAPES.index(part.physics_shape),
+        "Color": dict(zip("RGBA", map(as_byte, (*text.color, text.alpha)), strict=True)),
+        "Text": text.text,
+        "AngularVelocity": vector(part.spin.velocity if part.spin else ORIGIN),
+        "TextureAnimation": face_fields.animation_field(part.faces),
     }
+
+
+def _fields_before(old: Part, new: Part) -> Fields:
+    """A file has more faces than the shape. What it says of those is no difference."""
+    return part_fields(old._replace(faces=old.faces[: len(new.faces)]) if new.volume == old.volume else old)
 
 
 def is_same(old: Part, new: Part) -> bool:
     """As it would be stored."""
     has_same_flags = (old.phantom, old.physical, old.sides) == (new.phantom, new.physical, new.sides)
-    return old == new or (has_same_flags and part_fields(old) == part_fields(new))
+    return old == new or (has_same_flags and _fields_before(old, new) == part_fields(new))
 
 
 def patch_part(element: Element, old: Part, new: Part) -> None:
     """Change in the element, which was read as `old`, only what `new` has otherwise."""
-    before, after = part_fields(old), part_fields(new)
+    before, after = _fields_before(old, new), part_fields(new)
     changes = {name: value for name, value in after.items() if value != before[name]}
     shape = {name: value for name, value in after["Shape"].items() if value != before["Shape"].get(name)}
     shape |= {
@@ -71,7 +82,7 @@ def patch_part(element: Element, old: Part, new: Part) -> None:
     if not (old.sculpt or new.sculpt) and (new.sides or new.volume != old.volume):
         had = face_roles(old.volume)
         if (sides := new.sides or face_roles(new.volume)) != had:
-            face_fields.renumber(element, [had.index(side) if side in had else None for side in sides])
+            face_fields.renumber_media(element, [had.index(side) if side in had else None for side in sides])
     set_flags(element, new.phantom or bool(new.flexi and not old.flexi), new.physical)
 
 
@@ -151,11 +162,11 @@ def new_parts(linkset: Linkset) -> list[Element]:
 def _shape_fields(
     volume: Volume,
     faces: tuple[FaceSettings, ...],
-    sculpt: Sculpt | None,
-    flexi: Flexi | None,
+    params: Params,
     extras: Extras,
 ) -> Fields:
-    extra_params = write_extra_params(sculpt, flexi, extras.extra_params)
+    extra_params = write_extra_params(params, [face.pbr_id for face in faces], extras.extra_params)
+    (_, flexi, light, _), sculpt = read_extra_params(extra_params), params.sculpt  # in the stored steps
     fields = {
         **pack_volume(volume),
         "TextureEntry": b64encode(write_faces(faces, extras.texture_entry)).decode(),
@@ -165,10 +176,14 @@ def _shape_fields(
         "SculptTexture": UUID(sculpt.asset if sculpt else NO_ID),
         "SculptType": sculpt.type_byte if sculpt else 0,
     }
-    if flexi := read_extra_params(extra_params)[1]:  # in the steps that are stored
+    if flexi:
         fields |= {f"Flexi{name.title()}": getattr(flexi, name) for name in flexi._fields if name != "force"}
         fields |= {f"FlexiForce{axis}": value for axis, value in vector(flexi.force).items()}
-    return fields | {"FlexiEntry": flexi is not None, "SculptEntry": sculpt is not None}
+    if light:
+        fields |= {f"LightColor{name}": value for name, value in zip("RGB", light.color, strict=True)}
+        fields |= {f"Light{name.title()}": getattr(light, name) for name in light._fields[1:]}
+    entries = {"FlexiEntry": bool(flexi), "LightEntry": bool(light), "SculptEntry": bool(sculpt)}
+    return fields | entries | {"MatOvrd": face_fields.overrides_field(faces)}
 
 
 def vector(values: Sequence[float]) -> dict[str, float]:

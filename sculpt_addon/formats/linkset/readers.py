@@ -11,6 +11,7 @@ from . import kept, limits, placement
 from .archive import read_archive
 from .backup import read_llsd_xml, read_oxp
 from .documents import parse_document
+from .materials import resolve_materials
 from .model import Build, Document, Linkset, Origin, Original
 from .object_xml import ObjectReader
 
@@ -41,6 +42,7 @@ def read_build(
             "xml": lambda: _read_xml(read_file(path, limits.MAX_FILE_BYTES), original),
         }
         build = readers[kind]()
+    resolve_materials(build)
     if build.is_loose and not keep_position:
         build.linksets = placement.about_first(build.linksets)
     if keep:

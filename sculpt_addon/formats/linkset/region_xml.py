@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 from ...errors import FileError, LimitError
 from .documents import indented_bytes, new_element, parse_document, set_fields
-from .model import REGION_SIDE, Ground, Plot, Region
+from .model import NO_ID, REGION_SIDE, Ground, Plot, Region
 from .object_xml import number
 
 Pair = tuple[int, int]
@@ -74,11 +74,15 @@ def read_settings(settings: Element) -> tuple[float, Ground]:
         return value if math.isfinite(value) else default
 
     usual = Ground()
-    textures = (settings.findtext(f"GroundTextures/Texture{n}") or usual.textures[0] for n in range(1, 5))
+    textures, materials = (
+        tuple((settings.findtext(f"GroundTextures/{kind}{n}") or NO_ID).strip().lower() for n in range(1, 5))
+        for kind in ("Texture", "PBR")
+    )
     return height("Terrain/WaterHeight", 20), Ground(
-        tuple(texture.strip().lower() for texture in textures),
+        textures,
         tuple(height(f"GroundTextures/ElevationLow{corner}", usual.low[0]) for corner in _CORNERS),
         tuple(height(f"GroundTextures/ElevationHigh{corner}", usual.high[0]) for corner in _CORNERS),
+        materials,
     )
 
 
@@ -88,6 +92,7 @@ def settings_element(region: Region) -> Element:
         "General": {"AgentLimit": 40, "ObjectBonus": 1},
         "GroundTextures": {
             **{f"Texture{n}": texture for n, texture in enumerate(ground.textures, 1)},
+            **{f"PBR{n}": key for n, key in enumerate(ground.materials, 1) if key != NO_ID},
             **{f"ElevationLow{corner}": low for corner, low in zip(_CORNERS, ground.low, strict=True)},
             **{f"ElevationHigh{corner}": high for corner, high in zip(_CORNERS, ground.high, strict=True)},
         },

@@ -9,6 +9,7 @@ from uuid import UUID
 
 from ...errors import FileError
 from ...geometry.prim.face_settings import FaceSettings
+from .extra_params import as_byte
 from .model import BLANK, NO_ID, PLYWOOD
 
 MOST_FACES = 9
@@ -79,7 +80,7 @@ def _packed(face: FaceSettings) -> _Packed:
     steps = round(face.rotation / _ROTATION_STEP)
     return _Packed(
         texture=UUID(face.texture_id or BLANK).bytes,
-        color=bytes(255 - _byte(value) for value in (*face.color, face.alpha)),
+        color=bytes(255 - as_byte(value) for value in (*face.color, face.alpha)),
         repeat_u=face.repeats[0],
         repeat_v=face.repeats[1],
         offset_u=offset_u,
@@ -87,13 +88,9 @@ def _packed(face: FaceSettings) -> _Packed:
         rotation=steps if -32768 <= steps < 32768 else steps % 32768,
         bump=face.bump | face.fullbright * _FULLBRIGHT_BIT | face.shiny << 6,
         media=face.media | (face.mapping == "PLANAR") * PLANAR_BIT,
-        glow=_byte(face.glow),
+        glow=as_byte(face.glow),
         material=UUID(face.material_id or NO_ID).bytes,
     )
-
-
-def _byte(share: float) -> int:
-    return round(min(max(share, 0), 1) * 255)
 
 
 def _unpack(data: bytes, count: int) -> tuple[list[_Packed], _Packed]:

@@ -25,6 +25,7 @@ _CLEAR = {
     "38b86f85-2575-52a9-a531-23108d8da837",
     "e97cf410-8e61-7005-ec06-629eba4cd1fb",
 }
+FLAT_NORMAL = "5b53359e-59dd-d8a2-04c3-9e65134da47a"
 MISSING = "Missing texture"
 STAND_IN_IDS = {"Plywood": PLYWOOD, "Transparent": TRANSPARENT}
 

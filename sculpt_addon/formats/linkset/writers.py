@@ -13,6 +13,7 @@ from .assets import Assets, File
 from .documents import document_bytes, set_fields
 from .groups import Group, Groups
 from .inventory_archive import inventory_files
+from .materials import read_inline, write_inline
 from .model import Build, Vector
 from .region_archive import region_files
 
@@ -23,7 +24,8 @@ def write_build(
     build: Build, path: Path, as_scene: bool = False, show: Callable[[float], None] = lambda share: None
 ) -> None:
     """The name's ending picks the format. As XML, several objects always make a scene."""
-    kind, groups = path.suffix.lower(), Groups(build)
+    kind = path.suffix.lower()
+    groups = Groups(build, holds_assets=kind in _ARCHIVES)
     assets = Assets(build, groups)
     _note_missing_contents(build, groups, assets, kind)
     if kind in _ARCHIVES:
@@ -107,16 +109,22 @@ def _untouched_scene(groups: Groups, origin: Vector) -> bytes:
 
 
 def _with_shapes(groups: Groups, group: Group, origin: Vector, assets: Assets) -> bytes:
-    """Sculpt maps and meshes go inline, for the programs that read them there."""
-    position, inline = groups.position(group, origin), {}
+    """Sculpt maps and meshes go inline, for the programs that read them there. So do legacy materials."""
+    position, inline, materials = groups.position(group, origin), {}, {}
     for index, part in enumerate(group.linkset.parts):
         is_from_xml = part.origin and groups.original(part.origin).kind == ".xml"
         if part.sculpt and part.sculpt.asset in assets and not is_from_xml:
             inline[index] = b64encode(assets.data(part.sculpt.asset)).decode()
-    if not inline:
+        keys = {face.material_id for face in part.faces if face.material_id}
+        if held := {key: data for key in sorted(keys) if (data := groups.materials.legacy_asset(key))}:
+            materials[index] = held
+    if not (inline or materials):
         return groups.text(group, position)
     element = groups.element(group, position)
-    shapes = element.findall(".//SceneObjectPart/Shape")
+    parts = element.findall(".//SceneObjectPart")
     for index, text in inline.items():
-        set_fields(shapes[index], {"SculptData": text})
+        set_fields(parts[index], {"Shape": {"SculptData": text}})
+    for index, held in materials.items():
+        if held.keys() - read_inline(parts[index]).keys():
+            write_inline(parts[index], held)
     return document_bytes(element)

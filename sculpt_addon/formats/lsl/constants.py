@@ -3,9 +3,10 @@
 import math
 from typing import Any
 
-from ...geometry.prim.face_settings import BUMPS, MAPPINGS, SHINY
+from ...geometry.prim.face_settings import ALPHA_MODES, BUMPS, MAPPINGS, PBR_ALPHA_MODES, SHINY
 from ...geometry.prim.tab import SHAPES
 from ...geometry.prim.volume import HOLES
+from ..linkset.face_fields import MODE_BITS, ON, ROTATE, SCALE
 from ..linkset.model import BLANK, NO_ID, PLYWOOD, TRANSPARENT
 
 # A rule's number, and the values that follow it: Integer, Float, String, Vector, Rotation.
@@ -42,7 +43,24 @@ RULES = {
     "PRIM_ALLOW_UNSIT": (39, "i"),
     "PRIM_SCRIPTED_SIT_ONLY": (40, "i"),
     "PRIM_SIT_TARGET": (41, "ivr"),
+    "PRIM_PROJECTOR": (42, "sfff"),
     "PRIM_CLICK_ACTION": (43, "i"),
+    "PRIM_GLTF_NORMAL": (45, "isvvf"),
+    "PRIM_GLTF_EMISSIVE": (46, "isvvfv"),
+    "PRIM_GLTF_METALLIC_ROUGHNESS": (47, "isvvfff"),
+    "PRIM_GLTF_BASE_COLOR": (48, "isvvfvfifi"),
+    "PRIM_RENDER_MATERIAL": (49, "is"),
+}
+# By the map that each begins with: the values that follow its placement.
+GLTF_RULES = {
+    "base": ("PRIM_GLTF_BASE_COLOR", ("color", "alpha", "alpha_mode", "alpha_cutoff", "double_sided")),
+    "normal": ("PRIM_GLTF_NORMAL", ()),
+    "metallic_roughness": ("PRIM_GLTF_METALLIC_ROUGHNESS", ("metallic", "roughness")),
+    "emissive": ("PRIM_GLTF_EMISSIVE", ("emission",)),
+}
+TEXTURE_ANIM = "llSetTextureAnim"  # which has no rule, and is handled as one
+ANIMATION_BITS = {"ANIM_ON": ON, "ROTATE": ROTATE, "SCALE": SCALE} | {
+    name.upper(): bit for name, bit in MODE_BITS.items()
 }
 
 TYPES = (*SHAPES, "SCULPT")  # in the order of their numbers
@@ -74,12 +92,15 @@ CONSTANTS: dict[str, Any] = {
             ("PRIM_TEXGEN_", MAPPINGS),
             ("PRIM_SHINY_", SHINY),
             ("PRIM_BUMP_", BUMPS),
+            ("PRIM_ALPHA_MODE_", ALPHA_MODES),
+            ("PRIM_GLTF_ALPHA_MODE_", PBR_ALPHA_MODES),
         )
         for number, name in enumerate(names)
     },
     **{f"PRIM_HOLE_{name}": number for name, number in HOLES.items()},
     **{f"PRIM_SCULPT_TYPE_{name}": number for name, number in STITCHINGS.items()},
     **TEXTURES,
+    **ANIMATION_BITS,
     "TEXTURE_DEFAULT": PLYWOOD,
     "PRIM_SCULPT_FLAG_INVERT": INVERT,
     "PRIM_SCULPT_FLAG_MIRROR": MIRROR,

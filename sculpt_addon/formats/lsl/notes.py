@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ...geometry.prim.face_settings import has_material
 from ...geometry.prim.sizes import LARGEST_SIDE, LINK_SPAN, MOST_LINKED, SMALLEST_SIDE
 from ...geometry.prim.tab import has_hidden_values, shape_of
 from ...geometry.prim.volume import FLEXIBLE, STRAIGHT
-from ..linkset.model import NO_ID, Part, Summary
+from ..linkset.model import Part, Summary
 from . import rules
 
 
@@ -48,8 +49,8 @@ def _losses(parts: Sequence[Part]) -> list[str]:
             summary.add("Scripts cannot make meshes, so these become boxes", part.name)
         elif not part.sculpt and has_hidden_values(volume):
             summary.add("Shapes with values that no script can set, which will differ", part.name)
-        if any(face.material_id not in ("", NO_ID) for face in rules.shown_faces(part)):
-            summary.add("Normal and specular maps, which are left out", part.name)
+        if any(face.material_id and not has_material(face) for face in rules.shown_faces(part)):
+            summary.add("Materials that were missing from the imported file, which are left out", part.name)
         if part.physical or part.physics_shape == "NONE" or (part.phantom and not part.flexi):
             summary.add("Phantom, Physical or a physics shape, to set in the Build window", part.name)
     return summary.lines()
@@ -59,6 +60,11 @@ def _simulator_changes(parts: Sequence[Part]) -> list[str]:
     """As OpenSimulator 0.9.2 runs the scripts. It casts a shear to an unsigned byte, which ARM makes 0."""
     summary = Summary()
     remedy = "Set it again in the Build window"
+    for part in parts:
+        if any(face.pbr for face in rules.shown_faces(part)):
+            summary.add(
+                "OpenSimulator's scripts can set few PBR materials or none. Use an .iar there", part.name
+            )
     for part in (part for part in parts if not part.sculpt):
         volume = part.volume.limited().rounded()
         if shape_of(volume) != "SPHERE" and volume.radius_offset < 0:

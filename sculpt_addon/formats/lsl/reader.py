@@ -1,20 +1,28 @@
 """A pasted prim parameter list, as the changes that it makes to one prim."""
 
 import math
-import re
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ...geometry.prim.face_settings import BUMPS, MAPPINGS, SHINY
 from ...geometry.prim.tab import SHAPES, Tab, from_tab
 from ...geometry.prim.volume import HOLES, STRAIGHT, Volume
-from .constants import INVERT, MIRROR, RULES, STITCHINGS, TEXTURES, TYPE_VALUES, TYPES, UUID
+from .constants import INVERT, MIRROR, RULES, STITCHINGS, TEXTURE_ANIM, TYPE_VALUES, TYPES
 from .operators import Unknown
-from .values import ListError, find_lists
+from .settings import FACE_RULES, PART_RULES
+from .values import ListError, find_calls, find_lists
 
 _NAMES = {number: name for name, (number, _) in RULES.items()}
 _KINDS = {"i": "a whole number", "f": "a number", "s": "a string", "v": "a vector", "r": "a rotation"}
 _TYPE = RULES["PRIM_TYPE"][0]
+_LAYOUTS = {name: kinds for name, (_, kinds) in RULES.items()} | {TEXTURE_ANIM: "iiiifff"}
+# Functions that do what a rule does: the rule, and the places of its values among their arguments.
+_CALLS = {
+    "llSetTextureAnim": (TEXTURE_ANIM, (1, 0, 2, 3, 4, 5, 6)),
+    "llSetLinkTextureAnim": (TEXTURE_ANIM, (2, 1, 3, 4, 5, 6, 7)),
+    "llSetText": ("PRIM_TEXT", (0, 1, 2)),
+    "llTargetOmega": ("PRIM_OMEGA", (0, 1, 2)),
+    "llSetRenderMaterial": ("PRIM_RENDER_MATERIAL", (1, 0)),
+}
 
 
 class Rule(NamedTuple):
@@ -31,17 +39,19 @@ class SculptType(NamedTuple):
 
 @dataclass
 class Pasted:
-    shape: Volume | SculptType
+    shape: Volume | SculptType | None
     size: tuple[float, float, float] | None = None
-    faces: list[tuple[int, dict[str, Any]]] = field(default_factory=list)  # a face, and FaceSettings' fields
+    faces: list[tuple[int, dict[str, Any]]] = field(default_factory=list)  # a face, and values by flat name
+    sections: dict[str, Any] = field(default_factory=dict)  # fields of Part
     notes: list[str] = field(default_factory=list)  # what was left out
 
 
 def read_parameters(text: str) -> Pasted:
-    """The first list in `text` that sets PRIM_TYPE, with the size, slice and face rules beside it."""
+    """The first list in `text` that sets PRIM_TYPE, or else a look, with the calls that set one."""
     lists = list(find_lists(text))
     failure: ListError | None = None
     found: list[tuple[list[Rule], list[str]]] = []
+    looks: list[tuple[list[Rule], list[str]]] = []
     for values in lists:
         try:
             if isinstance(values, ListError):
@@ -52,14 +62,50 @@ def read_parameters(text: str) -> Pasted:
             continue
         if any(rule.name == "PRIM_TYPE" for rule in rules) and (rules, notes) not in found:
             found.append((rules, notes))
-    if not found:
-        if failure and (len(lists) == 1 or "PRIM_TYPE" in text):
-            raise failure
-        raise ListError("The text has no PRIM_TYPE list. Copy one from a script or from chat")
-    rules, notes = found[0]
-    if len(found) > 1:
-        notes.append(f"The text has {len(found)} PRIM_TYPE lists, and the first was used")
-    return _apply(rules, notes)
+        elif rules and not notes and all(map(_is_whole, rules)) and any(map(_sets_a_look, rules)):
+            looks.append((rules, notes))
+    calls = _calls(text, found[0][0] if found else [])
+    if not found and failure and ("PRIM_TYPE" in text or (len(lists) == 1 and not calls)):
+        raise failure
+    if not (found or looks or calls):
+        raise ListError("The text has no PRIM_TYPE list, nor one that sets a look. Copy one from a script")
+    rules, notes = (found or looks or [([], [])])[0]
+    if len(found or looks) > 1:
+        kind = "PRIM_TYPE lists" if found else "lists of rules"
+        notes.append(f"The text has {len(found or looks)} {kind}, and the first was used")
+    return _apply(rules + calls, notes)
+
+
+def _calls(text: str, rules: list[Rule]) -> list[Rule]:
+    """The first of each kind. One for a numbered link is taken only if that is the first link."""
+    calls: dict[str, Rule] = {}
+    for function, values in find_calls(text, _CALLS):
+        name, places = _CALLS[function]
+        is_other_link = "Link" in function and values and _fits("i", values[0]) and values[0] > 1
+        if not is_other_link and name not in [rule.name for rule in rules]:
+            calls.setdefault(name, Rule(name, [values[at] for at in places if at < len(values)]))
+    return list(calls.values())
+
+
+def _sets_a_look(rule: Rule) -> bool:
+    return rule.name in FACE_RULES or rule.name in PART_RULES
+
+
+def _is_whole(rule: Rule) -> bool:
+    return not _fault(rule)
+
+
+def _fault(rule: Rule) -> str:
+    kinds, values = _LAYOUTS[rule.name], rule.values
+    if rule.name.startswith("PRIM_GLTF"):  # which takes "" for any value but the face
+        kinds = kinds[0] + "".join(
+            "s" if values[n : n + 1] == [""] else kinds[n] for n in range(1, len(kinds))
+        )
+    try:
+        _check(rule.name, {f"value {n + 1}": kind for n, kind in enumerate(kinds)}, values)
+    except ListError as error:
+        return str(error)
+    return ""
 
 
 def _with_type_rule(values: list[Any]) -> list[Any]:
@@ -158,22 +204,23 @@ def _shown(value: Any) -> str:
 
 
 def _apply(rules: list[Rule], notes: list[str]) -> Pasted:
-    last_type = [rule for rule in rules if rule.name == "PRIM_TYPE"][-1]
-    pasted = Pasted(_shape(*last_type.values), notes=notes)
+    types = [rule for rule in rules if rule.name == "PRIM_TYPE"]
+    pasted = Pasted(_shape(*types[-1].values) if types else None, notes=notes)
     unused = []
     for name, values in rules:
-        if name not in (*_FACE_RULES, "PRIM_SIZE", "PRIM_SLICE"):
+        if name not in (*FACE_RULES, *PART_RULES, "PRIM_SIZE", "PRIM_SLICE"):
             unused += [name] * (name != "PRIM_TYPE")
             continue
-        try:
-            _check(name, {f"value {n + 1}": kind for n, kind in enumerate(RULES[name][1])}, values)
-        except ListError as error:
-            notes.append(f"Left out: {error}")
+        if fault := _fault(Rule(name, values)):
+            notes.append(f"Left out: {fault}")
             continue
         if name == "PRIM_SIZE":
             pasted.size = values[0]
-        elif name in _FACE_RULES:
-            pasted.faces.append((int(values[0]), _FACE_RULES[name](*values[1:])))
+        elif name in FACE_RULES:
+            pasted.faces.append((int(values[0]), FACE_RULES[name](*values[1:])))
+        elif name in PART_RULES:
+            section, record_of = PART_RULES[name]
+            pasted.sections[section] = record_of(*values)
         elif isinstance(pasted.shape, Volume) and not pasted.shape.is_round:
             sliced = pasted.shape._replace(path_begin=values[0][0], path_end=values[0][1])
             pasted.shape = sliced.limited().rounded()
@@ -208,30 +255,3 @@ def _shape(number: int, *values: Any) -> Volume | SculptType:
         controls = ("hole_size", "top_shear", "profile_cut", "taper", "revolutions", "radius_offset", "skew")
     tab = Tab(shape, cut, hollow, hollow_shape, (twist[0] * unit, twist[1] * unit))
     return from_tab(tab._replace(**dict(zip(controls, rest, strict=True))))
-
-
-def _share(value: float) -> float:
-    return min(max(value, 0.0), 1.0)
-
-
-def _texture(name: str, repeats: Any, offset: Any, rotation: float) -> dict[str, Any]:
-    placement = {"repeats": repeats[:2], "offset": offset[:2], "rotation": rotation}
-    if not re.fullmatch(UUID, name):
-        return placement | ({"texture": name, "texture_id": ""} if name else {})
-    return placement | {
-        "texture": "",
-        "texture_id": "" if name.lower() == TEXTURES["TEXTURE_BLANK"] else name.lower(),
-    }
-
-
-_FACE_RULES: dict[str, Any] = {
-    "PRIM_TEXTURE": _texture,
-    "PRIM_COLOR": lambda color, alpha: {"color": tuple(map(_share, color)), "alpha": _share(alpha)},
-    "PRIM_BUMP_SHINY": lambda shiny, bump: {
-        "shiny": int(shiny) if 0 <= shiny < len(SHINY) else 0,
-        "bump": int(bump) if 0 <= bump < len(BUMPS) else 0,
-    },
-    "PRIM_FULLBRIGHT": lambda on: {"fullbright": bool(on)},
-    "PRIM_TEXGEN": lambda mapping: {"mapping": MAPPINGS[mapping == 1]},
-    "PRIM_GLOW": lambda glow: {"glow": _share(glow)},
-}

@@ -1,18 +1,22 @@
 """One prim as the rules of a parameter list."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ...geometry.prim.face_settings import BUMPS, SHINY, FaceSettings
+from ...geometry.prim.face_settings import BUMPS, SHINY, FaceSettings, TextureMap
 from ...geometry.prim.roles import face_roles
 from ...geometry.prim.tab import shape_of
 from ...geometry.prim.volume import HOLES, Volume
+from ..linkset.face_fields import mode_of, prim_animation
 from ..linkset.model import BLANK, NO_ID, Part, Sculpt
-from .constants import TEXTURES
+from .constants import ANIMATION_BITS, TEXTURE_ANIM, TEXTURES
 
 # Generous sizes under Mono: the code that makes and boxes a value, and the list cell that then holds it.
 _SCALAR_BYTES, _COMPONENT_BYTES, _CHARACTER_BYTES = 24, 12, 2
+_MOST_TEXT_BYTES = 254
+_MATERIAL_RULES = ("PRIM_ALPHA_MODE", "PRIM_NORMAL", "PRIM_SPECULAR")
 _KEY_NAMES = {key: name for name, key in TEXTURES.items()} | {NO_ID: "TEXTURE_BLANK"}
 
 
@@ -76,6 +80,31 @@ def shape_rules(part: Part, names: Mapping[str, str]) -> Iterator[Rule]:
         yield rule("PRIM_DESC", string(part.description[:127]))
 
 
+def effect_rules(part: Part, names: Mapping[str, str]) -> Iterator[Rule]:
+    if light := part.light:
+        yield rule("PRIM_POINT_LIGHT", "TRUE", vector(light.color), *map(number, light[1:]))
+    if projector := part.projector:
+        yield rule(
+            "PRIM_PROJECTOR", picture(projector.texture_id or BLANK, names), *map(number, projector[1:4])
+        )
+    if text := part.hover_text:
+        lines = [*map(string, text.text.encode()[:_MOST_TEXT_BYTES].decode(errors="ignore").split("\n"))]
+        literal = '"' + "\\n".join(line.text[1:-1] for line in lines) + '"'
+        words = Value(literal, sum(line.memory for line in lines))
+        yield rule("PRIM_TEXT", words, vector(text.color), number(text.alpha))
+    if part.spin and (rate := math.hypot(*part.spin.velocity)):
+        yield rule(
+            "PRIM_OMEGA", vector([each / rate for each in part.spin.velocity]), number(rate), number(1)
+        )
+    face, animation = prim_animation(shown_faces(part))
+    if animation:
+        mode = " | ".join(name for name, bit in ANIMATION_BITS.items() if mode_of(animation) & bit)
+        counts = (str(int(count)) for count in (animation.columns, animation.rows))
+        yield rule(
+            TEXTURE_ANIM, mode, "ALL_SIDES" if face < 0 else str(face), *counts, *map(number, animation[-3:])
+        )
+
+
 def _type_rule(volume: Volume) -> Rule:
     shape = shape_of(volume)
     hole = next((name for name, code in HOLES.items() if code == volume.hole), "DEFAULT")
@@ -98,23 +127,29 @@ def _type_rule(volume: Volume) -> Rule:
 def _sculpt_rule(sculpt: Sculpt, names: Mapping[str, str]) -> Rule:
     flags = [f"PRIM_SCULPT_TYPE_{sculpt.stitching}"]
     flags += ["PRIM_SCULPT_FLAG_MIRROR"] * sculpt.mirror + ["PRIM_SCULPT_FLAG_INVERT"] * sculpt.invert
-    return rule("PRIM_TYPE", "PRIM_TYPE_SCULPT", _picture(sculpt.asset, names), " | ".join(flags))
+    return rule("PRIM_TYPE", "PRIM_TYPE_SCULPT", picture(sculpt.asset, names), " | ".join(flags))
 
 
-def _picture(asset: str, names: Mapping[str, str]) -> Value:
+def picture(asset: str, names: Mapping[str, str]) -> Value:
     literal = string(names.get(asset, asset))
     return literal._replace(text=_KEY_NAMES.get(asset, literal.text))
+
+
+def placing(record: FaceSettings | TextureMap) -> Rule:
+    offset = [shift if abs(shift) <= 1 else shift - round(shift) for shift in record.offset]
+    return vector(record.repeats), vector(offset), number(record.rotation)
+
+
+def _map_values(each: TextureMap | None, names: Mapping[str, str]) -> Rule:
+    if each and each.texture_id:
+        return picture(each.texture_id, names), *placing(each)
+    return rule("NULL_KEY", *placing(TextureMap()))
 
 
 def face_rules(part: Part, names: Mapping[str, str]) -> Iterator[list[Rule]]:
     """For each kind of setting, its commonest value for ALL_SIDES and then the faces that differ."""
     kinds: dict[str, Callable[[FaceSettings], Rule]] = {
-        "PRIM_TEXTURE": lambda face: rule(
-            _picture(face.texture_id or BLANK, names),
-            vector(face.repeats),
-            vector([shift if abs(shift) <= 1 else shift - round(shift) for shift in face.offset]),
-            number(face.rotation),
-        ),
+        "PRIM_TEXTURE": lambda face: rule(picture(face.texture_id or BLANK, names), *placing(face)),
         "PRIM_TEXGEN": lambda face: rule(f"PRIM_TEXGEN_{face.mapping}"),
         "PRIM_COLOR": lambda face: rule(vector(face.color), number(face.alpha)),
         "PRIM_BUMP_SHINY": lambda face: rule(
@@ -123,10 +158,21 @@ def face_rules(part: Part, names: Mapping[str, str]) -> Iterator[list[Rule]]:
         ),
         "PRIM_FULLBRIGHT": lambda face: rule("TRUE" if face.fullbright else "FALSE"),
         "PRIM_GLOW": lambda face: rule(number(face.glow)),
+        "PRIM_ALPHA_MODE": lambda face: rule(f"PRIM_ALPHA_MODE_{face.alpha_mode}", str(face.alpha_cutoff)),
+        "PRIM_NORMAL": lambda face: _map_values(face.normal, names),
+        "PRIM_SPECULAR": lambda face: rule(
+            *_map_values(face.specular, names),
+            vector(face.specular_color),
+            str(face.gloss),
+            str(face.environment),
+        ),
     }
     faces = shown_faces(part)
     for name, values_of in kinds.items():
         values = list(map(values_of, faces))
+        if name in _MATERIAL_RULES and set(values) == {values_of(FaceSettings())}:
+            yield []  # as on a new box
+            continue
         usual = Counter(values).most_common(1)[0][0]
         others = [rule(name, str(face), *own) for face, own in enumerate(values) if own != usual]
         yield [rule(name, "ALL_SIDES", *usual), *others]

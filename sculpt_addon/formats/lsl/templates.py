@@ -3,9 +3,9 @@
 from string import Template
 
 SCRIPT = Template("""\
-// Rebuilds $name: script $number of $total, written by Primwright.
+// $verb $name: script $number of $total, written by Primwright.
 // $advice
-// It reshapes the object that it is in, then removes itself.
+// It $change the object that it is in, then removes itself.
 
 integer PRIMS = $prims;
 list PICTURES = [$pictures];
@@ -23,9 +23,9 @@ attempt()
     for (i = 0; i < llGetListLength(PICTURES); ++i)
     {
         string picture = llList2String(PICTURES, i);
-        if (llGetInventoryType(picture) != INVENTORY_TEXTURE)
+        if (llGetInventoryType(picture) != $inventory)
         {
-            llOwnerSay("Waiting for the texture '" + picture + "'. Put it in this object's contents.");
+            llOwnerSay("Waiting for the $item '" + picture + "'. Put it in this object's contents.");
             return;
         }
     }
@@ -48,6 +48,10 @@ default
     }
 $events}
 """)
+
+SHAPES = {"verb": "Rebuilds", "change": "reshapes", "inventory": "INVENTORY_TEXTURE", "item": "texture"}
+MATERIALS = {"verb": "Puts PBR materials on", "change": "changes", "inventory": "INVENTORY_MATERIAL"}
+MATERIALS |= {"item": "material", "advice": "Put it in the build's root once the other scripts are done."}
 
 # The first script of a linkset gathers the prims. The others wait until all are there.
 WAITING = {"count_check": "    if (llGetNumberOfPrims() != PRIMS) return;\n", "functions": "", "events": ""}
@@ -103,11 +107,14 @@ rez()
 UPLOAD_MAPS = """\
 Upload these sculpt maps (Build > Upload > Image) with "Use lossless compression" ticked. Keep their names."""
 UPLOAD_TEXTURES = "Upload these textures (Build > Upload > Image). Keep their names."
+UPLOAD_MATERIALS = "Upload these PBR materials (Build > Upload > Material). Keep their names."
+UPLOADS = (UPLOAD_MAPS, UPLOAD_TEXTURES, UPLOAD_MATERIALS)
 REZ = "Rez a box on land where scripts may run."
-DROP_PICTURES = "Drag the uploaded pictures into its contents (Edit > Content)."
+DROP_PICTURES = "Drag the uploaded items into its contents (Edit > Content)."
 DROP_BOX = Template("""\
 Rez a second box, take it, and drag it into the first one's contents. It will be copied until there are
    $prims prims; say yes when asked to change links. Or link $prims boxes yourself.""")
+DROP_LAST = "When those are done, do the same with these, which put on the PBR materials."
 DROP_SCRIPTS = """\
 For each of these, in any order, press New Script in the box's contents, replace the script's text with the
    file's, and save. Each script removes itself when its work is done."""

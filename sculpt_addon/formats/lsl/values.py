@@ -3,8 +3,10 @@
 import html
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from html.entities import html5
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ...errors import FileError, LimitError
@@ -44,16 +46,27 @@ class ListError(FileError):
     """The text is not a list that can be read."""
 
 
-def find_lists(text: str) -> Iterator[list[Any] | ListError]:
-    """Every list in `text`, or why it cannot be read. Text with no brackets is one list."""
+def _reader_of(text: str) -> "_Reader":
     if len(text) > MAX_CHARACTERS:
         raise LimitError(f"The text has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}")
     text = re.sub(r"&#?\w{1,8};", _unescaped, text)
     text = text.replace("\r\n", "\n").translate(_TYPOGRAPHY)
     if "{" not in text:
         text = _CHAT_PREFIX.sub(lambda match: match[0] if match[0].startswith("PRIM_") else "", text)
-    reader = _Reader(_tokens(re.sub(r'\A\s*"([^"<]*<[^"]*)"[\s;]*\Z', r"\1", text)))  # a dump in quotes
-    found = False
+    return _Reader(_tokens(re.sub(r'\A\s*"([^"<]*<[^"]*)"[\s;]*\Z', r"\1", text)))  # a dump in quotes
+
+
+def find_calls(text: str, names: Collection[str]) -> Iterator[tuple[str, list[Any]]]:
+    """Each call of one of these functions, with as many of its arguments as can be read."""
+    reader = _reader_of(text) if any(name in text for name in names) else _Reader(_tokens(""))
+    for start, (token, following) in enumerate(pairwise(reader.tokens)):
+        if start >= reader.at and token.kind == "name" and token.text in names and following.text == "(":
+            yield token.text, reader.arguments(start + 2)
+
+
+def find_lists(text: str) -> Iterator[list[Any] | ListError]:
+    """Every list in `text`, or why it cannot be read. Text with no brackets is one list."""
+    reader, found = _reader_of(text), False
     for start in range(len(reader.tokens)):
         if start >= reader.at and (reader.tokens[start].text == "[" or reader.cast_at(start) == "list"):
             found = True
@@ -108,6 +121,13 @@ class _Reader:
             return _cast("list", self._bare_list() if bare else self.expression())
         except ListError as error:
             return error
+
+    def arguments(self, start: int) -> list[Any]:
+        self.at, self.depth, values = start, 0, list[Any]()
+        with suppress(ListError):
+            while not values or self._take(","):
+                values.append(self.expression())
+        return values
 
     def _bare_list(self) -> list[Any]:
         """Values with commas between them, or as llDumpList2String joins them with any other separator."""

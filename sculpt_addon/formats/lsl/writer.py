@@ -6,16 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...errors import naming
+from ...geometry.prim.face_settings import Pbr
 from ..files import unique_name
 from ..linkset.model import Asset, Linkset, Part
-from . import notes, pictures, rules, templates
-from .constants import TEXTURES
+from . import notes, pbr, pictures, rules, templates
+from .constants import TEXTURE_ANIM, TEXTURES
 from .rules import Rule
 
 # Of a script's 64 KB, what its lists may take. The rest is for its own code and the list being run.
 LIST_MEMORY = 44_000
 LIST_TEXT = 56_000  # older viewers cut a script's text at 64 KB
 _CALL_MEMORY = 60
+_WORDS = ("PRIM_NAME", "PRIM_DESC", "PRIM_TEXT")  # the rules whose strings name no picture
 _AS_MAP = " as a map"  # after the id of a picture that is written twice
 
 Namer = Callable[[str, str, bytes], str]  # a file's name, from the stem wanted, its ending and its bytes
@@ -26,7 +28,7 @@ class Kit:
     """Everything that goes in-world, by file name."""
 
     scripts: dict[str, str]
-    pictures: dict[str, bytes]
+    pictures: dict[str, bytes]  # and PBR materials
     instructions: str
     warnings: list[str]
 
@@ -48,12 +50,12 @@ def write_kit(
     `warnings` go into the instructions, before the kit's own.
     """
     name_file = name_file or _distinct_names()
-    uploads = {
-        key: assets[key]
-        for part in linkset.parts
-        for key in _assets_of(part)
-        if key in assets and key not in TEXTURES.values() and (assets[key].is_new or not reuse_keys)
+    assets = {
+        key: asset
+        for key, asset in assets.items()
+        if key not in TEXTURES.values() and (asset.is_new or not reuse_keys)
     }
+    uploads = {key: assets[key] for part in linkset.parts for key in _assets_of(part) if key in assets}
     linkset, uploads = _with_maps_apart(linkset, uploads)
     maps = {part.sculpt.asset: part.sculpt.stitching for part in linkset.parts if part.sculpt}
     files: dict[str, str] = {}
@@ -66,15 +68,24 @@ def write_kit(
         files[key] = name_file(pictures.inventory_name(linkset.name, asset.name or key[:8]), *file)
         contents[files[key]] = file[1]
     texts = write_scripts(linkset, {key: name.rpartition(".")[0] for key, name in files.items()}, move)
+    texture_files = [name for key, name in files.items() if key not in maps]
+    materials: dict[Pbr, str] = {}
+    for face in (face for part in linkset.parts for face in rules.shown_faces(part)):
+        if face.pbr and (material := pbr.as_uploaded(face.pbr, assets)) not in materials:
+            data = pbr.material_file(material, assets)
+            label = pictures.inventory_name(linkset.name, f"material {len(materials) + 1}")
+            materials[material] = name_file(label, ".glb", data)
+            contents[materials[material]] = data
+    texts += _material_scripts(
+        linkset, assets, {key: name.rpartition(".")[0] for key, name in materials.items()}
+    )
     scripts = {
         name_file(f"{stem}-{number}" if number > 1 else stem, ".lsl", text.encode()): text
         for number, text in enumerate(texts, 1)
     }
     warnings = [*warnings, *notes.differences(linkset.parts)]
     map_files = [name for key, name in files.items() if key in maps]
-    steps = _steps(
-        len(linkset.parts), map_files, [name for name in contents if name not in map_files], scripts
-    )
+    steps = _steps(len(linkset.parts), (map_files, texture_files, [*materials.values()]), scripts)
     paragraphs = [
         f"To rebuild {rules.string(linkset.name).text} in-world",
         *(f"{n}. {step}" for n, step in enumerate(steps, 1)),
@@ -107,11 +118,14 @@ def write_scripts(linkset: Linkset, names: Mapping[str, str], move: bool = False
     faces = [list(rules.face_rules(part, names)) for part in linkset.parts]
     placed = [[*rules.shape_rules(part, names), *_place(linkset, n)] for n, part in enumerate(linkset.parts)]
     lists = [
-        own + [rule for kind in kinds for rule in kind] for own, kinds in zip(placed, faces, strict=True)
+        [*own, *(rule for kind in kinds for rule in kind), *rules.effect_rules(part, names)]
+        for own, kinds, part in zip(placed, faces, linkset.parts, strict=True)
     ]
     shared: list[Rule] = []
     if len(_runs(lists)) > 1:  # say once what every face of every prim has in common
-        shared = [kind[0][0] for kind in zip(*faces, strict=True) if all(own == kind[0][:1] for own in kind)]
+        shared = [
+            kind[0][0] for kind in zip(*faces, strict=True) if all(own and own == kind[0][:1] for own in kind)
+        ]
         lists = [[rule for rule in own if rule not in shared] for own in lists]
     runs = _runs(lists)
     scripts = []
@@ -124,6 +138,23 @@ def write_scripts(linkset: Linkset, names: Mapping[str, str], move: bool = False
             calls.append(f"    llSetRegionPos({rules.vector(linkset.position).text});")
         used = dict.fromkeys(names[key] for n in run for key in _assets_of(linkset.parts[n]) if key in names)
         scripts.append(_script(linkset, number, len(runs), list(used), calls))
+    return scripts
+
+
+def _material_scripts(linkset: Linkset, assets: Mapping[str, Asset], names: Mapping[Pbr, str]) -> list[str]:
+    """These are apart from the others, which then also run on grids that have no PBR."""
+    lists = [[*pbr.material_rules(part, assets, names)] for part in linkset.parts]
+    runs = [run for run in _runs(lists) if any(lists[n] for n in run)]
+    scripts = []
+    for number, run in enumerate(runs, 1):
+        calls = [_call(str(n + 1) if len(lists) > 1 else "LINK_THIS", lists[n]) for n in run if lists[n]]
+        if len(lists) == 1 and all(each[0].text == "PRIM_RENDER_MATERIAL" for each in lists[0]):
+            # The one way that OpenSimulator has.
+            calls = [f"    llSetRenderMaterial({name.text}, {face.text});" for _, face, name in lists[0]]
+        used = {value.text for n in run for each in lists[n] for value in each}
+        awaited = [name for name in names.values() if rules.string(name).text in used]
+        role = templates.MATERIALS | (templates.WAITING if len(lists) > 1 else templates.ALONE)
+        scripts.append(_filled(role, linkset, number, len(runs), awaited, calls))
     return scripts
 
 
@@ -141,7 +172,7 @@ def _runs(lists: Sequence[Sequence[Rule]]) -> list[range]:
     starts, used = [0], np.zeros(2)
     for index, own in enumerate(lists):
         # A picture's name may stand once more, in the script's list of what to wait for.
-        named = {rule[2] for rule in own if rule[0].text in ("PRIM_TYPE", "PRIM_TEXTURE")}
+        named = {value for rule in own if rule[0].text not in _WORDS for value in rule}
         counted = [*own, tuple(value for value in named if value.text.startswith('"'))]
         memory = _CALL_MEMORY + sum(value.memory for rule in counted for value in rule)
         needed = memory, len(_call("link", counted).encode())
@@ -153,8 +184,13 @@ def _runs(lists: Sequence[Sequence[Rule]]) -> list[range]:
 
 
 def _call(link: str, own: Sequence[Rule]) -> str:
-    lines = ",\n".join("        " + ", ".join(value.text for value in rule) for rule in own)
-    return f"    llSetLinkPrimitiveParamsFast({link}, [\n{lines}]);"
+    def listed(values: Sequence[rules.Value]) -> str:
+        return ", ".join(value.text for value in values)
+
+    animations = [rule for rule in own if rule and rule[0].text == TEXTURE_ANIM]
+    lines = ",\n".join(f"        {listed(rule)}" for rule in own if rule not in animations)
+    later = "".join(f"\n    llSetLinkTextureAnim({link}, {listed(rule[1:])});" for rule in animations)
+    return f"    llSetLinkPrimitiveParamsFast({link}, [\n{lines}]);{later}"
 
 
 def _script(linkset: Linkset, number: int, total: int, awaited: list[str], calls: list[str]) -> str:
@@ -164,29 +200,42 @@ def _script(linkset: Linkset, number: int, total: int, awaited: list[str], calls
     else:
         role = templates.GATHERING if number == 1 else templates.WAITING
         advice = f"Put it in the root of {prims} linked boxes, or in one box that also holds a box to copy."
+    return _filled(templates.SHAPES | role | {"advice": advice}, linkset, number, total, awaited, calls)
+
+
+def _filled(
+    role: Mapping[str, str], linkset: Linkset, number: int, total: int, awaited: list[str], calls: list[str]
+) -> str:
     return templates.SCRIPT.substitute(
         role,
         name=rules.string(linkset.name[:63]).text,
         number=number,
         total=total,
-        advice=advice,
-        prims=prims,
+        prims=len(linkset.parts),
         pictures=", ".join(rules.string(name).text for name in awaited),
         calls="\n".join(calls),
     )
 
 
-def _steps(prims: int, maps: list[str], textures: list[str], scripts: Mapping[str, str]) -> Iterator[str]:
-    for step, files in ((templates.UPLOAD_MAPS, maps), (templates.UPLOAD_TEXTURES, textures)):
+def _steps(prims: int, uploads: Sequence[list[str]], scripts: Mapping[str, str]) -> Iterator[str]:
+    """`uploads` has the files of sculpt maps, of textures and of materials."""
+    for step, files in zip(templates.UPLOADS, uploads, strict=True):
         if files:
             yield "\n     ".join([step, *files])
-    yield f"{templates.REZ} {templates.DROP_PICTURES}" if maps or textures else templates.REZ
+    yield f"{templates.REZ} {templates.DROP_PICTURES}" if any(uploads) else templates.REZ
     if prims > 1:
         yield templates.DROP_BOX.substitute(prims=prims)
-    yield "\n     ".join([templates.DROP_SCRIPTS, *scripts])
+    last = [name for name, text in scripts.items() if templates.MATERIALS["advice"] in text.split("\n")[1]]
+    yield "\n     ".join([templates.DROP_SCRIPTS, *(name for name in scripts if name not in last)])
+    if last:
+        yield "\n     ".join([templates.DROP_LAST, *last])
 
 
 def _assets_of(part: Part) -> Iterator[str]:
     if part.sculpt and rules.is_scriptable(part):
         yield part.sculpt.asset
-    yield from (face.texture_id for face in rules.shown_faces(part))
+    for face in rules.shown_faces(part):
+        yield face.texture_id
+        yield from (each.texture_id for each in (face.normal, face.specular) if each)
+    if part.projector:
+        yield part.projector.texture_id

@@ -4,7 +4,14 @@ from typing import NamedTuple
 
 from .volume import CIRCLE, HALF_CIRCLE, STRAIGHT, Volume
 
-Lod = str | int  # one of the viewer's levels, or any number of segments in a circle
+
+class Flexible(NamedTuple):
+    """A level of detail with the rings at which a flexible prim bends."""
+
+    lod: str | int
+
+
+Lod = str | int | Flexible  # one of the viewer's levels, or any number of segments in a circle
 SEGMENTS = {"HIGH": 24, "MEDIUM": 15, "LOW": 9, "LOWEST": 6}
 
 
@@ -12,9 +19,12 @@ class Detail(NamedTuple):
     segments: int  # in a whole circle
     subdivisions: int  # extra cuts in each flat side, and along a straight path
     is_viewers: bool
+    is_flexible: bool = False
 
 
 def detail_of(volume: Volume, lod: Lod) -> Detail:
+    if isinstance(lod, Flexible):
+        return detail_of(volume, lod.lod)._replace(is_flexible=True)
     segments = SEGMENTS[lod] if isinstance(lod, str) else lod
     is_viewers = isinstance(lod, str)
     is_tapered = volume.path_curve == STRAIGHT and (volume.scale_x, volume.scale_y) != (1, 1)

@@ -9,6 +9,7 @@ from .detail import Detail, polygon_radius
 from .volume import BENT, ZIGZAG, Volume
 
 _SAME_RING = 5e-6  # a ring this near a cut is left out
+_FLEXIBLE_RINGS = 9
 
 
 class Path(NamedTuple):
@@ -18,7 +19,7 @@ class Path(NamedTuple):
 
 
 def path_of(volume: Volume, detail: Detail) -> Path:
-    """For a limited volume. A flexible path is straight when at rest."""
+    """For a limited volume. A flexible path is given unbent."""
     if volume.is_round:
         return _round(volume, detail)
     return _bent(volume) if volume.path_curve & 0xF0 == BENT else _straight(volume, detail)
@@ -26,6 +27,8 @@ def path_of(volume: Volume, detail: Detail) -> Path:
 
 def _straight(volume: Volume, detail: Detail) -> Path:
     count = max(int(_twist_rings(volume, detail)), detail.subdivisions) + 2
+    if detail.is_flexible:  # the viewer's chain takes no notice of a slice or a shear
+        count, volume = _FLEXIBLE_RINGS, volume._replace(path_begin=0, path_end=1, shear_x=0, shear_y=0)
     t = np.linspace(volume.path_begin, volume.path_end, count)
     scales = _shrink(1 - volume.scale_x, t), _shrink(1 - volume.scale_y, t)
     frames = _turned(scales, math.pi * (volume.twist_begin + (volume.twist_end - volume.twist_begin) * t))

@@ -26,7 +26,7 @@ def planar_uvs(positions: np.ndarray, normals: np.ndarray, size: Sequence[float]
 
 def untransformed(uvs: np.ndarray, face: FaceSettings) -> np.ndarray:
     """The inverse of `placed`, on one face. Neither repeat may be zero."""
-    return (uvs - 0.5 - face.offset) / face.repeats @ _rotation(face).T + 0.5
+    return (uvs - 0.5 - face.offset) / face.placement[1] @ _rotation(face).T + 0.5
 
 
 def _turn(face: FaceSettings) -> tuple[float, float]:
@@ -48,7 +48,7 @@ def placed(
     """
     rows = []
     for face in faces:
-        (cos, sin), (across, up) = _turn(face), face.repeats
+        (cos, sin), (across, up) = _turn(face), face.placement[1]
         rows.append((cos * across, sin * across, -sin * up, cos * up, *face.offset, face.mapping == "PLANAR"))
     a, b, c, d, right, above, is_planar = np.array(rows).T.take(numbers, axis=1, mode="clip")
     u, v = np.where(is_planar, planar.T, uvs.T) - np.float64(0.5)

@@ -9,10 +9,11 @@ import numpy as np
 from ..surface import Surface
 from .detail import Lod
 from .face_fit import fit_faces
-from .face_settings import FaceSettings
+from .face_settings import FaceSettings, maps_of
 from .normals import prim_normals
 from .placement import placed, planar_uvs
 from .sweep import prim_surface
+from .uv_matrices import with_maps_following
 from .volume import Volume
 
 Faces = tuple[FaceSettings, ...]
@@ -52,8 +53,11 @@ def refitted(corners: Corners, faces: Faces, size: Sequence[float], target: np.n
     for number, face in enumerate(faces):
         if (own := corners.numbers == number).any():
             start = planar if face.mapping == "PLANAR" else corners.uvs
-            result[number], error = _refitted(face, start[own].astype(float), target[own].astype(float))
-            worst = max(worst, error if face.texture else 0)
+            fitted, error = _refitted(face, start[own].astype(float), target[own].astype(float))
+            result[number] = with_maps_following(face, fitted)
+            if face.animation and fitted != face:  # which sets some of the placement itself
+                error = max(error, _animation_error(face, fitted))
+            worst = max(worst, error if face.texture or maps_of(face) else 0)
     return Refit(tuple(result), worst)
 
 
@@ -80,7 +84,16 @@ def remapped(face: FaceSettings, mapping: np.ndarray) -> tuple[FaceSettings, flo
 
 def flipped_across(face: FaceSettings) -> FaceSettings:
     """For a mapping whose u now runs the other way."""
-    return face._replace(repeats=(-face.repeats[0], face.repeats[1]), rotation=0 - face.rotation)
+    flipped = face._replace(repeats=(-face.repeats[0], face.repeats[1]), rotation=0 - face.rotation)
+    return with_maps_following(face, flipped)
+
+
+def _animation_error(old: FaceSettings, new: FaceSettings) -> float:
+    """An animation that sets the repeats undoes any flip or stretch that was made with them."""
+    assert old.animation
+    kind, columns, rows = old.animation.kind, old.animation.columns, old.animation.rows
+    sets_repeats = kind == "SCALE" or (kind == "FRAMES" and columns and rows)
+    return math.dist(old.repeats, new.repeats) if sets_repeats else 0.0
 
 
 def _placed(face: FaceSettings, start: np.ndarray) -> np.ndarray:

@@ -197,9 +197,9 @@ def test_imported_values_come_back_exactly():
         True,
         31,
         0.1,
-        "id",
-        "other",
-        1,
+        texture_id="id",
+        material_id="other",
+        media=1,
     )
     faces = (odd, FaceSettings(), odd, odd._replace(repeats=(0, 0)), FaceSettings(), odd)
     mesh = new_prim_mesh("Odd", Volume(), faces, palette=Palette())

@@ -499,7 +499,8 @@ def test_pbr_materials_media_and_animation_stay_on_their_side(bring, save, edit)
         MatOvrd=b64encode(b"\1%c\2\0{}" % face).decode(),
         Media=escape(f"<llsd><array>{'<undef />' * face}{media}</array></llsd>"),
     ).replace(
-        "<Name>", f"<TextureAnimation>{b64encode(bytes([1, face, 1, 1])).decode()}</TextureAnimation><Name>"
+        "<Name>",
+        f"<TextureAnimation>{b64encode(bytes([1, face, 1, 1] + [0] * 12)).decode()}</TextureAnimation><Name>",
     )
     bring(group(box).encode(), "in.xml")
     obj = bpy.data.objects["Box"]

@@ -15,7 +15,7 @@ from PIL import Image
 from sculpt_addon.formats.images import encode_image
 from sculpt_addon.formats.linkset import writers
 from sculpt_addon.formats.linkset.documents import document_bytes, parse_document
-from sculpt_addon.formats.linkset.extra_params import read_extra_params, write_extra_params
+from sculpt_addon.formats.linkset.extra_params import Params, read_extra_params, write_extra_params
 from sculpt_addon.formats.linkset.model import Asset, Build, Flexi, Linkset, Part, Region, Sculpt
 from sculpt_addon.formats.linkset.packed_volume import ELEMENTS, pack_volume, unpack_volume
 from sculpt_addon.formats.linkset.readers import read_build
@@ -65,11 +65,11 @@ def test_an_edit_keeps_the_faces_that_the_shape_lacks():
 
 
 def test_extra_params_keep_the_blocks_that_we_do_not_read():
-    light = b"\x20\0\x10\0\0\0" + bytes(range(16))
+    probe = b"\x90\0\x10\0\0\0" + bytes(range(16))
     flexi = Flexi(softness=2, gravity=-0.2, drag=4.5, wind=2, tension=9.5, force=(1, 0, 0))
-    data = write_extra_params(None, flexi, b"\1" + light)
-    assert data == b"\2\x10\0\x10\0\0\0" + bytes([128 + 95, 45, 98, 20]) + struct.pack("<3f", 1, 0, 0) + light
-    assert read_extra_params(data) == (None, flexi)
+    data = write_extra_params(Params(flexi=flexi), original=b"\1" + probe)
+    assert data == b"\2\x10\0\x10\0\0\0" + bytes([128 + 95, 45, 98, 20]) + struct.pack("<3f", 1, 0, 0) + probe
+    assert read_extra_params(data) == Params(flexi=flexi)
 
 
 def test_faces_as_another_reader_sees_them(tmp_path):

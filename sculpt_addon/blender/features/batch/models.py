@@ -12,6 +12,7 @@ from ....formats.files import open_file, safe_stem, unique_name, without_picture
 from ....formats.metadata import strip_gltf
 from ....formats.models import check_room, check_whole
 from ...model.faces.textures import plain_file, strip_packed
+from ...model.kinds import is_companion
 from .operators import call
 
 RELEASE, PROGRAM = bpy.app.version_string, bpy.app.binary_path  # the `bpy` wheel has no program
@@ -59,17 +60,22 @@ def open_model(path: Path) -> None:
 
 def save_model(path: Path, **values: object) -> dict[str, int]:
     """Returns the scene's counts. Textures that the format cannot hold go in a folder of their own."""
+    bpy.context.view_layer.update()  # at which prims get their lights
     writer, settings = WRITERS[path.suffix.lower()]
     textures = f"{path.stem}_textures"
     if writer == "export_scene.gltf":
         settings = settings | {
             "export_texture_dir": textures,
+            "export_lights": any(map(is_companion, list[Any](bpy.data.objects))),
             "export_apply": not _applying_loses_shape_keys(),
         }
     elif writer == "wm.obj_export":
         _unpack_textures(path.with_name(textures))
     elif writer == "wm.save_as_mainfile":
         _strip_packed_pictures()
+    if writer not in ("export_scene.gltf", "wm.save_as_mainfile"):  # which would make a mesh of hover text
+        for text in (obj for obj in list[Any](bpy.data.objects) if obj.type == "FONT" and is_companion(obj)):
+            text.data.body = ""
     # In lower case, because some writers add their own ending to any other.
     written = path.with_suffix(path.suffix.lower())
     try:

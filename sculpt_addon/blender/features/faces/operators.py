@@ -1,14 +1,14 @@
 """Changing faces."""
 
-from bpy.props import IntProperty, StringProperty
+from bpy.props import EnumProperty, IntProperty, StringProperty
 from bpy.types import Context
 
-from ....geometry.prim.face_settings import ALL_SIDES
+from ....geometry.prim.face_settings import ALL_SIDES, DATA_MAPS
 from ...core import scene
 from ...core.interface import show_in_solid_view
 from ...core.operators import Operator, PictureChooser, absolute_path
 from ...core.properties import control, mixin
-from ...model.controls.faces import FACE_CONTROLS, field_value
+from ...model.controls.faces import FACE_CONTROLS, PICTURES, field_value
 from ...model.kinds import active_data, has_faces
 from ...model.stored import refusal
 
@@ -20,6 +20,13 @@ NUMBER_COLORS = (
 
 
 _Controls = mixin({field: declare(options={"SKIP_SAVE"}) for field, declare in FACE_CONTROLS.items()})
+_PATH_TIP = "The path of a picture, which is packed into the file; empty for none"
+_Paths = mixin(
+    {
+        field: StringProperty(name=name, description=_PATH_TIP, subtype="FILE_PATH", options={"SKIP_SAVE"})
+        for field, (name, _) in PICTURES.items()
+    }
+)
 _FACE = control(
     IntProperty,
     "Face",
@@ -38,43 +45,44 @@ class _FaceOperator(Operator):
             and cls.require(not mesh.is_editmode, "Leave Edit Mode first")
         )
 
-    def change(self, context: Context, number: int, texture: str | None, **values: object) -> None:
-        """`texture` is a file's path, "" for no texture, or None to leave it."""
+    def change(self, context: Context, number: int, paths: dict[str, str], **values: object) -> None:
+        """`paths` has a file, or "" for none, for each picture that is to change."""
         from ...model import edits
         from ...model.faces import slots, textures
 
         mesh = active_data(context)
         own = slots.own_materials(mesh)
-        with scene.rollback(["images"] if texture else []):
-            if texture is not None:
-                values["texture"] = texture and textures.open_texture(absolute_path(texture)).name
+        with scene.rollback(["images"] if paths else []):
+            for field, path in paths.items():
+                is_data = field.removesuffix("_texture") in DATA_MAPS
+                values[field] = path and textures.open_texture(absolute_path(path), is_data).name
             edits.change_face(mesh, number, **values)
-        if texture:
+        if any(paths.values()):
             show_in_solid_view(context, "TEXTURE")
         for face in (face for face in own if own[face] != mesh.materials[face]):
             self.report({"WARNING"}, f"Face {face} now shows its settings, in place of your own material")
 
 
-class OBJECT_OT_prim_face_set(_FaceOperator, _Controls):  # type: ignore[misc]
+class OBJECT_OT_prim_face_set(_FaceOperator, _Paths, _Controls):  # type: ignore[misc]
     """Change a face of the active prim or sculpt. Only the settings that are given change"""
 
     bl_idname = "object.prim_face_set"
     bl_label = "Set Prim Face"
 
     face: _FACE()
-    texture: StringProperty(
-        name="Texture",
-        description="The path of a picture, which is packed into the file; empty for none",
-        subtype="FILE_PATH",
-        options={"SKIP_SAVE"},
-    )
 
     def run(self, context: Context) -> None:
         is_given = self.properties.is_property_set
         values = {
             field: field_value(field, getattr(self, field)) for field in FACE_CONTROLS if is_given(field)
         }
-        self.change(context, self.face, self.texture if is_given("texture") else None, **values)
+        paths = {field: getattr(self, field) for field in PICTURES if is_given(field)}
+        self.change(context, self.face, paths, **values)
+
+    def draw(self, context: Context) -> None:
+        for field in ("face", *PICTURES, *FACE_CONTROLS):
+            if field == "face" or self.properties.is_property_set(field):
+                self.layout.prop(self, field)
 
 
 class OBJECT_OT_prim_texture_open(PictureChooser, _FaceOperator):
@@ -85,9 +93,15 @@ class OBJECT_OT_prim_texture_open(PictureChooser, _FaceOperator):
     bl_options = {"UNDO", "INTERNAL"}
 
     face: _FACE()
+    picture: EnumProperty(
+        name="Picture",
+        description="Which of the face's pictures this is to be",
+        items=[(field, *texts) for field, texts in PICTURES.items()],
+        options={"SKIP_SAVE", "HIDDEN"},
+    )
 
     def run(self, context: Context) -> None:
-        self.change(context, self.face, self.filepath)
+        self.change(context, self.face, {self.picture: self.filepath})
 
 
 class OBJECT_OT_prim_faces_color(_FaceOperator):

@@ -4,8 +4,7 @@ from typing import Any
 
 from bpy.types import Context
 
-from ...core.interface import SidebarPanel, draw_properties, labelled
-from ...model.controls.part import SECTIONS
+from ...core.interface import SidebarPanel, labelled
 from ...model.kinds import active, has, is_build, is_part
 
 _MOST_ITEMS = 30
@@ -44,10 +43,6 @@ class VIEW3D_PT_linkset(SidebarPanel):
         column.prop(obj.linkset, "physics_shape")
         column.prop(obj.linkset, "phantom")
         column.prop(obj.linkset, "physical")
-        for name, section in SECTIONS.items():
-            column.prop(group := getattr(obj.linkset, name), "enabled")
-            if group.enabled:
-                draw_properties(column, group, *section.controls)
 
 
 class VIEW3D_PT_linkset_contents(SidebarPanel):

@@ -36,5 +36,5 @@ def export_kit(context: Context, path: Path, reuse_keys: bool, move: bool) -> tu
     leftover = path.with_name(f"{stem}-{len(kit.scripts) + 1}.lsl")
     if leftover.name not in kit.scripts and leftover.exists():
         warnings.append(f"{leftover.name} and any after it are not of this export. Leave them out")
-    counts = f"{len(kit.scripts)} script(s) and {len(kit.pictures)} picture(s)"
+    counts = f"{len(kit.scripts)} script(s) and {len(kit.pictures)} file(s) to upload"
     return f"Wrote {counts}. See {instructions}", warnings

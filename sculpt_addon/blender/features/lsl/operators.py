@@ -73,14 +73,14 @@ class OBJECT_OT_prim_copy_lsl(Operator, _Options):
         manager.prim_lsl_next = (self.number + 1) % (len(scripts) + 1)
         warnings = list(kit.warnings)
         if kit.pictures:
-            warnings.append(f"It needs {len(kit.pictures)} picture(s), which Export Script writes for upload")
+            warnings.append(f"It needs {len(kit.pictures)} file(s), which Export Script writes for upload")
         self.report_result(
             f"Copied script {self.number} of {len(scripts)}", warnings if self.number == 1 else []
         )
 
 
 class OBJECT_OT_prim_paste_lsl(Operator):
-    """Set the selected prim from a PRIM_TYPE list on the clipboard, or add a prim if none is selected"""
+    """Set the selected prim from rules or a script on the clipboard, or add one if none is selected"""
 
     bl_idname = "object.prim_paste_lsl"
     bl_label = "Paste from LSL"

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from bpy.props import BoolProperty, FloatProperty, FloatVectorProperty, IntProperty
+from bpy.props import BoolProperty, FloatProperty, FloatVectorProperty, IntProperty, StringProperty
 
-from ....formats.linkset.model import Flexi
+from ....formats.linkset.model import Flexi, HoverText, Light, Projector, Spin
 from ...core.properties import Control, control
 
 
@@ -15,11 +15,12 @@ class Section(NamedTuple):
     controls: Mapping[str, Control]  # one for each of the record's fields
 
 
+_SHARE: dict[str, Any] = {"min": 0, "max": 1}
 # By the name of the field of Part, which is also the name in `obj.linkset`.
 SECTIONS = {
     "flexi": Section(
         Flexi,
-        control(BoolProperty, "Flexible", "The prim bends and sways in-world. Blender draws it at rest"),
+        control(BoolProperty, "Flexible", "The prim bends and sways in-world. Blender draws it as it hangs"),
         {
             "softness": control(IntProperty, "Softness", "How many joints the path has", min=0, max=3),
             "gravity": control(
@@ -36,6 +37,65 @@ SECTIONS = {
                 "A steady push along the region's axes",
                 **{"subtype": "XYZ", "soft_min": -10, "soft_max": 10},
             ),
+        },
+    ),
+    "light": Section(
+        Light,
+        control(BoolProperty, "Light", "The prim lights what is near it, and casts no shadows"),
+        {
+            "color": control(FloatVectorProperty, "Color", "Of the light", subtype="COLOR", **_SHARE),
+            "intensity": control(FloatProperty, "Intensity", "How bright it is", subtype="FACTOR", **_SHARE),
+            "radius": control(
+                FloatProperty, "Radius", "How far it reaches, in metres", soft_min=0, soft_max=20, step=10
+            ),
+            "falloff": control(FloatProperty, "Falloff", "How soon it dims", soft_min=0, soft_max=2),
+        },
+    ),
+    "projector": Section(
+        Projector,
+        control(BoolProperty, "Projector", "The prim's light throws a picture along its -Z"),
+        {
+            "texture": control(StringProperty, "Picture", "What is projected; without one, plain light"),
+            "field_of_view": control(
+                FloatProperty,
+                "Field of View",
+                "How wide the beam is",
+                subtype="ANGLE",
+                soft_min=0,
+                soft_max=3,
+            ),
+            "focus": control(
+                FloatProperty, "Focus", "Blurs the picture in-world", soft_min=-20, soft_max=20, step=10
+            ),
+            "ambiance": control(
+                FloatProperty, "Ambiance", "Adds light in the beam's shadows in-world", soft_min=0, soft_max=1
+            ),
+            "texture_id": control(StringProperty, "UUID", "The picture's id in-world"),
+        },
+    ),
+    "hover_text": Section(
+        HoverText,
+        control(BoolProperty, "Hover Text", "Words that float above the prim, and fade from 8 to 12 m away"),
+        {
+            "text": control(StringProperty, "Text", "In-world it is cut after 254 bytes"),
+            "color": control(
+                FloatVectorProperty, "Color", "Of the text; sRGB", subtype="COLOR_GAMMA", **_SHARE
+            ),
+            "alpha": control(
+                FloatProperty, "Alpha", "1 is solid and 0 invisible", subtype="FACTOR", **_SHARE
+            ),
+        },
+    ),
+    "spin": Section(
+        Spin,
+        control(BoolProperty, "Spin", "The prim turns as time passes. A root turns its whole linkset"),
+        {
+            "velocity": control(
+                FloatVectorProperty,
+                "Per Second",
+                "How far it turns about each of its linkset's axes, or of the region's if it is a root",
+                **{"subtype": "EULER", "step": 100},
+            )
         },
     ),
 }

@@ -7,22 +7,19 @@ import itertools
 import re
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from operator import attrgetter
 from typing import Any
 
 import bpy
 
 from ....formats.records import to_json
-from ....geometry.prim.face_settings import BLANK_FACE, LOOK, FaceSettings
+from ....geometry.prim.face_settings import BLANK_FACE, FaceSettings, look_of, textures_of
 from ...core.checksums import checksum
 from ...core.text import MAX_NAME_BYTES, blenders_order, shortened
 from .. import stored
-from ..controls.faces import IMAGE_POINTERS
 from ..kinds import has
 from ..types import Material
 from . import shading, store
 
-shown_values = attrgetter(*LOOK)
 _NUMBER = re.compile(r"\.\d+$")
 _WATCHED_INPUTS = (
     *("Base Color", "Metallic", "Roughness", "IOR", "Alpha", "Specular IOR Level", "Subsurface Weight"),
@@ -69,22 +66,16 @@ def material_for(label: str, face: FaceSettings, spare: Material | None = None) 
     return found or _paint(spare or bpy.data.materials.new(name), name, look)
 
 
-def look_of(face: FaceSettings) -> FaceSettings:
-    """The face with only what its material shows."""
-    return FaceSettings(**dict(zip(LOOK, shown_values(face), strict=True)))
-
-
 @lru_cache(maxsize=1024)
 def look_text(look: FaceSettings) -> str:
     """As a material keeps it: to four digits, and with no blank field, so that a new field changes none."""
-    rounded = {field: _rounded(getattr(look, field)) for field in LOOK if field not in IMAGE_POINTERS}
-    return to_json(FaceSettings(**rounded))
+    return to_json(_rounded(store.without_images(look)))
 
 
 def _rounded(value: Any) -> Any:
     if isinstance(value, tuple):
-        return tuple(map(_rounded, value))
-    return value if isinstance(value, str) else float(f"{value:.4g}")
+        return getattr(value, "_make", tuple)(map(_rounded, value))
+    return value if value is None or isinstance(value, str) else float(f"{value:.4g}")
 
 
 def _find(name: str, look: FaceSettings, called: Callable[[str], Any]) -> Material | None:
@@ -114,8 +105,8 @@ def _name(label: str, look: FaceSettings) -> str:
 def draws(material: Material, face: FaceSettings) -> bool:
     """Whether `material` is one of ours, made for a face that looks like this."""
     return (
-        has(material, "prim_face", "look") == look_text(look_of(face))
-        and store.image_names(material.prim_face) == [getattr(face, field) for field in IMAGE_POINTERS]
+        has(material, "prim_face", "look") == look_text(look := look_of(face))
+        and store.image_names(material.prim_face) == textures_of(look)
         and is_ours(material)
     )
 
@@ -131,14 +122,14 @@ def _checksum(material: Material) -> str:
         return ""
     facts = [re.sub(_NUMBER, "", material.name), len(tree.links), material.use_backface_culling]
     numbers = [*material.diffuse_color]
-    images = [getattr(material.prim_face, pointer) for pointer in IMAGE_POINTERS.values()]
+    images = [material.prim_face.image, *store.images_in(material.prim_face).values()]
     for node in sorted(tree.nodes, key=lambda node: node.type):
         facts += node.type, node.mute
         if node.type == "TEX_IMAGE":
             facts += node.image in images, node.interpolation, node.extension, node.projection
         for socket in _watched_sockets(node):
             value = socket.default_value
-            numbers += [value] if isinstance(value, float) else value
+            numbers += [value] if isinstance(value, float) else value[:]
     return checksum(repr((facts, [round(number, 5) for number in numbers])).encode())
 
 
@@ -152,4 +143,6 @@ def _watched_sockets(node: bpy.types.Node) -> list[Any]:
         return [node.inputs["Color"], node.inputs["Strength"]]
     if node.type in ("MATH", "MIX_SHADER"):
         return [node.inputs[int(node.type == "MATH")]]
+    if node.type == "MAPPING":  # ours change with the frame if they have drivers
+        return [] if node.id_data.animation_data else node.inputs[1:]
     return [node.inputs["Scale"]] if "Scale" in node.inputs else []

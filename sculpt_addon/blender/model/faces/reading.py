@@ -1,21 +1,36 @@
-"""What a face can take from a material of the user's: its colour, its picture and its alpha."""
+"""What a face can take from a material of the user's: a PBR material, and a plain look for older viewers."""
 
 from typing import Any, NamedTuple
 
-import bpy
 import numpy as np
 
 from ....formats.records import from_json
 from ....geometry.colors import to_srgb
-from ....geometry.prim.face_settings import LOOK, FaceSettings
+from ....geometry.prim.face_settings import (
+    LOOK,
+    FaceSettings,
+    Pbr,
+    TextureMap,
+    is_placed_apart,
+    maps_of,
+    placing_of,
+    textures_of,
+    value_of,
+    with_values,
+    without_stale_ids,
+)
 from ....geometry.prim.refit import remapped
-from ..controls.faces import IMAGE_POINTERS
+from ....geometry.prim.uv_matrices import face_matrix, map_matrix, nearest_placing
+from ...core.formulas import is_group
 from ..kinds import has
 from ..types import Material
-from . import store
+from . import shading, store
 from .materials import draws, is_ours
+from .node_groups import NORMAL_MAP
+from .node_reader import ALPHA, NodeReader, Term, feeder_of
 
-_MOST_DEPTH = 32  # links can be made to run in a circle
+_VISIBLE_ERROR = 0.01  # of a picture's width
+_BEYOND_PBR = ("Transmission Weight", "Subsurface Weight", "Coat Weight", "Sheen Weight")
 
 
 class Reading(NamedTuple):
@@ -29,116 +44,162 @@ def face_shown(material: Material | None, face: FaceSettings) -> Reading:
         return Reading(face)
     shown, is_whole = _with_look(face, material), True
     if not is_ours(material):
-        shown, is_whole = _NodeReader(material).applied_to(shown)
-    return Reading(shown if shown.texture == face.texture else shown._replace(texture_id=""), is_whole)
+        shown, is_whole = _with_nodes(shown, material)
+    for name in ("texture", *(f"{each}_texture" for each in maps_of(shown))):  # a picture keeps its id
+        is_same = value_of(shown, name) == value_of(face, name) and (
+            name == "texture" or value_of(shown, name)
+        )
+        if is_same or name == "texture":
+            shown = with_values(shown, {f"{name}_id": value_of(face, f"{name}_id") if is_same else ""})
+    return Reading(without_stale_ids(face, shown), is_whole)
+
+
+def look_in(material: Material) -> FaceSettings | None:
+    """What we made the material for, if we made it."""
+    if not (text := has(material, "prim_face", "look")):
+        return None
+    return with_values(from_json(FaceSettings, text), store.image_names(material.prim_face))
 
 
 def _with_look(face: FaceSettings, material: Material) -> FaceSettings:
-    """With the look that we made the material for, if we made it."""
-    if not (text := has(material, "prim_face", "look")):
-        return face
-    look = from_json(FaceSettings, text)
-    images: dict[str, Any] = dict(zip(IMAGE_POINTERS, store.image_names(material.prim_face), strict=True))
-    return face._replace(**{field: getattr(look, field) for field in LOOK} | images)
+    if (look := look_in(material)) is None:
+        return face._replace(animation=None)
+    fields = ("pbr", "animation", "glow") if look.pbr else LOOK
+    shown = face._replace(**{field: getattr(look, field) for field in fields})
+    if look.animation:
+        return shown
+    # The material moves its maps from the UVs that it expects, and it is given this face's.
+    change = np.linalg.pinv(face_matrix(look)) @ face_matrix(face)
+    for name, each in maps_of(look).items():
+        placing = placing_of(face)
+        if is_placed_apart(look):
+            is_same = placing_of(look) == placing_of(face)
+            placing = placing_of(each) if is_same else nearest_placing(name, map_matrix(name, each) @ change)
+        shown = with_values(shown, {name: each._replace(**placing)})
+    return shown
 
 
-class _NodeReader:
-    """Follows the nodes back from the output, as far as they are a picture times a colour."""
-
-    def __init__(self, material: Any) -> None:
-        self.is_whole = True
-        self.picture: Any = None  # the Image Texture node
-        self.plain: Any = material.diffuse_color[:3]
-        alpha: float = material.diffuse_color[3]
-        has_nodes = material.node_tree and (bpy.app.version >= (5, 0, 0) or material.use_nodes)
-        output = material.node_tree.get_output_node("EEVEE") if has_nodes else None
-        self.color, self.alpha = self._shader(output.inputs["Surface"], 0) if output else (self.plain, alpha)
-
-    def applied_to(self, face: FaceSettings) -> Reading:
-        color = tuple(to_srgb(np.array(self.color)).round(5).tolist())
-        texture = self.picture.image.name_full if self.picture else ""
-        face = face._replace(texture=texture, color=color, alpha=min(max(self.alpha, 0.0), 1.0))
-        if self.picture:
-            face, error = remapped(face, self._mapping(self.picture.inputs["Vector"], 0)[:2])
-            self.is_whole &= error < 0.01 and self.picture.projection == "FLAT"
-        return Reading(face, self.is_whole)
-
-    def _shader(self, socket: Any, depth: int) -> tuple[Any, float]:
-        """The linear colour and the alpha."""
-        node, _ = _source(socket, depth)
-        if node and node.type == "BSDF_TRANSPARENT":
-            return self.plain, 0.0
-        if node and node.type == "MIX_SHADER":
-            (first, low), (second, high) = (self._shader(each, depth + 1) for each in node.inputs[1:])
-            share = 1.0 if low == high else self._number(node.inputs[0], depth + 1)
-            self.is_whole &= not (low and high) or np.allclose(first, second)
-            return second if high else first, low + (high - low) * share
-        color = node and (node.inputs.get("Base Color") or node.inputs.get("Color"))
-        if not color:
-            self.is_whole = False
-            return self.plain, 1.0
-        alpha = node.inputs.get("Alpha")
-        return self._color(color, depth + 1), self._number(alpha, depth + 1) if alpha else 1.0
-
-    def _color(self, socket: Any, depth: int) -> np.ndarray:
-        """(3,), by which any picture is multiplied."""
-        node, output = _source(socket, depth)
-        if node is None or node.type in ("RGB", "VALUE"):
-            return np.resize(np.array((output or socket).default_value), 3)
-        if node.type == "TEX_IMAGE" and node.image and output.identifier == "Color":
-            self.is_whole &= self.picture in (None, node)
-            self.picture = self.picture or node
-            return np.ones(3)
-        if node.type in ("MIX", "MIX_RGB") and output.type == "RGBA":
-            factor, *inputs = (each for each in node.inputs if each.enabled)
-            share = min(max(self._number(factor, depth + 1), 0), 1)
-            if node.blend_type == "MIX" and share in (0, 1) and not factor.is_linked:
-                return self._color(inputs[int(share)], depth + 1)
-            first, second = (self._color(each, depth + 1) for each in inputs)
-            is_product = node.blend_type == "MULTIPLY"
-            self.is_whole &= not factor.is_linked and (
-                is_product or (node.blend_type == "MIX" and not self.picture)
-            )
-            return first + share * ((first * second if is_product else second) - first)
-        self.is_whole = False  # an adjustment, at best, of what comes into it
-        inner = next((each for each in node.inputs if each.type == "RGBA" and each.is_linked), None)
-        return self._color(inner, depth + 1) if inner else np.array(self.plain)
-
-    def _number(self, socket: Any, depth: int) -> float:
-        """By which any picture's own alpha is multiplied."""
-        node, output = _source(socket, depth)
-        if node is None or node.type == "VALUE":
-            return float((output or socket).default_value)
-        if node.type == "MATH" and node.operation == "MULTIPLY":
-            return self._number(node.inputs[0], depth + 1) * self._number(node.inputs[1], depth + 1)
-        self.is_whole &= node.type == "TEX_IMAGE" and output.identifier == "Alpha"
-        return 1.0
-
-    def _mapping(self, socket: Any, depth: int) -> np.ndarray:
-        """(3, 3): what Mapping nodes do to the UVs."""
-        node, output = _source(socket, depth)
-        if node is None or node.type != "MAPPING":
-            self.is_whole &= node is None or output.identifier == "UV"
-            return np.eye(3)
-        vector, kind = node.inputs["Vector"], node.vector_type
-        self.is_whole &= [each for each in node.inputs if each.is_linked] == [vector]
-        shift, angles, scale = (each.default_value for each in node.inputs[1:])
-        cos, sin = np.cos(angles[2]), np.sin(angles[2])
-        matrix = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]]) * (scale[0], scale[1], 1)
-        matrix[:2, 2] = shift[:2] if kind in ("POINT", "TEXTURE") else 0
-        return (np.linalg.pinv(matrix) if kind == "TEXTURE" else matrix) @ self._mapping(vector, depth + 1)
+def _with_nodes(face: FaceSettings, material: Material) -> Reading:
+    """One of ours of which only the colour, the picture or the alpha was changed stays plain."""
+    nodes, look = NodeReader(material), look_in(material)
+    is_pbr = nodes.principled and (look is None or look.pbr or _has_other_surface(nodes.principled, look))
+    pbr = _PbrReader(nodes, face).read(not material.use_backface_culling) if is_pbr else None
+    color, alpha = nodes.color, nodes.alpha
+    nodes.is_whole &= alpha.picture is None or (
+        alpha.channel == ALPHA and _is_same(alpha.picture, color.picture)
+    )
+    plain = face._replace(
+        texture=color.picture.image.name_full if color.picture else "",
+        color=tuple(to_srgb(color.factor).round(5).tolist()),
+        alpha=_share(alpha.factor) if alpha.cutoff is None else 1.0,
+        pbr=pbr,
+        **_alpha_mode(color, alpha, face),
+    )
+    if look is None:
+        plain = plain._replace(normal=None, specular=None)
+    if color.picture and not face.animation:
+        plain, error = remapped(plain, nodes.mapping_of(color.picture)[:2])
+        nodes.is_whole &= error < _VISIBLE_ERROR or bool(pbr)
+    return Reading(plain, bool(nodes.is_whole))
 
 
-def _source(socket: Any, depth: int) -> tuple[Any, Any]:
-    """The node and the output that feed `socket`, past reroutes and muted nodes, or two None."""
-    for _ in range(depth, _MOST_DEPTH):
-        link = next((link for link in socket.links if link.is_valid and not link.is_muted), None)
-        if link is None:
-            break
-        node, output = link.from_node, link.from_socket
-        if node.type != "REROUTE" and not node.mute:
-            return node, output
-        passing = (each.from_socket for each in node.internal_links if each.to_socket == output)
-        if (socket := next(passing, None) if node.mute else node.inputs[0]) is None:
-            break
-    return None, None
+def _alpha_mode(color: Term, alpha: Term, face: FaceSettings) -> dict[str, Any]:
+    if alpha.picture and alpha.cutoff is not None:
+        return {"alpha_mode": "MASK", "alpha_cutoff": round(255 * _share(alpha.cutoff / (alpha.factor or 1)))}
+    if color.picture and not alpha.picture and shading.has_alpha(color.picture.image):
+        return {"alpha_mode": "EMISSIVE" if face.alpha_mode == "EMISSIVE" else "NONE"}
+    return {"alpha_mode": "BLEND"} if alpha.picture else {}
+
+
+def _has_other_surface(shader: Any, look: FaceSettings) -> bool:
+    """Than the one that we gave it."""
+    shine = zip((shader.inputs["Roughness"], shader.inputs["Metallic"]), shading.shine_of(look), strict=True)
+    return (
+        any(
+            not look.specular if each.is_linked else abs(each.default_value - ours) > 1e-3
+            for each, ours in shine
+        )
+        or (shader.inputs["Normal"].is_linked and not look.normal)
+        or (shader.inputs["Emission Strength"].default_value > 0 and not look.glow)
+    )
+
+
+class _PbrReader:
+    def __init__(self, nodes: NodeReader, face: FaceSettings) -> None:
+        self.nodes, self.face, self.inputs = nodes, face, nodes.principled.inputs
+
+    def read(self, double_sided: bool) -> Pbr:
+        nodes, inputs = self.nodes, self.inputs
+        color, alpha = nodes.color, nodes.alpha
+        roughness = nodes.number_in(inputs["Roughness"], unknown=0.5)
+        metallic = nodes.number_in(inputs["Metallic"], unknown=0.0)
+        strength = nodes.number_in(inputs["Emission Strength"], unknown=0.0).factor
+        emission = nodes.color_in(inputs["Emission Color"]) if strength else Term(np.zeros(3))
+        emitted = emission.factor * strength
+        nodes.is_whole &= not any(
+            inputs[name].is_linked or inputs[name].default_value for name in _BEYOND_PBR
+        )
+        is_clear = alpha.factor < 1 or (alpha.picture and shading.has_alpha(alpha.picture.image))
+        return Pbr(
+            self._map("pbr_base", color.picture),
+            self._map("pbr_normal", self._normal()),
+            self._packed(roughness, metallic),
+            self._map("pbr_emissive", emission.picture),
+            color=_color(color.factor),
+            alpha=_share(alpha.factor),
+            metallic=_share(metallic.factor),
+            roughness=_share(roughness.factor),
+            emission=_color(emitted / max(emitted.max(), 1)),
+            alpha_mode="MASK" if alpha.cutoff is not None else "BLEND" if is_clear else "OPAQUE",
+            alpha_cutoff=0.5 if alpha.cutoff is None else round(_share(alpha.cutoff), 5),
+            double_sided=double_sided,
+        )
+
+    def _normal(self) -> Any:
+        node, _ = feeder_of(self.inputs["Normal"])
+        if node and node.type == "GROUP" and is_group(node.node_tree, NORMAL_MAP):
+            return self.nodes.color_in(node.inputs["Color"]).picture
+        if node is None or node.type != "NORMAL_MAP" or node.space != "TANGENT":
+            self.nodes.is_whole &= node is None
+            return None
+        self.nodes.is_whole &= self.nodes.number_in(node.inputs["Strength"]) == Term(1.0)
+        return self.nodes.color_in(node.inputs["Color"]).picture
+
+    def _packed(self, roughness: Term, metallic: Term) -> TextureMap:
+        """In-world the red is occlusion, so only a picture that the face had already is taken as it is."""
+        name, terms = "pbr_metallic_roughness", (roughness, metallic)
+        each = self._map(name, roughness.picture or metallic.picture)
+        if roughness.picture and metallic.picture:
+            places = [self.nodes.mapping_of(term.picture) for term in terms]
+            self.nodes.is_whole &= np.allclose(places[0], places[1])
+        channels = tuple(
+            (term.picture.image.name_full, term.channel) if term.picture else ("", 0) for term in terms
+        )
+        had = textures_of(self.face).get(f"{name}_texture")
+        if not each.texture or channels == ((had, 1), (had, 2)):
+            return each
+        return each._replace(texture="", channels=(("", 0), *channels))
+
+    def _map(self, name: str, picture: Any) -> TextureMap:
+        if picture is None:
+            return TextureMap()
+        own = value_of(self.face, name)._replace(texture=picture.image.name_full, texture_id="")
+        if self.face.animation:  # whose nodes are still ours
+            return own
+        matrix = self.nodes.mapping_of(picture) @ face_matrix(self.face)
+        if np.abs(map_matrix(name, own) - matrix).max() > 1e-4:
+            own = own._replace(**nearest_placing(name, matrix))
+        self.nodes.is_whole &= np.abs(map_matrix(name, own) - matrix)[:2, :2].max() < _VISIBLE_ERROR
+        return own
+
+
+def _is_same(picture: Any, other: Any) -> bool:
+    return other is not None and picture.image == other.image
+
+
+def _share(value: float) -> float:
+    return round(min(max(float(value), 0.0), 1.0), 6)
+
+
+def _color(values: np.ndarray) -> Any:
+    return tuple(map(_share, values))

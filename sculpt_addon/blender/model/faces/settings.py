@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from ....errors import ShapeError
-from ....geometry.prim.face_settings import ALL_SIDES, BLANK_FACE, FaceSettings
+from ....geometry.prim.face_changes import changed
+from ....geometry.prim.face_settings import ALL_SIDES, BLANK_FACE, DATA_MAPS, FaceSettings, look_of
 from ...core.scene import users_of
 from ..stored import require_editable
 from ..types import Mesh
-from . import materials, slots, store, uvs
+from . import materials, slots, store, textures, uvs
 from .sizes import size_of
 
 Size = Sequence[float]  # in metres, for planar mapping
@@ -34,21 +35,29 @@ def set_faces(mesh: Mesh, faces: Sequence[FaceSettings], size: Size | None = Non
 
 
 def change_face(mesh: Mesh, number: int, **values: Any) -> None:
-    """Change some fields of FaceSettings on one face, or on ALL_SIDES and those yet to appear."""
+    """Change some values, by their flat names, on one face, or on ALL_SIDES and those yet to appear."""
     roles, entries = list(store.sides_of(mesh)), store.entries_of(mesh)
     if not ALL_SIDES <= number < len(roles):
         raise ShapeError(
             f"{mesh.name} has no face {number}. Choose from 0 to {len(roles) - 1}, or -1 for all sides"
         )
     for field, value in values.items():
-        if not isinstance(value, str) and not np.isfinite(value).all():
+        if type(value) in (float, tuple) and not np.isfinite(value).all():
             raise ShapeError(f"The value of {field} is not a number. Type it again")
     usual = entries.get(store.EVERY_SIDE, BLANK_FACE)
-    for role in {store.EVERY_SIDE: usual} | entries if number == ALL_SIDES else [roles[number]]:
-        face = entries.get(role, usual)
-        if values.get("texture", face.texture) != face.texture or values.get("texture") == "":
-            face = face._replace(texture_id="")
-        entries[role] = face._replace(**values)
+    for name in (f"{each}_texture" for each in DATA_MAPS if values.get(f"{each}_texture")):
+        values[name] = textures.as_data(values[name])
+    chosen = [*{store.EVERY_SIDE: usual} | entries] if number == ALL_SIDES else [roles[number]]
+    faces = store.faces_of(mesh)
+    entries |= {role: changed(entries.get(role, usual), values) for role in chosen}
+    if any(name.startswith("animation") for name in values):  # a prim has one, so it moves here
+        running = next((face for face in faces if face.animation), BLANK_FACE)
+        animation = changed(running, values).animation
+        if animation or number == ALL_SIDES or faces[number].animation:
+            entries = {
+                role: face._replace(animation=animation if role in chosen else None)
+                for role, face in entries.items()
+            }
     _change(mesh, entries, None)
 
 
@@ -58,7 +67,7 @@ def write_and_repaint(mesh: Mesh, entries: Mapping[str, FaceSettings]) -> tuple[
     store.write_entries(mesh, entries)
     usual = entries.get(store.EVERY_SIDE, BLANK_FACE)
     for number, (role, old) in enumerate(zip(store.sides_of(mesh), before, strict=True)):
-        if materials.shown_values(old) != materials.shown_values(new := entries.get(role, usual)):
+        if look_of(old) != look_of(new := entries.get(role, usual)):
             slots.repaint(mesh, number, new)
     return before
 

@@ -7,19 +7,16 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import Any
 
 from ....errors import ShapeError
 from ....formats.records import from_json, to_json
-from ....geometry.prim.face_settings import ALL_SIDES, BLANK_FACE, FaceSettings
+from ....geometry.prim.face_settings import ALL_SIDES, BLANK_FACE, FaceSettings, textures_of, with_values
 from ...core.images import image_called
 from .. import stored
-from ..controls.faces import IMAGE_POINTERS
-from ..types import Group, Image, Mesh
+from ..types import Image, Mesh, Pictured
 
 EVERY_SIDE = "ALL_SIDES"
 Images = Mapping[str, Image]  # by name, to spare Blender's search through all of them
-_NO_IMAGES: dict[str, Any] = dict.fromkeys(IMAGE_POINTERS, "")
 
 
 def sides_of(mesh: Mesh) -> Mapping[str, str]:
@@ -40,7 +37,9 @@ def faces_of(mesh: Mesh) -> tuple[FaceSettings, ...]:
 
 def entries_of(mesh: Mesh) -> dict[str, FaceSettings]:
     """By role, those of vanished sides too."""
-    return {entry.name: _face(entry.values_json, *image_names(entry)) for entry in mesh.prim_faces.entries}
+    return {
+        entry.name: _face(entry.values_json, *image_names(entry).items()) for entry in mesh.prim_faces.entries
+    }
 
 
 def entries_for(mesh: Mesh, faces: Sequence[FaceSettings]) -> dict[str, FaceSettings]:
@@ -59,7 +58,7 @@ def write_entries(mesh: Mesh, entries: Mapping[str, FaceSettings], known: Images
     for role, face in entries.items():
         entry = group.entries.add()
         entry.name = role
-        entry.values_json = to_json(face._replace(**_NO_IMAGES))
+        entry.values_json = to_json(without_images(face))
         point_at_images(entry, face, images)
     mesh.prim_version = stored.VERSION
     group.has_planar = any(face.mapping == "PLANAR" for face in entries.values())
@@ -72,27 +71,41 @@ def chosen_number(mesh: Mesh) -> int:
 
 
 def images_of(faces: Iterable[FaceSettings], known: Images | None = None) -> Images:
-    names = {getattr(face, field) for face in faces for field in IMAGE_POINTERS} - {""}
+    names = {name for face in faces for name in textures_of(face).values()}
     images = {name: (known or {}).get(name) or image_called(name) for name in names}
     for name in (name for name in names if images[name] is None):
         raise ShapeError(f'there is no image called "{name}". Open it first')
     return images
 
 
-def point_at_images(group: Group, face: FaceSettings, images: Images) -> None:
+def point_at_images(group: Pictured, face: FaceSettings, images: Images) -> None:
     """A face names its images. What is stored points at them instead, and so follows a change of name."""
-    for field, pointer in IMAGE_POINTERS.items():
-        setattr(group, pointer, images.get(getattr(face, field)))
+    names = textures_of(face)
+    group.image = images.get(names.pop("texture", ""))
+    if group.is_property_set("maps"):
+        group.property_unset("maps")
+    for field, name in names.items():
+        held = group.maps.add()
+        held.name, held.image = field, images[name]
 
 
-def image_names(group: Group) -> list[str]:
-    """In the order of IMAGE_POINTERS."""
-    return [getattr(getattr(group, pointer), "name_full", "") for pointer in IMAGE_POINTERS.values()]
+def without_images(face: FaceSettings) -> FaceSettings:
+    return with_values(face, dict.fromkeys(textures_of(face), ""))
+
+
+def images_in(group: Pictured) -> dict[str, Image]:
+    """By the names of `textures_of`."""
+    maps = {held.name: held.image for held in group.maps if held.image}
+    return maps | {"texture": image} if (image := group.image) else maps
+
+
+def image_names(group: Pictured) -> dict[str, str]:
+    return {field: image.name_full for field, image in images_in(group).items()}
 
 
 @lru_cache(maxsize=1024)
-def _face(text: str, *images: Any) -> FaceSettings:
-    return from_json(FaceSettings, text)._replace(**dict(zip(IMAGE_POINTERS, images, strict=True)))
+def _face(text: str, *images: tuple[str, str]) -> FaceSettings:
+    return with_values(from_json(FaceSettings, text), dict(images))
 
 
 @lru_cache(maxsize=256)

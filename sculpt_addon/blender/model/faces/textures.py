@@ -11,10 +11,12 @@ from ....formats import metadata
 from ....formats.files import read_file, without_picture_ending
 from ....formats.images import MAX_FILE_BYTES, as_png, encode_image
 from ....formats.jpeg2000 import is_jpeg2000
+from ....geometry.prim.face_settings import FaceSettings
 from ...core import images
+from . import store
 
 
-def open_texture(path: Path) -> Any:
+def open_texture(path: Path, is_data: bool = False) -> Any:
     """The file as a packed image. One that is already here is reused only if it holds the same bytes."""
     with naming(path.name):
         data = read_file(path, MAX_FILE_BYTES)
@@ -22,16 +24,28 @@ def open_texture(path: Path) -> Any:
             data, path = as_png(images.readable(data)), path.with_name(f"{path.name}.png")
         for image in bpy.data.images:
             packed: Any = image.packed_file
-            is_colour = not (image.is_dirty or image.library or image.colorspace_settings.is_data)
-            if is_colour and packed and packed.size == len(data) and packed.data == data:
+            is_alike = not (image.is_dirty or image.library) and image.colorspace_settings.is_data == is_data
+            if is_alike and packed and packed.size == len(data) and packed.data == data:
                 return image
         if data:
-            image = images.packed_image(path.name, data, path.suffix)
+            image = images.packed_image(path.name, data, path.suffix, is_data)
             image.filepath_raw = str(path)  # so that it can be unpacked and worked on
             if image.size[0]:
                 return image
             bpy.data.images.remove(image)
         raise FileError("this is not a picture, or it is cut short or damaged. Choose another")
+
+
+def as_data(name: str) -> str:
+    """The name of an image with the same pixels that is not read as colours. One in use gets a copy."""
+    image = store.images_of([FaceSettings(texture=name)])[name]
+    if image.colorspace_settings.is_data:
+        return name
+    if image.users or image.library or image.is_dirty:
+        data = images.file_bytes(image)
+        return images.packed_image(f"{image.name} data", data, metadata.suffix_of(data) or ".png", True).name
+    image.colorspace_settings.is_data = True
+    return name
 
 
 def plain_file(image: Any) -> tuple[str, bytes]:

@@ -8,11 +8,12 @@ import numpy as np
 from bpy.types import Context
 
 from ....errors import PrimwrightError, ShapeError, naming
-from ....formats.linkset.model import ORIGIN, UNTURNED, Build, Linkset, Part
+from ....formats.linkset.model import ORIGIN, UNTURNED, Build, Linkset, Part, Spin
 from ....geometry.frames import Frames, quaternions
 from ...core.frames import evaluated, world_matrices
 from ...core.scene import metres_per_unit
-from ..kinds import is_part, is_terrain, is_water
+from ..effects.spin import at_rest, spin_in_world
+from ..kinds import is_companion, is_part, is_terrain, is_water
 from ..part import names
 from ..types import Object
 from . import selection
@@ -45,9 +46,12 @@ def collect_build(
 
     With `as_one`, the root of the first linkset becomes the root of all.
     """
+    build = Build()
+    chosen = [
+        obj for obj in selection.with_parts(objects, context) if obj.type != "FONT" or not is_companion(obj)
+    ]
     context.view_layer.update()
-    build, chosen = Build(), selection.with_parts(objects, context)
-    with evaluated(context, chosen):
+    with at_rest(context), evaluated(context, chosen):
         instancers = {obj for obj in chosen if obj.is_instancer or obj.modifiers}
         instances = instances_of(context, instancers, build.summary)
         parts, terrains = [], []
@@ -141,7 +145,7 @@ def _linksets(groups: list[_Group], parts: list[Part], frames: Frames) -> list[L
     rows = zip(parts, within.positions.tolist(), quaternions(within.axes).tolist(), strict=True)
     places = zip(frames.positions[roots].tolist(), quaternions(frames.axes[roots]).tolist(), strict=True)
     linksets = []
-    for (head, members), (position, rotation) in zip(groups, places, strict=True):
+    for (head, members), (position, rotation), first in zip(groups, places, roots, strict=True):
         root = next(rows)[0]._replace(position=ORIGIN, rotation=UNTURNED)
         # In-world a linkset goes by its root's name.
         if head.type == "EMPTY" and len(members) > 1 and names.is_renamed(head):
@@ -150,5 +154,11 @@ def _linksets(groups: list[_Group], parts: list[Part], frames: Frames) -> list[L
             part._replace(position=tuple(offset), rotation=tuple(turn))
             for part, offset, turn in islice(rows, len(members) - 1)
         ]
-        linksets.append(Linkset((root, *rest), tuple(position), tuple(rotation)))
+        linked = [root, *rest]
+        for number, part in enumerate(linked):
+            if part.spin:  # which in-world a child has in its root's frame
+                velocity = spin_in_world(members[number].obj, members[number].matrix, part.spin)
+                velocity = velocity @ frames.axes[first] if number else velocity
+                linked[number] = part._replace(spin=Spin(tuple(velocity.tolist())))
+        linksets.append(Linkset(tuple(linked), tuple(position), tuple(rotation)))
     return linksets

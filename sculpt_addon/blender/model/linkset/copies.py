@@ -15,7 +15,8 @@ from ....geometry.frames import fitted_transforms, transform
 from ...core import meshes
 from ...core.frames import world_matrix
 from ...core.scene import users_of
-from ..kinds import has, is_part
+from ..effects.droop import is_droop
+from ..kinds import has, is_companion, is_part
 from ..types import Object
 from . import selection
 
@@ -31,13 +32,16 @@ class Copies(NamedTuple):
 
 def modifier_copies(context: Context, obj: Object) -> Copies:
     """Of Array and Mirror modifiers, and of Geometry Nodes that do nothing but copy the mesh."""
-    active: list[Any] = [modifier for modifier in obj.modifiers if modifier.show_viewport]
+    active: list[Any] = [
+        modifier for modifier in obj.modifiers if modifier.show_viewport and not is_droop(modifier)
+    ]
     if obj.type != "MESH" or has(obj.data, "sculpt", "build") == "POINTS":
         return Copies(_ONE, [])
     points = meshes.read_array(obj.data.vertices, "co", 3)  # attributes have no data in Edit Mode
     if any(modifier.type == "NODES" for modifier in active) and not obj.data.is_editmode:
-        shown = obj.evaluated_get(context.evaluated_depsgraph_get()).data
-        if (matrices := fitted_transforms(points, meshes.read_positions(shown))) is not None:
+        with without([*filter(is_droop, obj.modifiers)]):
+            shown = meshes.read_positions(obj.evaluated_get(context.evaluated_depsgraph_get()).data)
+        if (matrices := fitted_transforms(points, shown)) is not None:
             return Copies(matrices, active)
     matrices, makers = _ONE, [modifier for modifier in active if modifier.type in ("ARRAY", "MIRROR")]
     for modifier in makers:
@@ -52,7 +56,7 @@ def has_other_modifiers(obj: Object, copies: Copies) -> bool:
     return any(
         modifier not in copies.makers or _does_more(modifier)
         for modifier in obj.modifiers
-        if modifier.show_viewport
+        if modifier.show_viewport and not is_droop(modifier)
     )
 
 
@@ -130,7 +134,11 @@ def instances_of(
             matrix = matrix @ inner
         if source is None or not is_part(source):
             # Blender also lists the mesh that it draws for a NURBS surface.
-            if shown.type not in {"EMPTY", "LIGHT", "CAMERA"} and instancer.type != "SURFACE":
+            if (
+                shown.type not in {"EMPTY", "LIGHT", "CAMERA"}
+                and instancer.type != "SURFACE"
+                and not is_companion(shown.original)
+            ):
                 summary.add("Instances that are neither prims nor sculpts, left out", shown.name)
         elif total > MOST_COPIES:
             raise LimitError(f"{instancer.name}: {_TOO_MANY}")

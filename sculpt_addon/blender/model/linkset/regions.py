@@ -6,15 +6,13 @@ import bpy
 import numpy as np
 from bpy.types import Context
 
-from ....errors import PrimwrightError, ShapeError, naming
+from ....errors import ShapeError, naming
 from ....formats.images import open_image
-from ....formats.linkset import textures
-from ....formats.linkset.ground import ground_picture
 from ....formats.linkset.model import REGION_SIDE, Build, Region
 from ....formats.linkset.region_xml import LARGEST_SIDE
 from ....geometry.prim.face_settings import FaceSettings
 from ....geometry.surface import Surface
-from ...core import images, meshes
+from ...core import meshes
 from ...core.frames import world_matrix
 from ...core.scene import metres_per_unit
 from ..faces.materials import Palette
@@ -23,6 +21,7 @@ from ..part import names
 from ..part.source import Source, held_assets, keep_origin, keep_source, origin_of, shape_checksum, source_of
 from ..terrain.region import terrain_object, terrain_r32
 from ..types import Object
+from .ground import ground_face
 
 _PLAIN_TERRAINS = (".r32", ".f32", ".raw", ".ter")
 _WATER = FaceSettings(color=(0.16, 0.36, 0.48), alpha=0.75, shiny=2)
@@ -55,24 +54,11 @@ def _paint_ground(terrain: Object, region: Region, build: Build, palette: Palett
     """Returns the terrain's columns and rows."""
     positions = meshes.read_positions(terrain.data)
     columns, rows = (int(last) + 1 for last in positions[:, :2].max(axis=0))
-    previews = [_ground_texture(key, build) for key in region.ground.textures]
-    picture = ground_picture(positions[:, 2].reshape(rows, columns), region.ground, previews)
-    image = images.packed_image(names.shown(f"{region.name} ground"), picture, ".jpg")
-    terrain.data.materials.append(palette.material(FaceSettings(texture=image.name)))
+    face = ground_face(positions[:, 2].reshape(rows, columns), region, build)
+    terrain.data.materials.append(palette.material(face))
     keep_source(terrain, Source(ground=region.ground, shape_checksum=shape_checksum(positions)))
     keep_origin(terrain, region.origin)
     return columns, rows
-
-
-def _ground_texture(key: str, build: Build) -> np.ndarray | None:
-    """Most regions use the viewer's own ground textures, which archives leave out."""
-    if key not in build.assets:
-        return None
-    try:
-        return textures.preview(images.readable(build.assets[key].data), 128)
-    except PrimwrightError:
-        build.summary.add("Ground textures cut short or damaged, drawn in one colour", key)
-        return None
 
 
 def _water(name: str, size: tuple[int, int], palette: Palette) -> Object:

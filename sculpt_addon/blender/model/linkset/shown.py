@@ -12,7 +12,6 @@ from ....errors import ShapeError
 from ....formats.linkset.model import ORIGIN, PLANT_CODES, Build, Part, Sculpt
 from ....formats.sculpt_map import encode_map
 from ....geometry.frames import Frames, fitted_transforms, transform
-from ....geometry.prim.face_settings import FaceSettings
 from ....geometry.prim.mirror import FLIP_X, mirror_of, mirrored_faces
 from ....geometry.prim.refit import Corners, Faces, Refit, corner_order, flipped_across, refitted, resized
 from ....geometry.prim.roles import face_roles
@@ -78,6 +77,11 @@ class PartReader:
             self._note("Prims sheared by an uneven scale, written square", obj)
         # A matrix's rounding is no reason to change a size.
         size = part.size if is_same_size(part.size, shown.size, 1e-6) else shown.size
+        if projector := part.projector:
+            key = self.pictures.texture_id(projector.texture, projector.texture_id)
+            part = part._replace(projector=projector._replace(texture_id=key))
+        if not _has_one_animation(part.faces):
+            self._note("Prims with several animated faces, of which only all or one can be", obj)
         return part._replace(size=size, faces=self._with_ids(part.faces)), shown
 
     def _prim(self, shown: Shown, part: Part) -> tuple[Part, Shown]:
@@ -205,14 +209,16 @@ class PartReader:
             self._note("Textures that a prim cannot place as they are shown, placed as near as it can", obj)
         return refit.faces
 
-    def _texture_ids(self, faces: tuple[FaceSettings, ...]) -> tuple[FaceSettings, ...]:
-        return tuple(
-            face._replace(texture_id=self.pictures.texture_id(face.texture, face.texture_id))
-            for face in faces
-        )
+    def _texture_ids(self, faces: Faces) -> Faces:
+        return tuple(map(self.pictures.with_ids, faces))
 
     def _note(self, kind: str, obj: Object) -> None:
         self.build.summary.add(kind, obj.name)
+
+
+def _has_one_animation(faces: Faces) -> bool:
+    running = [face.animation for face in faces if face.animation]
+    return len(running) < 2 or running == running[:1] * len(faces)
 
 
 def _has_planar(faces: Faces) -> bool:

@@ -23,8 +23,8 @@ from ..face_maps.numbered import portable_attributes
 from ..faces.settings import set_faces
 from ..faces.store import faces_of
 from ..kinds import has, has_faces, is_piece, is_prim
-from ..part.sections import read_section
 from ..prim import set_volume
+from ..sections import read_section
 from ..types import Loop, Mesh, Object, Pattern
 from ..volumes import volume_of
 from . import arrangement

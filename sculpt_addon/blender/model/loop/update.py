@@ -9,7 +9,7 @@ from ....errors import PrimwrightError, ShapeError
 from ...core.scene import is_local
 from .. import live, stored
 from ..kinds import has, is_live, is_loop, is_piece, loop_of
-from ..part.sections import read_section, write_section
+from ..sections import read_section, write_section
 from ..types import Loop, Object, Pattern
 from . import patterns, pieces
 from .arrangement import arrange

@@ -9,16 +9,17 @@ from ....geometry.prim.face_settings import BLANK_FACE
 from ....geometry.prim.volume import FLEXIBLE, STRAIGHT, Volume
 from .. import building, live
 from ..controls.part import SECTIONS
+from ..effects.showing import show_section
 from ..faces.settings import set_faces
 from ..faces.store import faces_of
 from ..kinds import has, has_faces, is_part, is_prim, is_sculpt
 from ..prim import set_volume
 from ..sculpt.objects import rebuild_sculpt
+from ..sections import read_sections, write_section
 from ..stored import require_editable
 from ..types import Object
 from ..volumes import volume_of
 from . import names
-from .sections import read_section, write_section
 from .shapes import Shapes
 from .source import PHYSICS, keep_origin, keep_source, origin_of, source_of
 
@@ -34,7 +35,7 @@ def read_part(obj: Object) -> Part:
         extras=source.extras,
         origin=origin_of(obj),
         **{field: value for field, name in PHYSICS.items() if (value := has(obj, "linkset", name))},
-        **{section: read_section(obj, section) for section in SECTIONS},
+        **read_sections(obj),
     )
     if is_sculpt(data):
         settings = data.sculpt
@@ -63,6 +64,10 @@ def write_part(obj: Object, part: Part, shapes: Shapes | None = None) -> None:
     If that would lose the user's work, nothing changes and ShapeError says why. `shapes` has the assets.
     """
     old = read_part(obj) if is_part(obj) else None
+    if shapes and (projector := part.projector) and not projector.texture:
+        part = part._replace(
+            projector=projector._replace(texture=shapes.pictures.map_name(projector.texture_id))
+        )
     if old is None or not _is_same_kind(old.sculpt, part.sculpt):
         _replace_mesh(obj, part, shapes, old)
     else:
@@ -84,6 +89,8 @@ def write_part(obj: Object, part: Part, shapes: Shapes | None = None) -> None:
     for section in SECTIONS:
         if getattr(part, section) != getattr(old, section, None):
             write_section(obj, section, getattr(part, section))
+    if old and old.flexi and part.flexi and (old.volume, old.sculpt) != (part.volume, part.sculpt):
+        show_section(obj, "flexi")  # only a straight path bends
 
 
 def _is_same_kind(old: Sculpt | None, new: Sculpt | None) -> bool:

@@ -3,13 +3,16 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from typing import Any, NamedTuple
 
 import bpy
 
 from ....errors import PrimwrightError
+from ....formats.linkset.materials import Materials, lost_materials
 from ....formats.linkset.mesh_asset import MOST_MESH_FACES, read_mesh_asset
 from ....formats.linkset.model import PLANT_CODES, PLANT_VOLUME, PRIM_CODE, Build, Part, Sculpt
+from ....geometry.prim.detail import Flexible
 from ....geometry.prim.face_settings import BLANK_FACE, FaceSettings
 from ....geometry.prim.roles import face_roles
 from ....geometry.prim.sweep import prim_surface
@@ -35,6 +38,7 @@ class Shape(NamedTuple):
     form: Volume | Sculpt
     faces: tuple[FaceSettings, ...]
     size: tuple[float, ...]  # which matters only to planar mapping
+    is_flexible: bool = False
 
 
 class Drawn(NamedTuple):
@@ -50,6 +54,7 @@ class Shapes:
         self.build, self.lod = build, lod
         self.pictures = ImportedPictures(build)
         self.palette = Palette(by_look, self.pictures.by_name)
+        self._named = cache(self.pictures.named)
         self._drawn: dict[tuple[object, ...], Drawn] = {}
         self._ready: dict[str, tuple[Mesh, Source]] = {}
         self._uploads: dict[Sculpt, tuple[Surface, int] | None] = {}
@@ -63,7 +68,10 @@ class Shapes:
         for name in (name for name in parts if drawn[name].note):
             self.build.summary.add(drawn[name].note, parts[name].name)
         shapes = dict.fromkeys(each.shape for each in drawn.values())
-        self.palette.prepare(face for shape in shapes for face in shape.faces)
+        faces = tuple(dict.fromkeys(face for shape in shapes for face in shape.faces))
+        for key in dict.fromkeys(lost_materials(faces, Materials(self.build.materials.get))):
+            self.build.summary.add("Materials that are missing or damaged, drawn as plain textures", key)
+        self.palette.prepare(faces)
         latest: dict[Shape, tuple[Any, str]] = {}  # a mesh of the shape, and its part's name
         for done, name in enumerate(
             sorted(parts, key=lambda name: blenders_order(names.shown(parts[name].name)))
@@ -106,19 +114,18 @@ class Shapes:
         is_known = (limited.profile_curve, limited.path_curve) == (volume.profile_curve, volume.path_curve)
         is_odd = sculpt or part.extras.pcode != PRIM_CODE or not is_known
         note = "Unknown shapes, drawn as the nearest prim" if is_odd else ""
-        return Drawn(self._shape(part, volume, len(face_roles(volume))), source._replace(volume=None), note)
+        shape = self._shape(part, volume, len(face_roles(volume)))._replace(is_flexible=bool(part.flexi))
+        return Drawn(shape, source._replace(volume=None), note)
 
     def _shape(self, part: Part, form: Volume | Sculpt, count: int) -> Shape:
-        faces = tuple(
-            face._replace(texture=face.texture or self.pictures.texture_name(face.texture_id))
-            for face in (part.faces + (BLANK_FACE,) * count)[:count]
-        )
+        faces = tuple(map(self._named, (part.faces + (BLANK_FACE,) * count)[:count]))
         return Shape(form, faces, part.size if "PLANAR" in [face.mapping for face in faces] else _ANY_SIZE)
 
     def _new_mesh(self, name: str, shape: Shape) -> Mesh:
-        form, faces, size = shape
+        form, faces, size, is_flexible = shape
         if isinstance(form, Volume):
-            return new_prim_mesh(name, form, faces, size, self.lod, self.palette)
+            lod = Flexible(self.lod) if is_flexible else self.lod
+            return new_prim_mesh(name, form, faces, size, lod, self.palette)
         if form.is_mesh:
             mesh: Any = bpy.data.meshes.new(name)
             sides = {f"FACE_{number}": "" for number in range(max(len(faces), 1))}

@@ -16,10 +16,10 @@ from bpy.props import (
 from bpy.types import Context
 
 from ....errors import PrimwrightError
-from ....geometry.prim.face_settings import BLANK_FACE, FaceSettings
+from ....geometry.prim.face_settings import BLANK_FACE, FaceSettings, value_of
 from ...core.interface import show_in_solid_view
 from ...core.properties import mixin
-from ..controls.faces import FACE_CONTROLS, IMAGE_POINTERS, choices, field_value
+from ..controls.faces import FACE_CONTROLS, PICTURES, choices, field_value
 from ..kinds import has_faces
 from ..stored import refuse
 from ..types import Faces
@@ -52,7 +52,9 @@ def _view(field: str) -> object:
     names = choices(field)
 
     def read(group: Faces) -> object:
-        value = getattr(_chosen_face(group), field)
+        value = value_of(_chosen_face(group), field)
+        if FACE_CONTROLS[field].func is BoolProperty:
+            return bool(value)
         return value if not names else names.index(value) if value in names else value * (value < len(names))
 
     def write(group: Faces, value: object) -> None:
@@ -61,9 +63,15 @@ def _view(field: str) -> object:
     return FACE_CONTROLS[field](get=read, set=write, options=set())
 
 
-def _set_texture(group: Faces, name: str) -> None:
-    _change(group, texture=name)
-    show_in_solid_view(bpy.context, "TEXTURE")
+def _picture(field: str) -> object:
+    def write(group: Any, name: str) -> None:
+        _change(group, **{field: name})
+        show_in_solid_view(bpy.context, "TEXTURE")
+
+    name, description = PICTURES[field]
+    return StringProperty(
+        name=name, description=description, get=lambda group: value_of(_chosen_face(group), field), set=write
+    )
 
 
 def _set_face(group: Faces, value: int) -> None:
@@ -86,14 +94,22 @@ def _faces(group: Any, context: Context | None) -> list[tuple[str, str, str, int
     return _face_items(tuple(sides_of(group.id_data).values()))
 
 
+class MapImageGroup(bpy.types.PropertyGroup):
+    """Named after the value, such as normal_texture."""
+
+    image: PointerProperty(type=bpy.types.Image, description="The map's picture")
+
+
 _Images = mixin(
     {
-        pointer: PointerProperty(type=bpy.types.Image, description=f"The face's {field}")
-        for field, pointer in IMAGE_POINTERS.items()
+        "image": PointerProperty(type=bpy.types.Image, description="The face's texture"),
+        "maps": CollectionProperty(type=MapImageGroup, description="The face's other pictures"),
     }
 )
 _REPEATS = FACE_CONTROLS["repeats"]
-_Views = mixin({field: _view(field) for field in FACE_CONTROLS})
+_Views = mixin(
+    {field: _view(field) for field in FACE_CONTROLS} | {field: _picture(field) for field in PICTURES}
+)
 
 
 class SideSettingsGroup(bpy.types.PropertyGroup, _Images):  # type: ignore[misc]
@@ -131,12 +147,6 @@ class FacesGroup(bpy.types.PropertyGroup, _Views):  # type: ignore[misc]
         set=_set_face,
         options=set(),
     )
-    texture: StringProperty(
-        name="Texture",
-        description="The picture on the face",
-        get=lambda group: _chosen_face(group).texture,
-        set=_set_texture,
-    )
     repeats_per_meter: _REPEATS(
         name="Repeats per Meter",
         description="Across and up. Negative flips",
@@ -154,4 +164,4 @@ class FacesGroup(bpy.types.PropertyGroup, _Views):  # type: ignore[misc]
     )
 
 
-CLASSES = (SideSettingsGroup, SideMaterialGroup, MaterialOriginGroup, FacesGroup)
+CLASSES = (MapImageGroup, SideSettingsGroup, SideMaterialGroup, MaterialOriginGroup, FacesGroup)

@@ -17,23 +17,46 @@ from ...core.properties import Control, mixin
 from ..controls.part import SECTIONS, Section
 from ..kinds import is_part
 from ..stored import refusal
-from ..types import Group
+
+
+def _show(obj: Any, section: str) -> None:
+    if hasattr(bpy.data, "objects") and not refusal(obj):  # the file is out of reach while the add-on starts
+        from ..effects.showing import show_section
+
+        show_section(obj, section)
+
+
+def _set_picture(group: Any, name: str) -> None:
+    from ...core.images import image_called
+
+    group.texture_id = ""
+    group.image = image_called(name) if name else None
+
+
+# A record names its image. What is stored points at it, and so follows a change of name.
+_PICTURE: dict[str, Any] = {"get": lambda group: getattr(group.image, "name_full", ""), "set": _set_picture}
 
 
 def _section_group(name: str, section: Section) -> type[bpy.types.PropertyGroup]:
     def declare(field: str, control: Control, default: object) -> object:
-        def changed(group: Group, context: Context) -> None:
+        def changed(group: Any, context: Context) -> None:
+            if group.enabled or field == "enabled":
+                _show(group.id_data, name)
             if group.id_data.is_property_set("prim_loop_piece"):
                 from ..loop.update import follow_section
 
                 follow_section(group.id_data, name, field)
 
-        return control(default=default, update=changed)
+        return control(
+            update=changed, options=set(), **_PICTURE if field == "texture" else {"default": default}
+        )
 
     defaults = section.record._field_defaults
     fields = {field: declare(field, control, defaults[field]) for field, control in section.controls.items()}
     fields["enabled"] = declare("enabled", section.switch, False)
-    return type(f"Linkset{name.title()}", (bpy.types.PropertyGroup, mixin(fields)), {})
+    if "texture" in fields:
+        fields["image"] = PointerProperty(type=bpy.types.Image, description="The picture")
+    return type(f"Linkset{name.title().replace('_', '')}", (bpy.types.PropertyGroup, mixin(fields)), {})
 
 
 _SECTION_GROUPS = {name: _section_group(name, section) for name, section in SECTIONS.items()}
@@ -94,6 +117,13 @@ class LinksetObject(bpy.types.PropertyGroup, _Sections):  # type: ignore[misc]
     original: PointerProperty(description="Holds the imported file", type=bpy.types.Image, options={"HIDDEN"})
     origin: StringProperty(description="Which prim or region of that file this is", options={"HIDDEN"})
     is_copy: BoolProperty(description="A duplicate, which gets ids of its own", options={"HIDDEN"})
+    is_followed: BoolProperty(description="It has a light, hover text or spin to keep up", options={"HIDDEN"})
+    shown: StringProperty(description="What those were last drawn for", options={"HIDDEN"})
+    light_object: PointerProperty(description="Draws its light", type=bpy.types.Object, options={"HIDDEN"})
+    text_object: PointerProperty(
+        description="Draws its hover text", type=bpy.types.Object, options={"HIDDEN"}
+    )
+    is_companion: BoolProperty(description="It draws its parent's light or text", options={"HIDDEN"})
     is_upload: BoolProperty(name="Is an Uploaded Mesh", description="In-world the object is a mesh asset")
     is_water: BoolProperty(name="Is Water", description="The object's height is that of a region's water")
     stored: StringProperty(description="Values from the file that are not drawn, as JSON", options={"HIDDEN"})

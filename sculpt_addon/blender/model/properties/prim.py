@@ -70,6 +70,7 @@ class PrimGroup(bpy.types.PropertyGroup, mixin({name: _view(name) for name in Ta
     asked_json: StringProperty(description="The controls' values before limits", options={"HIDDEN"})
     lod_number: IntProperty(description="The level of detail, counted from High", options={"HIDDEN"})
     segment_count: IntProperty(description="The segments at Custom detail", default=64, options={"HIDDEN"})
+    is_flexible: BoolProperty(description="The mesh has the rings at which it bends", options={"HIDDEN"})
 
     is_prim: BoolProperty(
         name="Is Prim", description="The mesh is a live prim", get=lambda prim: bool(prim.volume_json)

@@ -1,0 +1,145 @@
+"""Hooks that give Blender's glTF exporter what it cannot tell from a prim's nodes, modifiers and drivers."""
+
+import copy
+import math
+from typing import Any
+
+import numpy as np
+from io_scene_gltf2.io.com import gltf2_io
+from io_scene_gltf2.io.com.gltf2_io_extensions import Extension
+
+from ....formats.images import encode_image
+from ....formats.linkset.pbr_material import TRANSFORM
+from ....geometry.colors import to_linear, to_srgb
+from ....geometry.prim.face_settings import FaceSettings, is_placed_apart
+from ....geometry.prim.uv_matrices import nearest_placing
+from ...core import images
+from ...model.controls.faces import PICTURES
+from ...model.effects import lights
+from ...model.effects.droop import droop_of
+from ...model.faces import shading
+from ...model.faces.materials import is_ours
+from ...model.faces.node_reader import NodeReader
+from ...model.faces.reading import look_in
+from ...model.kinds import is_companion
+from ...model.sections import read_section
+from ...model.types import Object
+from .spinning import Spins
+
+Settings = dict[str, Any]
+
+
+class AppearanceHooks:
+    """One for each export."""
+
+    def __init__(self) -> None:
+        self.applies_modifiers: bool | None = None  # as the user asked
+        self.spins = Spins()
+
+    def gather_tree_filter_tag_hook(self, tree: Any, settings: Settings) -> None:
+        """A light goes with its prim. Hover text is no mesh, and goes into its prim's extras."""
+        for node in tree.nodes.values():
+            if is_companion(obj := node.blender_object) and node.parent_uuid:
+                is_wanted = obj.type == "LIGHT" and settings["gltf_lights"]
+                node.keep_tag = bool(is_wanted and tree.nodes[node.parent_uuid].keep_tag)
+
+    def gather_node_mesh_hook(self, _choice: Any, obj: Any, settings: Settings) -> None:
+        """The droop is no modifier of the user's, so it is applied whatever they chose."""
+        if self.applies_modifiers is None:
+            self.applies_modifiers = settings["gltf_apply"]
+        droops = getattr(obj, "type", "") == "MESH" and droop_of(obj) and not obj.data.shape_keys
+        settings["gltf_apply"] = self.applies_modifiers or bool(droops)
+
+    def gather_node_hook(self, node: Any, obj: Any, settings: Settings) -> None:
+        settings["gltf_apply"] = self.applies_modifiers
+        if not isinstance(obj, Object):
+            return
+        if text := read_section(obj, "hover_text"):
+            node.extras = (node.extras or {}) | {"hover_text": text._asdict() | {"color": list(text.color)}}
+        if is_companion(obj) and obj.parent and (light := read_section(obj.parent, "light")):
+            for each in (node, *node.children):
+                _set_light(each, obj.data, light)
+        if settings["gltf_animations"]:
+            self.spins.note(node, obj, settings["gltf_yup"])
+
+    def gather_gltf_hook(self, _scene: Any, _scenes: Any, animations: list[Any], *_: Any) -> None:
+        animations += self.spins.animations(animations)
+
+    def gather_material_hook(self, exported: Any, material: Any, *_: Any) -> None:
+        material = getattr(material, "material", material).original  # Blender 5 wraps it
+        if (look := look_in(material)) and is_ours(material):
+            if look.specular and not look.pbr:  # a map's alpha scales these, which glTF cannot say
+                surface = exported.pbr_metallic_roughness
+                surface.metallic_roughness_texture = None
+                surface.roughness_factor, surface.metallic_factor = shading.shine_of(look)
+            if shading.alpha_mode_of(look) == "EMISSIVE" and exported.emissive_texture and not look.glow:
+                _emit_by_alpha(exported, images.image_called(look.texture))
+            if is_placed_apart(look):
+                _place(exported, material, look)
+            if look.pbr and (packed := exported.pbr_metallic_roughness.metallic_roughness_texture):
+                exported.occlusion_texture = _occlusion(packed)
+
+
+def _set_light(node: Any, data: Any, light: Any) -> None:
+    """A full-bright white is 1 in glTF, so the light is measured against that."""
+    if (holder := (node.extensions or {}).get("KHR_lights_punctual")) is None:
+        return
+    values = holder.extension["light"].extension
+    values["color"] = [min(channel, 1.0) for channel in data.color]
+    values["intensity"] = math.pi * lights.brightness(light) * (data.cutoff_distance / 3) ** 2
+    values["range"] = data.cutoff_distance
+
+
+def _emit_by_alpha(exported: Any, image: Any) -> None:
+    pixels = images.read_pixels(image)
+    colors = pixels[..., :3] if image.is_float else to_linear(pixels[..., :3])
+    data = encode_image(np.rint(to_srgb(colors * pixels[..., 3:]) * 255).astype(np.uint8))
+    info = exported.emissive_texture = copy.copy(exported.emissive_texture)
+    texture = info.index = copy.copy(info.index)
+    if (source := texture.source) is None:  # WebP alone
+        return
+    source = texture.source = copy.copy(source)
+    source.name, source.mime_type, texture.extensions = f"{source.name} emissive", "image/png", None
+    if source.buffer_view:
+        source.buffer_view = type(source.buffer_view)(data)
+    else:
+        base, source.uri = source.uri, type(source.uri)(data, source.mime_type, source.name)
+        if path := getattr(base, "uri", ""):  # Blender 5 has named its files by now
+            source.uri.uri = f"{path.rpartition('.')[0]}-emissive.png"
+
+
+def _place(exported: Any, material: Any, look: FaceSettings) -> None:
+    """The exporter sees only the last of several Mapping nodes."""
+    surface, specular = (
+        exported.pbr_metallic_roughness,
+        (exported.extensions or {}).get("KHR_materials_specular"),
+    )
+    base = "pbr_base_texture" if look.pbr else "texture"
+    infos = [
+        (base, surface.base_color_texture),
+        ("pbr_normal_texture" if look.pbr else "normal_texture", exported.normal_texture),
+        ("pbr_metallic_roughness_texture", surface.metallic_roughness_texture),
+        ("pbr_emissive_texture" if look.pbr and any(look.pbr.emission) else base, exported.emissive_texture),
+        ("specular_texture", specular and specular.extension.get("specularColorTexture")),
+    ]
+    reader = NodeReader(material)
+    pictures = {node.label: node for node in material.node_tree.nodes if node.type == "TEX_IMAGE"}
+    for name, info in infos:
+        if info and (picture := pictures.get(PICTURES[name][0])):
+            placing = nearest_placing("pbr", reader.mapping_of(picture))
+            values = {
+                "offset": [*placing["offset"]],
+                "scale": [*placing["repeats"]],
+                "rotation": placing["rotation"],
+            }
+            info.extensions = {TRANSFORM: Extension(TRANSFORM, values)}
+
+
+def _occlusion(packed: Any) -> Any:
+    return gltf2_io.MaterialOcclusionTextureInfoClass(
+        extensions=copy.deepcopy(packed.extensions),
+        extras=None,
+        index=packed.index,
+        strength=None,
+        tex_coord=packed.tex_coord,
+    )

@@ -1,0 +1,60 @@
+"""A kit's PBR materials: a file to upload for each, and the rules that put them on their faces."""
+
+import json
+import struct
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from ...errors import naming
+from ...geometry.prim.face_settings import PBR_MAPS, Pbr, TextureMap, placing_of
+from ..linkset.model import Asset, Part
+from ..linkset.pbr_material import gltf_document
+from . import pictures, rules
+from .constants import GLTF_RULES
+from .rules import Rule
+
+_MEDIA_TYPES = {".png": "image/png", ".jpg": "image/jpeg"}
+
+
+def as_uploaded(pbr: Pbr, uploads: Mapping[str, Asset]) -> Pbr:
+    """What goes into the file. Rules set the maps' placement, and pictures that the grid has already."""
+    keys = (each.texture_id if each.texture_id in uploads else "" for each in pbr[:4])
+    return Pbr._make((*(TextureMap(texture_id=key) for key in keys), *pbr[4:]))
+
+
+def material_file(pbr: Pbr, uploads: Mapping[str, Asset]) -> bytes:
+    """A .glb. Its material has no name, so that the upload takes the file's."""
+    views: list[dict[str, int]] = []
+    buffer = bytearray()
+
+    def embedded(key: str) -> dict[str, Any]:
+        with naming(uploads[key].name):
+            suffix, data = pictures.texture_file(uploads[key].data)
+        views.append({"buffer": 0, "byteOffset": len(buffer), "byteLength": len(data)})
+        buffer.extend(data + bytes(-len(data) % 4))
+        return {"bufferView": len(views) - 1, "mimeType": _MEDIA_TYPES[suffix]}
+
+    document = gltf_document(pbr, embedded)
+    if views:
+        document |= {"bufferViews": views, "buffers": [{"byteLength": len(buffer)}]}
+    text = json.dumps(document).encode()
+    chunks = [(b"JSON", text + b" " * (-len(text) % 4)), *[(b"BIN\0", bytes(buffer))] * bool(views)]
+    body = b"".join(struct.pack("<I4s", len(data), kind) + data for kind, data in chunks)
+    return struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body
+
+
+def material_rules(part: Part, uploads: Mapping[str, Asset], names: Mapping[Pbr, str]) -> Iterator[Rule]:
+    """`names` has the inventory name of each material `as_uploaded`. In a glTF rule, "" changes nothing."""
+    faces = rules.shown_faces(part)
+    is_alike = len({(face.pbr, face.pbr_id) for face in faces}) == 1
+    for number, face in [("ALL_SIDES", faces[0])] if is_alike else enumerate(faces):
+        if face.pbr or face.pbr_id:
+            name = names[as_uploaded(face.pbr, uploads)] if face.pbr else face.pbr_id
+            yield rules.rule("PRIM_RENDER_MATERIAL", str(number), rules.string(name))
+        for field, each in zip(PBR_MAPS, face.pbr[:4] if face.pbr else (), strict=False):
+            key = "" if each.texture_id in uploads else each.texture_id
+            if key or (each.texture_id and placing_of(each) != placing_of(TextureMap())):
+                name, factors = GLTF_RULES[field]
+                yield rules.rule(
+                    name, str(number), rules.string(key), *rules.placing(each), *['""'] * len(factors)
+                )
