@@ -8,7 +8,7 @@ from bpy.types import Depsgraph, Scene
 from ...core.feature import Feature
 from ...model.kinds import has
 from ...model.types import Image
-from . import operators, panel
+from . import operators, panel, tools
 
 
 @persistent
@@ -33,10 +33,11 @@ FEATURE = Feature(
         operators.IMPORT_SCENE_OT_linkset,
         operators.IO_FH_linkset,
         operators.EXPORT_SCENE_OT_linkset,
-        operators.OBJECT_OT_linkset_link,
-        operators.OBJECT_OT_linkset_select,
+        *tools.CLASSES,
         panel.VIEW3D_PT_linkset,
         panel.VIEW3D_PT_linkset_contents,
     ),
+    menus=(("VIEW3D_MT_object", tools.draw_menu), ("VIEW3D_MT_object_context_menu", tools.draw_menu)),
     handlers=(("save_pre", before_saving), ("depsgraph_update_post", after_painting)),
+    start=tools.define_macro,
 )

@@ -1,4 +1,4 @@
-"""Importing and exporting builds, and linking prims."""
+"""Importing and exporting builds."""
 
 from pathlib import Path
 from typing import Any
@@ -12,11 +12,11 @@ from ....formats.linkset import EXPORT_SUFFIXES, IMPORT_SUFFIXES
 from ....report import Report
 from ...core import scene
 from ...core.interface import DropHandler, show_in_solid_view
-from ...core.operators import Exporter, Importer, Operator
+from ...core.operators import Exporter, Importer
 from ...core.properties import Options
 from ...core.view import bring_into_view
 from ...model.controls.prim import LOD_ITEMS
-from ...model.kinds import active, is_part, is_terrain
+from ...model.kinds import is_terrain
 from ...model.linkset import selection
 from ...model.types import Object
 
@@ -26,11 +26,12 @@ _READING_SHARE = 0.5  # of the time that an import takes
 def import_build(
     context: Context, path: Path, options: Options, report: Report, keep: bool = True
 ) -> list[Object]:
-    """The file's objects, not yet in a scene. Without `keep`, they are only fit to be looked at."""
+    """The file's objects, for `scene.add_objects`. Without `keep`, they are only fit to be looked at."""
     from ....formats.linkset.kept import drop_contents
     from ....formats.linkset.readers import read_build
     from ...model.linkset import originals
     from ...model.linkset.create import create_objects
+    from ...model.linkset.sorting import in_collections
 
     with scene.progress(context, path.name) as show:
         build = read_build(
@@ -40,6 +41,7 @@ def import_build(
             options.keep_position,
             keep,
         )
+        regions = build.regions[:]
         if not options.land:
             build.regions.clear()
         with scene.rollback():
@@ -55,6 +57,8 @@ def import_build(
                     drop_contents(original)
                 original.cursor = (context.scene.cursor.location * scene.metres_per_unit())[:]
                 originals.keep(original, objects)
+            for collection in in_collections(path.stem, build, regions, objects):
+                context.collection.children.link(collection)
     report.figures |= {
         "objects": len(build.linksets),
         "prims": build.prim_count,
@@ -169,45 +173,3 @@ class EXPORT_SCENE_OT_linkset(Exporter):
         column.label(text="The name's ending picks the format:", icon="INFO")
         for text in (".oar for a region", ".iar for inventory", ".xml for objects alone"):
             column.label(text=text, icon="BLANK1")
-
-
-class OBJECT_OT_linkset_link(Operator):
-    """Link the selected prims, sculpts and linksets into one, with the active prim as its root"""
-
-    bl_idname = "object.linkset_link"
-    bl_label = "Link"
-
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        obj = active(context)
-        return (
-            cls.require(context.mode == "OBJECT", "Switch to Object Mode")
-            and cls.require(obj and obj.select_get() and is_part(obj), "Select the root prim last")
-            and cls.require(len(context.selected_objects) > 1, "Select more than one prim")
-        )
-
-    def run(self, context: Context) -> None:
-        from ...model.linkset.linking import link
-
-        scene.select_only(context, [link(context, active(context), context.selected_objects)])
-
-
-class OBJECT_OT_linkset_select(Operator):
-    """Select the whole of each selected prim's linkset"""
-
-    bl_idname = "object.linkset_select"
-    bl_label = "Select Linkset"
-
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        return cls.require(context.mode == "OBJECT", "Switch to Object Mode") and cls.require(
-            context.selected_objects, "Select a prim of a linkset"
-        )
-
-    def run(self, context: Context) -> None:
-        heads = [*map(selection.head_of, list[Any](context.selected_objects))]
-        members = [obj for obj in selection.with_parts(heads, context) if obj.visible_get()]
-        for obj in members:
-            obj.select_set(True)
-        if context.active_object and (head := selection.head_of(active(context))).visible_get():
-            context.view_layer.objects.active = head

@@ -27,10 +27,16 @@ def create_objects(build: Build, lod: str, linked: bool, show: Callable[[float],
     for linkset in build.linksets:
         lone = linkset.parts[0]._replace(position=linkset.position, rotation=linkset.rotation)
         entries += [lone] if len(linkset.parts) == 1 else [linkset, *linkset.parts]
-    named = dict(zip(names.unique_names(entry.name for entry in entries), entries, strict=True))
+    named = dict(zip(names.unique_names(map(_name, entries)), entries, strict=True))
     parts = {name: entry for name, entry in named.items() if isinstance(entry, Part)}
     shapes.prepare(parts, linked, lambda share: show(0.7 * share))
     return land + _link(build, _new_objects(named, shapes, lambda share: show(0.7 + 0.3 * share)))
+
+
+def _name(entry: Linkset | Part) -> str:
+    if isinstance(entry, Linkset) and names.is_default(entry.name):
+        return names.linkset_name(part.name for part in entry.parts)
+    return entry.name
 
 
 def _new_objects(
@@ -49,7 +55,7 @@ def _new_objects(
         if isinstance(entry, Part):
             write_part(obj, entry, shapes)
         else:
-            obj.linkset.prim_name = entry.name
+            obj.linkset.prim_name = _name(entry)
             obj.empty_display_size = min(max(entry.parts[0].size), 1)
     bpy.data.meshes.remove(blank)
     return [objects[name] for name in entries]

@@ -16,10 +16,7 @@ def with_parts(objects: Iterable[Any], context: Context) -> list[Any]:
 
     A prim brings the hidden prims below it, since nobody can select those.
     """
-    children: dict[Any, list[Any]] = defaultdict(list)
-    for obj in context.scene.objects:
-        children[obj.parent].append(obj)
-    found = dict.fromkeys(objects)
+    children, found = _children(context), dict.fromkeys(objects)
     waiting = [obj for obj in found if obj.type == "EMPTY"]
     while waiting:
         below = children.pop(waiting.pop(), [])
@@ -31,6 +28,35 @@ def with_parts(objects: Iterable[Any], context: Context) -> list[Any]:
         found |= dict.fromkeys(below)
         waiting += below
     return list(found)
+
+
+def linksets_of(objects: Iterable[Any], context: Context) -> dict[Any, list[Any]]:
+    """As `grouped`, for the whole of each linkset that one of the objects heads, holds or belongs to."""
+    objects = [obj for obj in objects if obj.type == "EMPTY" or is_part(obj)]
+    empties = [obj for obj in objects if obj.type == "EMPTY"]
+    heads = {head_of(obj) for obj in (*objects, *(with_parts(empties, context) if empties else ()))}
+    linked = [obj for obj in list[Any](context.scene.objects) if obj.parent or obj in heads]
+    return grouped(obj for obj in linked if head_of(obj) in heads and is_part(obj))
+
+
+def family(heads: Iterable[Any], context: Context) -> list[Any]:
+    """The objects, and everything in the scene below them. Parents come before their children."""
+    children = _children(context)
+    found = list(dict.fromkeys(heads))
+    for obj in found:
+        found += children.pop(obj, [])
+    return sorted(dict.fromkeys(found), key=_depth)
+
+
+def _depth(obj: Object) -> int:
+    return _depth(obj.parent) + 1 if obj.parent else 0
+
+
+def _children(context: Context) -> dict[Any, list[Any]]:
+    children = defaultdict(list)
+    for obj in context.scene.objects:
+        children[obj.parent].append(obj)
+    return children
 
 
 def grouped(parts: Iterable[Any]) -> dict[Any, list[Any]]:

@@ -11,6 +11,7 @@ from ..types import Object
 
 _ROOM_FOR_NUMBER = 7
 _NUMBER = re.compile(r"\.\d{3,}$")
+_LINKSET = " linkset"
 
 
 def shown(name: str, room: int = 0) -> str:
@@ -35,6 +36,10 @@ def unique_names(names: Iterable[str]) -> list[str]:
 def is_renamed(obj: Object) -> bool:
     """Since it was imported or linked."""
     return _has_prim_name(obj) and not _is_named_after(obj.name, obj.linkset.prim_name)
+
+
+def is_users_name(obj: Object) -> bool:
+    return is_renamed(obj) or not _has_prim_name(obj)
 
 
 def in_world_name(obj: Object) -> str:
@@ -62,3 +67,21 @@ def _unnumbered(name: str) -> str:
 
 def _has_prim_name(obj: Object) -> bool:
     return obj.is_property_set("linkset") and obj.linkset.is_property_set("prim_name")
+
+
+def linkset_name(prim_names: Iterable[str]) -> str:
+    """For a linkset whose root cannot lend its own name. Most prims were never named, so look further."""
+    stem = next((name.strip() for name in prim_names if not is_default(name)), "")
+    return f"{shown(stem, len(_LINKSET) + _ROOM_FOR_NUMBER)}{_LINKSET}" if stem else "Linkset"
+
+
+def is_default(name: str) -> bool:
+    """Whether the viewer or the simulator gave a new prim this name."""
+    return name.strip() in ("", "Object", "Primitive")
+
+
+def name_head(empty: Object, name: str) -> None:
+    """A name that we give an Empty, unlike one that the user gives it, does not rename its root in-world."""
+    empty.linkset.prim_name = name
+    if is_renamed(empty):
+        empty.name = shown(name)
