@@ -1,8 +1,6 @@
-"""Finding and adding objects, taking them back after a failure, and showing progress."""
+"""Finding and adding objects, and taking them back after a failure."""
 
-import sys
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -83,26 +81,3 @@ def rollback(kinds: Sequence[str] = _KINDS_WE_ADD) -> Iterator[None]:
 
 def _blocks(kinds: Sequence[str]) -> list[bpy.types.ID]:
     return [block for kind in kinds for block in getattr(bpy.data, kind)]
-
-
-@contextmanager
-def progress(context: bpy.types.Context, label: str) -> Iterator[Callable[[float], None]]:
-    """Give a function to call with the share done, 0 to 1. With no window it prints every two seconds."""
-    manager = context.window_manager
-    last_shown = time.monotonic()
-
-    def show(share: float) -> None:
-        nonlocal last_shown
-        if time.monotonic() - last_shown < (2 if bpy.app.background else 0.1):
-            return
-        last_shown = time.monotonic()
-        if bpy.app.background:
-            print(f"{label}: {share:.0%}", file=sys.stderr, flush=True)
-        else:
-            manager.progress_update(share)
-
-    manager.progress_begin(0, 1)
-    try:
-        yield show
-    finally:
-        manager.progress_end()

@@ -10,9 +10,9 @@ from bpy.types import Context
 from ....errors import FileError
 from ....formats.linkset import EXPORT_SUFFIXES, IMPORT_SUFFIXES
 from ....report import Report
-from ...core import scene
+from ...core import jobs, scene
 from ...core.interface import DropHandler, show_in_solid_view
-from ...core.operators import Exporter, Importer
+from ...core.operators import Exporter, Importer, LongJob
 from ...core.properties import Options
 from ...core.view import bring_into_view
 from ...model.controls.prim import LOD_ITEMS
@@ -33,7 +33,7 @@ def import_build(
     from ...model.linkset.create import create_objects
     from ...model.linkset.sorting import in_collections
 
-    with scene.progress(context, path.name) as show:
+    with jobs.progress(context, path.name) as show:
         build = read_build(
             path,
             lambda share: show(share * _READING_SHARE),
@@ -69,7 +69,7 @@ def import_build(
     return objects
 
 
-class IMPORT_SCENE_OT_linkset(Importer):
+class IMPORT_SCENE_OT_linkset(LongJob, Importer):
     """Import an OpenSimulator archive or object, or a viewer's backup, as editable prims and sculpts"""
 
     bl_idname = "import_scene.linkset"
@@ -121,7 +121,7 @@ class IO_FH_linkset(DropHandler):
     bl_file_extensions = ".oar;.iar;.oxp;.xml;.xml2"
 
 
-class EXPORT_SCENE_OT_linkset(Exporter):
+class EXPORT_SCENE_OT_linkset(LongJob, Exporter):
     """Write the selected prims, sculpts and linksets for OpenSimulator, as an archive or object XML"""
 
     bl_idname = "export_scene.linkset"
@@ -154,7 +154,7 @@ class EXPORT_SCENE_OT_linkset(Exporter):
             )
         objects: Any = context.selected_objects if self.use_selection else context.view_layer.objects
         originals.mark_copies()
-        with scene.progress(context, path.name) as show:
+        with jobs.progress(context, path.name) as show:
             build = collect_build(
                 context, objects, path.suffix.lower() == ".oar", lambda share: show(share / 2)
             )
