@@ -7,9 +7,12 @@ import bpy
 
 
 class Overlay:
-    """Calls `draw` at `stage` while the window manager's property `switch` and the view's overlays are on."""
+    """Calls `draw` at `stage` while the view's overlays and `switch` are on.
 
-    def __init__(self, switch: str, stage: str, draw: Callable[[Any], None]) -> None:
+    That is the name of a property of the window manager, or a function of the context.
+    """
+
+    def __init__(self, switch: str | Callable[[Any], bool], stage: str, draw: Callable[[Any], None]) -> None:
         self._switch, self._stage, self._draw = switch, stage, draw
         self._handle: Any = None
 
@@ -21,7 +24,9 @@ class Overlay:
 
     def _draw_if_on(self) -> None:
         context: Any = bpy.context
-        if getattr(context.window_manager, self._switch) and context.space_data.overlay.show_overlays:
+        switch = self._switch
+        is_on = getattr(context.window_manager, switch) if isinstance(switch, str) else switch(context)
+        if is_on and context.space_data.overlay.show_overlays:
             self._draw(context)
 
 

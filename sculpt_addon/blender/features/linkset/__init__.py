@@ -7,8 +7,9 @@ from bpy.types import Depsgraph, Scene
 
 from ...core.feature import Feature
 from ...model.kinds import has
+from ...model.properties import attachment
 from ...model.types import Image
-from . import operators, panel, tools
+from . import mannequin, operators, panel, tools, wearing
 
 
 @persistent
@@ -28,16 +29,31 @@ def after_painting(scene: Scene, depsgraph: Depsgraph) -> None:
             set_aside(image)
 
 
+def start() -> None:
+    tools.define_macro()
+    for overlay in mannequin.OVERLAYS:
+        overlay.start()
+
+
+def stop() -> None:
+    for overlay in mannequin.OVERLAYS:
+        overlay.stop()
+
+
 FEATURE = Feature(
     classes=(
+        *attachment.CLASSES,
         operators.IMPORT_SCENE_OT_linkset,
         operators.IO_FH_linkset,
         operators.EXPORT_SCENE_OT_linkset,
         *tools.CLASSES,
         panel.VIEW3D_PT_linkset,
         panel.VIEW3D_PT_linkset_contents,
+        *wearing.CLASSES,
     ),
+    properties=attachment.PROPERTIES,
     menus=(("VIEW3D_MT_object", tools.draw_menu), ("VIEW3D_MT_object_context_menu", tools.draw_menu)),
     handlers=(("save_pre", before_saving), ("depsgraph_update_post", after_painting)),
-    start=tools.define_macro,
+    start=start,
+    stop=stop,
 )

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, FloatProperty, IntProperty, StringProperty
+from bpy.props import BoolProperty, IntProperty, StringProperty
 from bpy.types import Context
 
 from ....errors import PrimwrightError, ShapeError
@@ -12,9 +12,10 @@ from ...core import scene
 from ...core.interface import labelled, show_in_solid_view
 from ...core.operators import Operator, PictureChooser, absolute_path
 from ...core.properties import mixin
-from ...model.controls.loop import LOOP_CONTROLS
-from ...model.kinds import active, loop_of
-from ...model.types import Loop
+from ...model.controls.attachment import ATTACH_TO, NUMBERS
+from ...model.controls.loop import FLEXIBLE, LENGTH, LOOP_CONTROLS
+from ...model.kinds import active, has, loop_of
+from ...model.types import Loop, Object
 from .drawing import draw_shape, draw_turns, mismatch_text
 
 
@@ -25,7 +26,9 @@ class _Picture:
 
 
 class _Adder(Operator):
-    def add(self: Any, context: Context, name: str, pieces: list[Any], pendant: Any = None) -> None:
+    def add(
+        self: Any, context: Context, name: str, pieces: list[Any], pendant: Any = None, **more: Any
+    ) -> Object:
         from ...model.faces.textures import open_texture
         from ...model.loop.build import new_loop
 
@@ -35,17 +38,28 @@ class _Adder(Operator):
         scene.leave_edit_mode(context)
         with scene.rollback():
             picture = open_texture(absolute_path(self.picture)) if self.picture else None
-            loop = new_loop(context, name, pieces, pendant, picture=picture, **values)
+            loop = new_loop(context, name, pieces, pendant, picture=picture, **values, **more)
         scene.add_objects(context, [*loop.children, loop])
         if self.gap > 0:
             self.report({"INFO"}, f"That gap takes {loop.prim_loop.count} pieces")
         if picture:
             show_in_solid_view(context, "TEXTURE")
             self.report({"INFO"}, mismatch_text(loop.prim_loop))
+        return loop
+
+    def attach(self, context: Context, loop: Object, place: tuple[float, ...] | None = None) -> None:
+        """`place` is where on the body it belongs, if not at its point. A mannequin puts it on at once."""
+        from ...model.linkset import attachments
+
+        attachments.choose_point(loop, NUMBERS[self.given.attach_to])
+        if (point := attachments.point_of(loop)) and point.position:
+            attachments.keep_place(loop, point.number, place or point.position)
+            if has(context.scene, "prim_mannequin", "is_shown"):
+                attachments.move_to_kept(loop)
 
     def draw(self, context: Context) -> None:
         labelled(self.layout)
-        for name in ("use_selected", "length", "use_pendant"):
+        for name in ("use_selected", "length", "flexible", "use_pendant", "attach_to"):
             if hasattr(self, name):
                 self.layout.prop(self, name)
         draw_shape(self.layout, self.given)
@@ -74,6 +88,7 @@ class OBJECT_OT_prim_loop_add(_Adder, _Plain, _Picture):  # type: ignore[misc]
         name="Selected in Turn", description="Let the other selected objects take turns with the active one"
     )
     pendant: StringProperty(name="Pendant", description="The name of an object to hang from the front")
+    attach_to: ATTACH_TO()
 
     @classmethod
     def poll(cls, context: Context) -> bool:
@@ -87,7 +102,7 @@ class OBJECT_OT_prim_loop_add(_Adder, _Plain, _Picture):  # type: ignore[misc]
             )
         others = [obj for obj in context.selected_objects if obj.type == "MESH"] if self.use_selected else []
         others = sorted(set(others) - {context.object, pendant}, key=lambda obj: obj.name)
-        self.add(context, "Loop", [active(context), *others], pendant)
+        self.attach(context, self.add(context, "Loop", [active(context), *others], pendant))
 
 
 class OBJECT_OT_prim_skirt_add(_Adder, _Skirt, _Picture):  # type: ignore[misc]
@@ -96,14 +111,15 @@ class OBJECT_OT_prim_skirt_add(_Adder, _Skirt, _Picture):  # type: ignore[misc]
     bl_idname = "object.prim_skirt_add"
     bl_label = "Add Skirt"
 
-    length: FloatProperty(
-        name="Length", description="From waist to hem", unit="LENGTH", default=0.5, min=0.01, max=64
-    )
+    length: LENGTH(default=0.5)
+    flexible: FLEXIBLE()
+    attach_to: ATTACH_TO(default="PELVIS")
 
     def run(self, context: Context) -> None:
-        from ...model.loop.build import skirt_panel
+        from ...model.loop.build import WAIST_HEIGHT, skirt_panel
 
-        self.add(context, "Skirt", [skirt_panel(self.length)])
+        skirt = self.add(context, "Skirt", [skirt_panel(self.length)], flexible=self.flexible)
+        self.attach(context, skirt, (0, 0, WAIST_HEIGHT - self.length / 2))
 
 
 class OBJECT_OT_prim_necklace_add(_Adder, _Necklace, _Picture):  # type: ignore[misc]
@@ -113,11 +129,14 @@ class OBJECT_OT_prim_necklace_add(_Adder, _Necklace, _Picture):  # type: ignore[
     bl_label = "Add Necklace"
 
     use_pendant: BoolProperty(name="Pendant", description="Hang a stone from the front", default=True)
+    attach_to: ATTACH_TO(default="NECK")
 
     def run(self, context: Context) -> None:
-        from ...model.loop.build import LINK, PENDANT
+        from ...model.loop.build import COLLAR, LINK, PENDANT
 
-        self.add(context, "Necklace", [LINK], PENDANT if self.use_pendant else None)
+        self.attach(
+            context, self.add(context, "Necklace", [LINK], PENDANT if self.use_pendant else None), COLLAR
+        )
 
 
 class _LoopOperator(Operator):

@@ -3,7 +3,7 @@
 import bpy
 from bpy.types import Context
 
-from ...core.interface import SidebarPanel, draw_wrapped, labelled
+from ...core.interface import SidebarPanel, draw_properties, draw_wrapped, labelled
 from ...model.kinds import active, loop_of
 from ...model.types import Pattern
 from .drawing import draw_shape, draw_turns, mismatch_text
@@ -19,6 +19,8 @@ class VIEW3D_MT_prim_loop_add(bpy.types.Menu):
         self.layout.operator("object.prim_skirt_add", text="Skirt", icon="MESH_CONE")
         self.layout.operator("object.prim_necklace_add", text="Necklace", icon="LINKED")
         self.layout.operator("object.prim_loop_add", text="Loop of Active Object", icon="MESH_CIRCLE")
+        self.layout.separator()
+        self.layout.operator("object.prim_mannequin_add", text="Mannequin", icon="USER")
 
 
 class _LoopPanel(SidebarPanel):
@@ -31,7 +33,11 @@ class VIEW3D_PT_prim_loop(_LoopPanel):
     bl_label = "Loop"
 
     def draw(self, context: Context) -> None:
+        from ...model.loop.hanging import can_sway
+
         settings = loop_of(active(context)).prim_loop
+        if can_sway(settings):
+            draw_properties(self.layout, settings, "length", "flexible")
         draw_shape(self.layout, settings)
         if settings.problem:  # below the sliders, so that they do not move under the pointer
             box = self.layout.box()

@@ -116,6 +116,12 @@ _CONTROLS: dict[str, tuple[Callable[..., Any], str, str, dict[str, Any]]] = {
         {"default": 1, "min": 1, "max": 100},
     ),
 }
+LENGTH = control(
+    FloatProperty, "Length", "From waist to hem", unit="LENGTH", min=0.01, max=64, step=1, options=set()
+)
+FLEXIBLE = control(
+    BoolProperty, "Flexible", "Hang the panels from the waist, to droop and sway in-world", options=set()
+)
 LOOP_CONTROLS = {
     key: control(kind, name, tip, options=set(), **limits)
     for key, (kind, name, tip, limits) in _CONTROLS.items()

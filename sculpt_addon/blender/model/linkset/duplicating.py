@@ -9,6 +9,7 @@ from ....errors import ShapeError
 from ...core.scene import is_local
 from ..kinds import has, is_loop
 from ..loop.patterns import patterns_of, renew_key
+from ..loop.update import held_back
 from ..types import Object
 from . import selection
 
@@ -69,8 +70,7 @@ def _pointing(obj: Any) -> Iterator[Any]:
 
 def _part_pattern(loop: Object, pattern: Any, copies: dict[Any, Any], linked: bool) -> None:
     """As after Shift+D, a loop's copy follows the object that it was made of only if that is copied too."""
-    loop.prim_loop.is_loop = False  # so that choosing a source does not update it half way
-    pattern.source = copies.get(pattern.source)
-    loop.prim_loop.is_loop = True
+    with held_back(loop.prim_loop):
+        pattern.source = copies.get(pattern.source)
     if not linked:
         pattern.mesh = copies.get(pattern.mesh) or pattern.mesh.copy()

@@ -14,7 +14,7 @@ from ..loop.build import release
 from ..part import names
 from ..stored import require_editable
 from ..types import Object
-from . import places, selection
+from . import attachments, places, selection
 
 
 def link(context: Context, active: Object, objects: Iterable[Any]) -> Object:
@@ -28,7 +28,10 @@ def link(context: Context, active: Object, objects: Iterable[Any]) -> Object:
     if len(parts) < 2:
         raise ShapeError("Only one prim is selected. Select more prims, sculpts or linksets")
     _prepare(context, groups)
-    empty = _gather(context, head, parts, is_new_root=root != own[0])
+    is_new_root = root != own[0]
+    if root == active and attachments.has_invisible_root(head):
+        head.prim_attachment.invisible_root, is_new_root = False, True
+    empty = _gather(context, head, parts, is_new_root)
     _remove_emptied(context, [other for other in groups if other != empty])
     return empty
 
@@ -85,6 +88,7 @@ def _gather(context: Context, head: Object, parts: Sequence[Object], is_new_root
     root, is_kept = parts[0], head.type == "EMPTY"
     with evaluated(context, parts):
         worlds = world_matrices(parts)
+        was, offset = attachments.frame_of(head), attachments.offset_of(head)
         empty = head if is_kept else _new_empty(head, root, places.unscaled(worlds[0]))
         if is_kept and is_new_root:
             _centre(empty, places.unscaled(worlds[0]))
@@ -92,6 +96,8 @@ def _gather(context: Context, head: Object, parts: Sequence[Object], is_new_root
             if part.parent != empty:
                 places.adopt(empty, part, world)
             part.linkset.link_number = number
+        if is_new_root or not is_kept:
+            attachments.hand_over(head, was, offset, empty)
     if not is_kept or (is_new_root and not names.is_users_name(empty)):
         names.name_head(empty, names.linkset_name(map(names.in_world_name, parts)))
     return empty

@@ -45,11 +45,11 @@ def family(heads: Iterable[Any], context: Context) -> list[Any]:
     found = list(dict.fromkeys(heads))
     for obj in found:
         found += children.pop(obj, [])
-    return sorted(dict.fromkeys(found), key=_depth)
+    return sorted(dict.fromkeys(found), key=depth)
 
 
-def _depth(obj: Object) -> int:
-    return _depth(obj.parent) + 1 if obj.parent else 0
+def depth(obj: Object) -> int:
+    return depth(obj.parent) + 1 if obj.parent else 0
 
 
 def _children(context: Context) -> dict[Any, list[Any]]:

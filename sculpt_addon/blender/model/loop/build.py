@@ -14,16 +14,18 @@ from ..faces.settings import set_faces
 from ..faces.sizes import is_same_size, resized_mesh
 from ..faces.store import faces_of
 from ..kinds import has, is_prim
+from ..linkset.attachments import has_invisible_root
 from ..prim import new_prim_mesh
 from ..stored import VERSION, refusal
 from ..types import Object, Pattern
 from ..volumes import volume_of
-from . import patterns
+from . import hanging, patterns
 from .pieces import pieces_of, remove_leftovers
 from .update import assign, update
 
 _GOLD = FaceSettings(color=(1.0, 0.8, 0.35), shiny=3)
 _RUBY = FaceSettings(color=(0.75, 0.05, 0.15), shiny=3)
+WAIST_HEIGHT, COLLAR = 1.12, (-0.012, 0, 1.612)  # where the ready loops sit on the default avatar
 
 
 class ReadyPiece(NamedTuple):
@@ -45,7 +47,12 @@ def skirt_panel(length: float) -> ReadyPiece:
 
 
 def new_loop(
-    context: Context, name: str, kinds: Sequence[Kind], pendant: Kind | None = None, **values: object
+    context: Context,
+    name: str,
+    kinds: Sequence[Kind],
+    pendant: Kind | None = None,
+    flexible: bool = False,
+    **values: object,
 ) -> Object:
     """An Empty with its pieces, at the origin. Settings may be refused, so use `scene.rollback()`.
 
@@ -59,6 +66,8 @@ def new_loop(
         _fill(settings.patterns.add(), kind)
     if pendant:
         _fill(settings.pendant, pendant)
+    if flexible:
+        hanging.set_flexible(settings, True)
     patterns.renew_key(settings)
     settings.is_loop, loop.prim_version = True, VERSION
     update(loop)
@@ -76,9 +85,10 @@ def _fill(pattern: Pattern, kind: Kind) -> None:
         patterns.set_source(pattern, kind)
 
 
-def release(loop: Object) -> None:
+def release(loop: Any) -> None:
     """Leave an ordinary linkset, each of whose prims has its own mesh."""
     pieces = pieces_of(loop).values()
+    loop.prim_attachment.invisible_root = has_invisible_root(loop)
     loop.property_unset("prim_loop")
     for piece in pieces:
         piece.property_unset("prim_loop_piece")

@@ -1,6 +1,7 @@
 """Making loops show their settings."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import bpy
@@ -11,7 +12,7 @@ from .. import live, stored
 from ..kinds import has, is_live, is_loop, is_piece, loop_of
 from ..sections import read_section, write_section
 from ..types import Loop, Object, Pattern
-from . import patterns, pieces
+from . import hanging, patterns, pieces
 from .arrangement import arrange
 from .patterns import Slot, patterns_of
 from .wrapping import wrap_faces
@@ -33,10 +34,17 @@ def update(loop: Object) -> None:
 
 def assign(settings: Loop, **values: object) -> None:
     """Set several settings with no update in between."""
-    was_loop, settings.is_loop = settings.is_loop, False
-    try:
+    with held_back(settings):
         for name, value in values.items():
             setattr(settings, name, value)
+
+
+@contextmanager
+def held_back(settings: Loop) -> Iterator[None]:
+    """In the block, the pieces follow neither the settings nor a source."""
+    was_loop, settings.is_loop = settings.is_loop, False
+    try:
+        yield
     finally:
         settings.is_loop = was_loop
 
@@ -45,6 +53,19 @@ def follow_settings(loop: Object) -> None:
     """For an assignment to a setting, which cannot raise an error."""
     _try_update(loop)
     pieces.remove_leftovers()
+
+
+def change_patterns(settings: Loop, change: Callable[[], None]) -> None:
+    """As `follow_settings`, for a setting that is kept in the patterns."""
+    loop = settings.id_data
+    try:
+        stored.require_editable(loop)
+        with held_back(settings):
+            change()
+    except PrimwrightError as error:
+        _refuse(loop, error)
+    else:
+        follow_settings(loop)
 
 
 def follow_edits(objects: Iterable[Object]) -> None:
@@ -76,6 +97,10 @@ def follow_section(obj: Object, section: str, field: str) -> None:
             stored.write(pattern, section, record)
             if pattern.source not in (None, obj) and is_local(pattern.source):
                 write_section(pattern.source, section, record)
+            settings = pattern.id_data.prim_loop
+            if section == "flexi" and not held and settings.fit and pattern != settings.pendant:
+                with held_back(settings):
+                    hanging.hang_from_waist(settings)
             follow_settings(pattern.id_data)
 
 
@@ -94,9 +119,13 @@ def _try_update(loop: Object) -> None:
     try:
         update(loop)
     except PrimwrightError as error:
-        if loop.prim_loop.problem != str(error):
-            loop.prim_loop.problem = str(error)
-            stored.refuse(loop, str(error))
+        _refuse(loop, error)
+
+
+def _refuse(loop: Object, error: PrimwrightError) -> None:
+    if loop.prim_loop.problem != str(error):
+        loop.prim_loop.problem = str(error)
+        stored.refuse(loop, str(error))
 
 
 def _sources(loop: Object) -> set[Any]:

@@ -16,7 +16,7 @@ from bpy.props import (
 from bpy.types import Context
 
 from ...core.properties import mixin
-from ..controls.loop import LOOP_CONTROLS
+from ..controls.loop import FLEXIBLE, LENGTH, LOOP_CONTROLS
 from ..controls.part import SECTIONS
 from ..kinds import is_loop, is_piece
 from ..types import Loop, Object, Pattern
@@ -34,6 +34,32 @@ def _changed(**implied: object) -> Callable[[Any, Context], None]:
             follow_settings(settings.id_data)
 
     return changed
+
+
+def _length(settings: Loop) -> float:
+    from ..loop.hanging import length_of
+
+    return length_of(settings)
+
+
+def _set_length(settings: Loop, length: float) -> None:
+    from ..loop.hanging import set_length
+    from ..loop.update import change_patterns
+
+    change_patterns(settings, lambda: set_length(settings, length))
+
+
+def _is_flexible(settings: Loop) -> bool:
+    from ..loop.hanging import is_flexible
+
+    return is_flexible(settings)
+
+
+def _set_flexible(settings: Loop, is_on: bool) -> None:
+    from ..loop.hanging import set_flexible
+    from ..loop.update import change_patterns
+
+    change_patterns(settings, lambda: set_flexible(settings, is_on))
 
 
 def _can_be_piece(pattern: object, obj: Object) -> bool:
@@ -86,6 +112,8 @@ class PieceGroup(bpy.types.PropertyGroup):
 
 class LoopGroup(bpy.types.PropertyGroup, _Controls):  # type: ignore[misc]
     is_loop: BoolProperty(description="This Empty's pieces follow its settings")
+    length: LENGTH(get=_length, set=_set_length)
+    flexible: FLEXIBLE(get=_is_flexible, set=_set_flexible)
     key: StringProperty(description="Tells the loop from its duplicates, which get another")
     patterns: CollectionProperty(description="The kinds of piece, which take turns", type=PatternGroup)
     pendant: PointerProperty(description="A piece that hangs from the front", type=PatternGroup)

@@ -1,0 +1,172 @@
+"""Where a linkset is worn, and the mannequin that shows it.
+
+An offset is the frame (4, 4) of a linkset's head, in metres from its attachment point. It is measured while
+the linkset is on the mannequin, and kept for when it is not.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils import Euler, Vector
+
+from ....errors import ShapeError
+from ....geometry.avatar.body import point_frame
+from ....geometry.avatar.points import POINTS, Point
+from ....geometry.frames import transform
+from ....geometry.rotations import euler_angles
+from ...core.frames import world_matrix
+from ...core.scene import is_local, metres_per_unit
+from ..kinds import has, is_loop
+from ..types import Object
+from . import places, selection
+
+_REACH = 0.75  # metres. Less than the way from the hips to the floor, where things are put aside
+_NEXT_DOOR = 0.4  # metres between points that a loop can change between without moving
+
+
+def point_of(head: Object) -> Point | None:
+    return POINTS.get(has(head, "prim_attachment", "number"))
+
+
+def has_invisible_root(head: Object) -> bool:
+    if head.type != "EMPTY":
+        return False
+    return _settings(head).invisible_root if head.is_property_set("prim_attachment") else is_loop(head)
+
+
+def frame_of(head: Object) -> np.ndarray:
+    """(4, 4) its place in metres and its turn."""
+    frame = places.unscaled(world_matrix(head))
+    frame[:3, 3] *= metres_per_unit()
+    return frame
+
+
+def offset_of(head: Object) -> np.ndarray:
+    measured = _measured(head)
+    return _kept(head) if measured is None else measured
+
+
+def is_on_mannequin(head: Object) -> bool:
+    return _measured(head) is not None
+
+
+def keep(head: Object, number: int, offset: np.ndarray) -> None:
+    settings = _settings(head)
+    settings.number, settings.kept_position = number, offset[:3, 3]
+    settings.kept_rotation = euler_angles(offset[:3, :3])
+
+
+def keep_place(head: Object, number: int, place: Sequence[float]) -> None:
+    """To be worn upright, with the head at `place` on a body that stands at the origin."""
+    keep(head, number, np.linalg.inv(_on_body(POINTS[number])) @ transform(np.eye(3), np.array(place)))
+
+
+def hand_over(old: Object, was: np.ndarray, offset: np.ndarray, new: Object) -> None:
+    """The linkset is worn as before, now that its head is `new`. The old one had the frame `was`."""
+    if point := point_of(old):
+        keep(new, point.number, offset @ np.linalg.inv(was) @ frame_of(new))
+
+
+def choose_point(head: Object, number: int) -> None:
+    """Nothing moves in the scene. Off the mannequin it will be worn upright on the point."""
+    old, new = point_of(head), POINTS.get(number)
+    if new is None:
+        _settings(head).number = 0
+    elif new != old:
+        before = old and old.position and new.position and _on_body(old) @ offset_of(head)
+        if is_loop(head) and isinstance(before, np.ndarray) and _gap(before, _on_body(new)) < _NEXT_DOOR:
+            keep(head, number, np.linalg.inv(_on_body(new)) @ before)
+        else:
+            keep_place(head, number, new.position or (0, 0, 0))
+
+
+def shown_offset(head: Object) -> tuple[tuple[float, ...], tuple[float, ...]]:
+    """A position and Euler angles."""
+    offset = offset_of(head)
+    return tuple(offset[:3, 3].tolist()), tuple(euler_angles(offset[:3, :3]).tolist())
+
+
+def set_offset(head: Object, position: Sequence[float], angles: Sequence[float]) -> None:
+    was_on, settings = is_on_mannequin(head), _settings(head)
+    settings.kept_position, settings.kept_rotation = position, angles
+    if was_on:
+        move_to_kept(head)
+
+
+def put_on(head: Object, at_point: bool = False) -> None:
+    """Move the linkset to where it is worn on the mannequin, or with `at_point` upright to its very point."""
+    point = point_of(head)
+    if point is None or point.position is None:
+        raise ShapeError(f"{head.name} has no attachment point on the body. Choose one under Attach To")
+    places.require_free([head])
+    offset = offset_of(head)
+    keep(head, point.number, np.linalg.inv(transform(_on_body(point)[:3, :3])) if at_point else offset)
+    move_to_kept(head)
+
+
+def show_mannequin(scene: Any, is_shown: bool) -> None:
+    """What it wore goes on being worn in the same way."""
+    _keep_worn(scene)
+    scene.prim_mannequin.is_shown = is_shown
+
+
+def move_mannequin(scene: Any, location: Sequence[float]) -> None:
+    worn, mannequin = _keep_worn(scene), scene.prim_mannequin
+    step, mannequin.place = Vector(location) - Vector(mannequin.place), location
+    for head, world in [(head, world_matrix(head)) for head in worn if places.is_free(head)]:
+        world[:3, 3] += step
+        places.put(head, world)
+
+
+def _keep_worn(scene: Any) -> list[Object]:
+    """Returns the heads of what the mannequin wears, parents first."""
+    heads = [
+        obj for obj in scene.objects if point_of(obj) and is_local(obj) and selection.head_of(obj) == obj
+    ]
+    worn = sorted(filter(is_on_mannequin, heads), key=selection.depth)
+    for head in worn:
+        keep(head, _settings(head).number, offset_of(head))
+    return worn
+
+
+def _settings(head: Any) -> Any:
+    return head.prim_attachment
+
+
+def _kept(head: Object) -> np.ndarray:
+    if not head.is_property_set("prim_attachment"):
+        return np.eye(4)
+    settings = _settings(head)
+    return transform(np.array(Euler(settings.kept_rotation).to_matrix()), np.array(settings.kept_position))
+
+
+def _measured(head: Object) -> np.ndarray | None:
+    """None unless the linkset is near its point, or near to where it was last worn."""
+    point = point_of(head)
+    if not (point and point.position and has(bpy.context.scene, "prim_mannequin", "is_shown")):
+        return None
+    offset = np.linalg.inv(_in_scene(point)) @ frame_of(head)
+    return offset if min(_gap(offset, np.eye(4)), _gap(offset, _kept(head))) < _REACH else None
+
+
+def move_to_kept(head: Object) -> None:
+    point, world = point_of(head), world_matrix(head)
+    assert point
+    frame = _in_scene(point) @ _kept(head)
+    frame[:3, 3] /= metres_per_unit()
+    places.put(head, frame @ np.linalg.inv(places.unscaled(world)) @ world)
+
+
+def _on_body(point: Point) -> np.ndarray:
+    return point_frame(point) if point.position else np.eye(4)
+
+
+def _in_scene(point: Point) -> np.ndarray:
+    scene: Any = bpy.context.scene
+    return transform(np.eye(3), np.array(scene.prim_mannequin.place) * metres_per_unit()) @ _on_body(point)
+
+
+def _gap(first: np.ndarray, second: np.ndarray) -> float:
+    return float(np.linalg.norm(first[:3, 3] - second[:3, 3]))
