@@ -183,14 +183,7 @@ def panel(window: Window) -> Iterator[None]:
     bpy.context.view_layer.objects.active = flag
     view = window.area().spaces.active.region_3d
     view.view_location, view.view_distance = (146, 143, 39), 26
-    for name in ("VIEW3D_PT_prim", "VIEW3D_PT_prim_faces"):  # which would push ours down
-        bpy.utils.unregister_class(getattr(bpy.types, name))
-    ours = bpy.types.VIEW3D_PT_linkset, bpy.types.VIEW3D_PT_linkset_contents
-    for panel in ours[::-1]:
-        bpy.utils.unregister_class(panel)
-    for panel in ours:
-        panel.bl_options = set()
-        bpy.utils.register_class(panel)
+    window.show_only("VIEW3D_PT_linkset", "VIEW3D_PT_linkset_contents")
     yield from window.open_sidebar()
     yield
     window.photograph(IMAGES / "linkset-panel.jpg", window.area())

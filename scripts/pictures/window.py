@@ -86,6 +86,18 @@ class Window:
         self.area().tag_redraw()
         yield
 
+    def show_only(self, *names: str) -> None:
+        """Open these panels of ours, parents first, and take away the others."""
+        import bpy
+
+        ours = [getattr(bpy.types, name) for name in dir(bpy.types) if name.startswith("VIEW3D_PT_")]
+        ours = {cls.__name__: cls for cls in ours if getattr(cls, "bl_category", "") == "Prims"}
+        for cls in sorted(ours.values(), key=lambda cls: not hasattr(cls, "bl_parent_id")):
+            bpy.utils.unregister_class(cls)
+        for name in names:
+            ours[name].bl_options = set()
+            bpy.utils.register_class(ours[name])
+
     def press(self, key: str, x: int, y: int, **modifiers: bool) -> None:
         """A key or a mouse button, at window pixels counted from the bottom left."""
         self.window.event_simulate("MOUSEMOVE", "NOTHING", x=x, y=y)

@@ -51,6 +51,26 @@ class OBJECT_OT_prim_wear(Operator):
         scene.prim_mannequin.show = True
 
 
+class OBJECT_OT_prim_take_off(Operator):
+    """Move the selected linksets aside, keeping the fit that they have on the mannequin"""
+
+    bl_idname = "object.prim_take_off"
+    bl_label = "Take Off"
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return cls.require(
+            context.mode == "OBJECT" and _worn_heads(context), "Select what the mannequin wears"
+        )
+
+    def run(self, context: Context) -> None:
+        from ...model.linkset import attachments, places
+
+        places.require_free(heads := [*filter(attachments.is_on_mannequin, _worn_heads(context))])
+        for head in heads:
+            attachments.take_off(head)
+
+
 def _worn_heads(context: Context) -> list[Any]:
     heads = dict.fromkeys(map(selection.head_of, list[Any](context.selected_objects)))
     return [head for head in heads if _is_on_body(head)]
@@ -78,7 +98,9 @@ class VIEW3D_PT_prim_attachment(SidebarPanel):
         draw_properties(column, settings, "position", "rotation")
         if attachments.is_on_mannequin(head):
             draw_wrapped(self.layout, context, "It will be worn as it is on the mannequin.", "CHECKMARK")
-            self.layout.operator("object.prim_wear", text="Move to the Point").at_point = True
+            row = self.layout.row(align=True)
+            row.operator("object.prim_take_off")
+            row.operator("object.prim_wear", text="To the Point").at_point = True
         elif _is_on_body(head):
             self.layout.operator("object.prim_wear", icon="USER")
 
@@ -104,6 +126,7 @@ class VIEW3D_PT_prim_mannequin(SidebarPanel):
 CLASSES = (
     OBJECT_OT_prim_mannequin_add,
     OBJECT_OT_prim_wear,
+    OBJECT_OT_prim_take_off,
     VIEW3D_PT_prim_attachment,
     VIEW3D_PT_prim_mannequin,
 )

@@ -23,6 +23,7 @@ from ..types import Object
 from . import places, selection
 
 _REACH = 0.75  # metres. Less than the way from the hips to the floor, where things are put aside
+_ASIDE = 2  # metres
 _NEXT_DOOR = 0.4  # metres between points that a loop can change between without moving
 
 
@@ -104,6 +105,14 @@ def put_on(head: Object, at_point: bool = False) -> None:
     offset = offset_of(head)
     keep(head, point.number, np.linalg.inv(transform(_on_body(point)[:3, :3])) if at_point else offset)
     move_to_kept(head)
+
+
+def take_off(head: Object) -> None:
+    """Put the linkset down beside the mannequin. It goes on being worn as it was there."""
+    keep(head, _settings(head).number, offset_of(head))
+    world = world_matrix(head)
+    world[1, 3] += _ASIDE / metres_per_unit()
+    places.put(head, world)
 
 
 def show_mannequin(scene: Any, is_shown: bool) -> None:

@@ -25,7 +25,7 @@ from .update import assign, update
 
 _GOLD = FaceSettings(color=(1.0, 0.8, 0.35), shiny=3)
 _RUBY = FaceSettings(color=(0.75, 0.05, 0.15), shiny=3)
-WAIST_HEIGHT, COLLAR = 1.12, (-0.012, 0, 1.612)  # where the ready loops sit on the default avatar
+WAIST_HEIGHT, COLLAR = 1.12, (-0.022, 0, 1.612)  # where the ready loops sit on the default avatar
 
 
 class ReadyPiece(NamedTuple):

@@ -1,0 +1,85 @@
+"""A skirt's Length and Flexible."""
+
+import bpy
+import numpy as np
+import pytest
+
+from sculpt_addon.blender.core import meshes
+from tests.blender.prims import add, set_face
+
+
+def skirt(**settings):
+    bpy.ops.object.prim_skirt_add(**{"count": 8} | settings)
+    return bpy.context.object
+
+
+def unbent(loop):
+    """(N, 5) the place and UV of each corner of the outer faces."""
+    bpy.context.view_layer.update()
+    rows = []
+    for piece in loop.children:
+        surface, matrix = meshes.read_surface(piece.data), np.array(piece.matrix_world)
+        is_outside = surface.corner_numbers() == 2
+        places = surface.positions[surface.corners] @ matrix[:3, :3].T + matrix[:3, 3]
+        rows.append(np.hstack([places, surface.uvs])[is_outside])
+    return np.vstack(rows)
+
+
+def assert_alike(first, second):
+    assert np.abs(first[:, None] - second).max(axis=2).min(axis=1).max() < 2e-3
+
+
+def assert_hangs_from_waist(loop):
+    assert all(piece.linkset.flexi.enabled and piece.matrix_basis[2][2] < 0 for piece in loop.children)
+
+
+def test_length_keeps_the_waist_and_matches_a_new_skirt():
+    first, second = skirt(length=0.4), skirt(length=0.9)
+    waist = unbent(first)[:, 2].max()
+    assert first.prim_loop.length == pytest.approx(0.4)
+    first.prim_loop.length = 0.9
+    assert unbent(first)[:, 2].max() == pytest.approx(waist, abs=1e-4)
+    assert first.prim_attachment.position[:] == pytest.approx(second.prim_attachment.position[:], abs=1e-5)
+    second.location = first.location
+    assert_alike(unbent(first), unbent(second))
+
+
+@pytest.mark.parametrize("way", ["operator", "loop", "piece"])
+def test_flexible_panels_hang_from_the_waist_and_keep_the_picture(picture, way):
+    stiff, loop = skirt(picture=picture), skirt(picture=picture, flexible=way == "operator")
+    if way == "loop":
+        loop.prim_loop.flexible = True
+    elif way == "piece":
+        loop.children[3].linkset.flexi.enabled = True
+    assert loop.prim_loop.flexible and not (stiff.prim_loop.flexible or loop.prim_loop.problem)
+    assert_hangs_from_waist(loop)
+    assert_alike(unbent(loop), unbent(stiff))
+    for is_on in False, True:
+        loop.prim_loop.flexible = is_on
+        assert {piece.linkset.flexi.enabled for piece in loop.children} == {is_on}
+    assert_hangs_from_waist(loop)
+
+
+def test_a_panels_own_picture_and_taper_stay_upright(panel, picture):
+    panel.data.prim.taper = 0, 0.5
+    set_face(texture=picture, repeats=(2, 1), offset=(0.1, 0.3), rotation=0.4)
+    bpy.ops.object.prim_loop_add(count=6, flare=0.3)
+    loop = bpy.context.object
+    before = unbent(loop)
+    loop.prim_loop.flexible = True
+    assert_hangs_from_waist(loop)
+    assert_alike(unbent(loop), before)
+
+
+def test_a_flexible_bell_has_one_tier():
+    loop = skirt(poof=0.5, flexible=True)
+    assert len(loop.children) == 8
+    assert_hangs_from_waist(loop)
+
+
+def test_a_piece_that_cannot_be_flexible_is_refused():
+    add("TORUS")
+    bpy.ops.object.prim_loop_add()
+    settings = bpy.context.object.prim_loop
+    settings.flexible = True
+    assert not settings.flexible and "box, cylinder or prism" in settings.problem

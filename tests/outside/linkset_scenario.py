@@ -1,0 +1,108 @@
+"""Played in Blender's window by test_linkset_window."""
+
+from pathlib import Path
+
+from tests.outside.job_scenario import MIDDLE, run, running, state, until
+
+
+def tools(window, folder):
+    import bpy
+    import numpy as np
+    from PIL import Image
+
+    def keys(*names, **modifiers):
+        for name in names:
+            window.press(name, *MIDDLE, **modifiers)
+            yield
+
+    def light_pixels():
+        window.photograph(path := Path(folder) / "screen.png", window.region())
+        return np.count_nonzero(np.asarray(Image.open(path)).min(axis=2) > 100)
+
+    for _ in range(2):
+        run(window, bpy.ops.mesh.prim_add, "EXEC_DEFAULT", True)
+    yield from keys("A")
+    run(window, bpy.ops.object.linkset_link, "INVOKE_DEFAULT", True)
+    yield from keys("D", shift=True)
+    yield from keys("RET")
+    assert [len(obj.children) for obj in bpy.data.objects if obj.type == "EMPTY"] == [2, 2]
+
+    before = state(window)
+    run(window, bpy.ops.object.linkset_duplicate_move, "INVOKE_DEFAULT", True)
+    for key, text in ("X", "x"), ("THREE", "3"), ("RET", ""):
+        window.window.event_simulate(
+            key, "PRESS", x=MIDDLE[0], y=MIDDLE[1], **({"unicode": text} if text else {})
+        )
+        yield
+    assert [round(obj.matrix_world.translation.x, 3) for obj in bpy.context.view_layer.objects.selected] == [
+        3
+    ] * 3
+    yield from keys("Z", ctrl=True)
+    assert state(window) == before
+
+    yield from keys("A")
+    yield from keys("DEL")
+    view = window.area().spaces.active.region_3d
+    view.view_location, view.view_distance = (0, 0, 1), 2.5
+    yield
+    bare = light_pixels()
+    run(window, bpy.ops.object.prim_mannequin_add, "INVOKE_DEFAULT", True)
+    yield
+    yield
+    assert light_pixels() > bare + 3000
+    yield from keys("Z", ctrl=True)
+    yield
+    assert light_pixels() < bare + 500
+    yield from keys("Z", ctrl=True, shift=True)
+    run(window, bpy.ops.object.prim_skirt_add, "INVOKE_DEFAULT", True, flexible=True)
+    window.show_only("VIEW3D_PT_linkset", "VIEW3D_PT_prim_attachment", "VIEW3D_PT_prim_mannequin")
+    yield from window.open_sidebar()
+    for operator in bpy.ops.object.prim_take_off, bpy.ops.object.prim_wear, bpy.ops.object.linkset_unlink:
+        assert run(window, operator, "INVOKE_DEFAULT", True) == {"FINISHED"}
+        yield
+    yield from keys("Z", ctrl=True)
+    skirt = bpy.data.objects["Skirt"]
+    assert skirt.prim_loop.is_loop and len(skirt.children) == 24 and round(skirt.location.z, 3) == 0.87
+    run(window, bpy.ops.wm.call_menu, name="VIEW3D_MT_linkset")
+    yield
+    print("PLAYED")
+
+
+def region(window, source):
+    import bpy
+
+    def start(operator, path):
+        """Given a path, an import asks in a dialog and an export in the file browser."""
+        window.window.event_simulate("MOUSEMOVE", "NOTHING", x=MIDDLE[0], y=MIDDLE[1])
+        yield
+        run(window, operator, "INVOKE_DEFAULT", True, filepath=str(path))
+        yield
+        yield
+        asking = bpy.context.window_manager.windows[-1]
+        asking.event_simulate("MOUSEMOVE", "NOTHING", x=MIDDLE[0], y=MIDDLE[1])
+        asking.event_simulate("RET", "PRESS", x=MIDDLE[0], y=MIDDLE[1])
+        yield from until(running)
+
+    def stop():
+        assert running(), "the job ended before it could be stopped"
+        window.press("ESC", *MIDDLE)
+        yield from until(lambda: not running())
+
+    def scene():
+        return state(window), bpy.data.collections.keys()
+
+    target, before = Path(source).with_name("out.oar"), scene()
+    yield from start(bpy.ops.import_scene.linkset, source)
+    yield from stop()
+    assert scene() == before
+    yield from start(bpy.ops.import_scene.linkset, source)
+    yield from until(lambda: not running())
+    assert len(bpy.data.collections) == len(before[1]) + 1
+    target.write_bytes(b"older")
+    before = scene()
+    yield from start(bpy.ops.export_scene.linkset, target)
+    yield from stop()
+    assert scene() == before and target.read_bytes() == b"older" and len([*target.parent.iterdir()]) == 2
+    yield from start(bpy.ops.export_scene.linkset, target)
+    yield from until(lambda: not running())
+    print("PLAYED")
