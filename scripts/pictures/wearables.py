@@ -55,6 +55,9 @@ def write_examples() -> None:
         for space in (area.spaces.active for screen in bpy.data.screens for area in screen.areas):
             if space.type == "VIEW_3D":
                 face_mannequin(space)
+            elif space.type == "FILE_BROWSER":  # which would keep the home folder's name
+                space.params.directory = b"/" * 200
+                space.params.directory = b"//"
         bpy.ops.wm.save_as_mainfile(filepath=f"{folder}/wearables.blend", compress=True, relative_remap=False)
         shutil.copy(f"{folder}/wearables.blend", EXAMPLES)
 
@@ -74,7 +77,7 @@ def dressed(window: Window) -> Iterator[None]:
     bpy.ops.wm.open_mainfile(filepath=str(EXAMPLES / "wearables.blend"), load_ui=False)
     yield
     for obj in bpy.data.objects:
-        obj.select_set(False)
+        obj.select_set(obj == bpy.context.view_layer.objects.active)
     face_mannequin(window.area().spaces.active)
     window.show_only("VIEW3D_PT_linkset", "VIEW3D_PT_prim_attachment", "VIEW3D_PT_prim_mannequin")
     yield from window.open_sidebar()

@@ -7,7 +7,7 @@ import numpy as np
 from mathutils import kdtree
 
 from sculpt_addon.blender.core import meshes
-from sculpt_addon.blender.model.kinds import is_part
+from sculpt_addon.blender.model.kinds import is_companion, is_part
 from sculpt_addon.blender.model.linkset import originals
 from sculpt_addon.blender.model.linkset.collect import collect_build
 from sculpt_addon.formats.linkset.model import Summary
@@ -29,7 +29,8 @@ def look():
     rows = []
     for each in bpy.context.evaluated_depsgraph_get().object_instances:
         obj = each.object
-        if obj.type == "MESH" and obj.data.uv_layers and (each.is_instance or is_part(obj.original)):
+        is_drawn = obj.type == "MESH" and obj.data.uv_layers and not is_companion(obj.original)
+        if is_drawn and (each.is_instance or is_part(obj.original)):
             surface, matrix = meshes.read_surface(obj.data), np.array(each.matrix_world)
             places = surface.positions[surface.corners] @ matrix[:3, :3].T + matrix[:3, 3]
             paints = np.array([paint_of(slot.material.original) for slot in obj.material_slots])
@@ -37,7 +38,8 @@ def look():
             rows.append(
                 np.hstack([places * bpy.context.scene.unit_settings.scale_length, surface.uvs, paints])
             )
-    return np.vstack(rows)
+    corners = np.vstack(rows)
+    return corners[corners[:, 8] > 0]  # a loop's root is invisible
 
 
 def exported(objects=None):

@@ -3,12 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import BinaryIO
 from xml.etree.ElementTree import Element
 
 from ...errors import FileError, naming
 from . import kept, permissions, placement, tar_stream
+from .asset_names import AssetNames
 from .documents import id_in, parse_document, plain_text
 from .model import Asset, Build, Document, Linkset, Origin, Original, Plot, Region
 from .object_xml import ObjectReader
@@ -55,6 +57,7 @@ class _Contents:
         self.original, self.skip_damaged = original, skip_damaged
         self.build = Build()
         self.reader = ObjectReader(self.build)
+        self.names = AssetNames()
         self.control: Element | None = None
         self.top = ""  # the folder of archive.xml
         self.regions: dict[str, Region] = {}  # by folder, which is "" in an archive of one region
@@ -80,6 +83,7 @@ class _Contents:
             self._place_items()
         else:
             raise FileError("the archive holds neither a region nor an inventory. Choose an OAR or IAR file")
+        self.names.give_to(self.build)
         return self.build
 
     def is_region(self) -> bool:
@@ -100,7 +104,7 @@ class _Contents:
                 for item in root.iter("TaskInventoryItem"):
                     self._note_rights(item)
         elif is_item(name):
-            item = parse_document(data)
+            self.names.read(item := parse_document(data))
             if (item.findtext("AssetType") or "").strip() == OBJECT_TYPE:
                 self.items[id_in(item, "AssetID")] = item.findtext("Name") or ""
                 self._note_rights(item)
@@ -108,9 +112,13 @@ class _Contents:
             self._read_region_file(member[1] or "", member[2], name, data)
         elif path.name == "archive.xml":
             self.control, self.top = parse_document(data), name.removesuffix(path.name)
+        elif path.name == "assets.xml":
+            with suppress(FileError):  # it holds nothing else that is needed
+                self.names.read(parse_document(data))
 
     def _objects(self, name: str, root: Element, folder: str = "") -> list[Linkset]:
         linksets = self.reader.read(root, Origin(self.original.key, len(self.original.documents)))
+        self.names.read(root)
         self.original.documents.append(Document(name, folder=folder))
         return linksets
 

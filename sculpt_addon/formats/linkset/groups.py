@@ -8,10 +8,10 @@ from uuid import uuid4
 from xml.etree.ElementTree import Element
 
 from ...errors import FileError
-from . import kept, part_xml, permissions
+from . import attachment_xml, kept, part_xml, permissions
 from .documents import document_bytes, id_in, parse_document, set_fields
 from .materials import Materials
-from .model import NO_ID, ORIGIN, Build, Document, Linkset, Origin, Original, Part, Vector
+from .model import NO_ID, ORIGIN, Attachment, Build, Document, Linkset, Origin, Original, Part, Vector
 from .object_xml import ObjectReader, groups_in
 from .steadying import LEAST_EDIT, steadied
 
@@ -36,11 +36,13 @@ class Group(NamedTuple):
     home: Origin | None  # the imported object whose place in its file this one takes
     imported: Imported | None  # that object
     is_edited: bool  # apart from its position
+    attachment: Attachment | None = None  # unless it is that of the imported object
+    worn_at: Vector | None = None  # in an inventory, the position of an attachment, wherever the scene has it
 
 
 class Groups:
-    def __init__(self, build: Build, holds_assets: bool = True) -> None:
-        self.build, self._holds_assets = build, holds_assets
+    def __init__(self, build: Build, holds_assets: bool = True, is_inventory: bool = False) -> None:
+        self.build, self._holds_assets, self._is_inventory = build, holds_assets, is_inventory
         self.reader = ObjectReader(Build())  # whose assets are those that the documents hold inline
         self.kept = {
             key: (original, name)
@@ -89,6 +91,8 @@ class Groups:
 
     def position(self, group: Group, origin: Sequence[float]) -> Vector:
         """Measured from `origin`. What only rounding has moved is as it was in the file."""
+        if group.worn_at:
+            return group.worn_at
         position = tuple(at - start for at, start in zip(group.linkset.position, origin, strict=True))
         if not (group.home and group.imported):
             return position
@@ -129,12 +133,31 @@ class Groups:
             # An inventory item can withhold rights that the prims in its asset give.
             if part.origin and not (for_inventory and group.home and part.origin[:2] == group.home[:2]):
                 permissions.restrict(element, self.document(part.origin).rights)
+        if group.attachment:
+            attachment_xml.write_attachment(elements[0], group.attachment, bool(group.worn_at))
         whole = part_xml.group_element(elements, self._others(parts, elements), for_inventory)
         if root := parts[0].origin:
             whole.attrib |= {key: text for key, text in self._source(root).items() if "offset" not in key}
         return whole
 
     def _group(self, linkset: Linkset) -> Group:
+        attachment = linkset.attachment
+        worn = attachment if attachment and attachment.point and self._is_item(linkset) else None
+        group = self._placed_group(linkset._replace(rotation=worn.rotation) if worn else linkset)
+        old = group.imported.linkset if group.imported else None
+        if old and not attachment_xml.is_changed(attachment, old.attachment):
+            return group._replace(worn_at=old.position if worn else None)
+        return group._replace(is_edited=True, attachment=attachment, worn_at=worn.position if worn else None)
+
+    def _is_item(self, linkset: Linkset) -> bool:
+        """Whether it goes out as an inventory item of its own, and not as one of several in one."""
+        origin = linkset.parts[0].origin
+        if origin and not (origin.is_copy or origin.part) and origin.key in self.build.originals:
+            is_coalesced = self.original(origin).kind == ".iar" and len(self.document(origin).places) > 1
+            return self._is_inventory and not is_coalesced
+        return self._is_inventory
+
+    def _placed_group(self, linkset: Linkset) -> Group:
         parts = [*map(self._claimed, part_xml.placed_parts(linkset))]
         root = parts[0].origin
         home = root if root and root.part == 0 and not root.is_copy else None
@@ -241,7 +264,8 @@ class Groups:
             else []
         )
         origins = {part.origin._replace(part=0) for part in parts if part.origin}
-        if len(origins) == 1 and root and not root.is_copy and len(parts) == len(self._imported(root).ids):
+        is_whole = root and not (root.is_copy or root.part) and len(parts) == len(self._imported(root).ids)
+        if len(origins) == 1 and is_whole:
             return others
         items = {id_in(item, "ItemID") for element in elements for item in element.iter("TaskInventoryItem")}
         states = Element(_STATES)

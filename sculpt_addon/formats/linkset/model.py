@@ -146,10 +146,19 @@ class Part(NamedTuple):
     sides: tuple[str, ...] = ()  # of a mirror image: the role that each face had before
 
 
+class Attachment(NamedTuple):
+    """Where an object is worn."""
+
+    point: int = 0  # a number of `geometry.avatar.points`, or 0 for nowhere
+    position: Vector = ORIGIN  # of the root, in the point's frame
+    rotation: Rotation = UNTURNED
+
+
 class Linkset(NamedTuple):
     parts: tuple[Part, ...]  # in link order; the root is first, at the origin and unturned
     position: Vector = ORIGIN  # of the root
     rotation: Rotation = UNTURNED
+    attachment: Attachment | None = None  # None leaves an imported object's as it is
 
     @property
     def name(self) -> str:

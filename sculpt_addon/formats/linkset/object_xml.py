@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element
 
 from ...errors import FileError, LimitError, naming
 from . import limits, placement
+from .attachment_xml import read_attachment
 from .documents import id_in
 from .extra_params import finite, read_extra_params
 from .face_fields import with_face_fields
@@ -73,9 +74,10 @@ class ObjectReader:
         limits.check_prims(self.prim_count)
         root, *children = enumerate(elements)
         children.sort(key=lambda child: int(child[1].findtext("LinkNum") or 0) or limits.MAX_PRIMS)
-        return placement.linked(
+        linkset = placement.linked(
             [self._part(element, Origin(*origin[:3], number)) for number, element in (root, *children)]
         )
+        return linkset._replace(attachment=read_attachment(root[1], linkset, _numbers))
 
     def _offset(self, linkset: Linkset, outer: Element) -> Linkset:
         if "offsetx" not in outer.attrib:

@@ -25,7 +25,7 @@ def write_build(
 ) -> None:
     """The name's ending picks the format. As XML, several objects always make a scene."""
     kind = path.suffix.lower()
-    groups = Groups(build, holds_assets=kind in _ARCHIVES)
+    groups = Groups(build, holds_assets=kind in _ARCHIVES, is_inventory=kind == ".iar")
     assets = Assets(build, groups)
     _note_missing_contents(build, groups, assets, kind)
     if kind in _ARCHIVES:

@@ -118,3 +118,7 @@ DROP_LAST = "When those are done, do the same with these, which put on the PBR m
 DROP_SCRIPTS = """\
 For each of these, in any order, press New Script in the box's contents, replace the script's text with the
    file's, and save. Each script removes itself when its work is done."""
+WEAR = Template(
+    'Take the build, and attach it from your inventory to "$point". Edit it, and in the Object tab set its '
+    "Position to $position and its Rotation to $rotation."
+)

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...errors import naming
+from ...geometry.avatar.points import POINTS
 from ...geometry.prim.face_settings import Pbr
+from ...geometry.rotations import euler_angles, from_quaternions
 from ..files import unique_name
-from ..linkset.model import Asset, Linkset, Part
+from ..linkset.model import Asset, Attachment, Linkset, Part
 from . import notes, pbr, pictures, rules, templates
 from .constants import TEXTURE_ANIM, TEXTURES
 from .rules import Rule
@@ -85,7 +87,8 @@ def write_kit(
     }
     warnings = [*warnings, *notes.differences(linkset.parts)]
     map_files = [name for key, name in files.items() if key in maps]
-    steps = _steps(len(linkset.parts), (map_files, texture_files, [*materials.values()]), scripts)
+    steps = [*_steps(len(linkset.parts), (map_files, texture_files, [*materials.values()]), scripts)]
+    steps += _wearing(linkset.attachment)
     paragraphs = [
         f"To rebuild {rules.string(linkset.name).text} in-world",
         *(f"{n}. {step}" for n, step in enumerate(steps, 1)),
@@ -229,6 +232,20 @@ def _steps(prims: int, uploads: Sequence[list[str]], scripts: Mapping[str, str])
     yield "\n     ".join([templates.DROP_SCRIPTS, *(name for name in scripts if name not in last)])
     if last:
         yield "\n     ".join([templates.DROP_LAST, *last])
+
+
+def _wearing(attachment: Attachment | None) -> list[str]:
+    """The Object tab's angles turn about X, then the turned Y, then the turned Z."""
+    if not (attachment and attachment.point):
+        return []
+    degrees = -np.degrees(euler_angles(from_quaternions([attachment.rotation])[0].T))
+    position, rotation = (
+        ", ".join(f"{value + 0.0:g}" for value in values)
+        for values in (np.round(attachment.position, 4), degrees.round(2) % 360)
+    )
+    return [
+        templates.WEAR.substitute(point=POINTS[attachment.point].name, position=position, rotation=rotation)
+    ]
 
 
 def _assets_of(part: Part) -> Iterator[str]:

@@ -177,7 +177,7 @@ def test_a_build_made_in_blender(save, notes, tmp_path):
 def test_a_loop_is_a_linkset(save):
     bpy.ops.mesh.prim_add(shape="BOX")
     bpy.ops.object.prim_loop_add(count=12)
-    assert [len(parts) for parts in stored_groups(save())] == [12]
+    assert [len(parts) for parts in stored_groups(save())] == [13]
 
 
 @pytest.mark.parametrize("width", [2, -2])

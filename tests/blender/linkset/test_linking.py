@@ -196,7 +196,7 @@ def test_no_run_of_tools_moves_a_prim_or_loses_what_it_held(load, save, tmp_path
     load(tar(REGION), land=False)
     before = look()
     for _ in range(6):
-        select(*dice.sample(bpy.data.objects[:], dice.randint(1, 3)))
+        select(*dice.sample(bpy.context.selectable_objects, dice.randint(1, 3)))
         tool = dice.choice([OBJECT.linkset_link, OBJECT.linkset_unlink, OBJECT.linkset_make_root])
         if tool.poll() and (tool == OBJECT.linkset_link or bpy.context.object.parent):
             tool()
@@ -206,4 +206,5 @@ def test_no_run_of_tools_moves_a_prim_or_loses_what_it_held(load, save, tmp_path
     changed = set().union(*lossless.changes(tmp_path / "build.oar", after).values())
     assert {field for field in changed if not (field.startswith(placing) or field.endswith("Mask"))} == set()
     assert CONTENTS.keys() <= members_of(after).keys()
+    assert any(b"<SavedScriptState" in data for data in members_of(after).values())
     assert_comes_back(before, tmp_path, slack=2e-3)

@@ -26,6 +26,7 @@ def unbent(loop):
 
 
 def assert_alike(first, second):
+    """The second may have more rings."""
     assert np.abs(first[:, None] - second).max(axis=2).min(axis=1).max() < 2e-3
 
 
@@ -53,7 +54,7 @@ def test_flexible_panels_hang_from_the_waist_and_keep_the_picture(picture, way):
         loop.children[3].linkset.flexi.enabled = True
     assert loop.prim_loop.flexible and not (stiff.prim_loop.flexible or loop.prim_loop.problem)
     assert_hangs_from_waist(loop)
-    assert_alike(unbent(loop), unbent(stiff))
+    assert_alike(unbent(stiff), unbent(loop))
     for is_on in False, True:
         loop.prim_loop.flexible = is_on
         assert {piece.linkset.flexi.enabled for piece in loop.children} == {is_on}
@@ -68,7 +69,7 @@ def test_a_panels_own_picture_and_taper_stay_upright(panel, picture):
     before = unbent(loop)
     loop.prim_loop.flexible = True
     assert_hangs_from_waist(loop)
-    assert_alike(unbent(loop), before)
+    assert_alike(before, unbent(loop))
 
 
 def test_a_flexible_bell_has_one_tier():

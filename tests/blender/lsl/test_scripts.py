@@ -42,6 +42,7 @@ def test_a_wrapped_skirt_is_rebuilt(tmp_path, picture):
     bpy.context.scene.cursor.location = (10, 20, 30)
     bpy.ops.object.prim_skirt_add(count=40, picture=picture, back_flare=0.6)
     pieces = sorted(bpy.context.object.children, key=lambda piece: piece.name)
+    bpy.context.object.prim_attachment.invisible_root = False
     world = in_world(tmp_path, move=True)
     assert_in_place(world, pieces)
     for prim, piece in zip(world.prims, pieces, strict=True):

@@ -31,10 +31,13 @@ def point_of(head: Object) -> Point | None:
     return POINTS.get(has(head, "prim_attachment", "number"))
 
 
+def was_chosen(head: Object) -> bool:
+    """Whether the linkset was given a point, or none, in place of any that its file has."""
+    return head.is_property_set("prim_attachment") and _settings(head).is_property_set("number")
+
+
 def has_invisible_root(head: Object) -> bool:
-    if head.type != "EMPTY":
-        return False
-    return _settings(head).invisible_root if head.is_property_set("prim_attachment") else is_loop(head)
+    return head.type == "EMPTY" and has(head, "prim_attachment", "invisible_root")
 
 
 def frame_of(head: Object) -> np.ndarray:
@@ -68,6 +71,14 @@ def hand_over(old: Object, was: np.ndarray, offset: np.ndarray, new: Object) -> 
     """The linkset is worn as before, now that its head is `new`. The old one had the frame `was`."""
     if point := point_of(old):
         keep(new, point.number, offset @ np.linalg.inv(was) @ frame_of(new))
+
+
+def lower(head: Object, drop: float) -> None:
+    """Along its own Z and in its own units, both in the scene and as it is worn."""
+    if places.is_free(head):
+        was, offset = frame_of(head), offset_of(head)
+        head.location -= head.matrix_basis.col[2].xyz * drop
+        hand_over(head, was, offset, head)
 
 
 def choose_point(head: Object, number: int) -> None:

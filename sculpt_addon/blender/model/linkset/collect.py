@@ -16,9 +16,10 @@ from ..effects.spin import at_rest, spin_in_world
 from ..kinds import is_companion, is_part, is_terrain, is_water
 from ..part import names
 from ..types import Object
-from . import selection
+from . import attachments, selection
 from .copies import Copies, Instance, instances_of, modifier_copies
 from .regions import add_regions
+from .roots import as_exported
 from .shown import PartReader, Shown
 
 
@@ -72,7 +73,9 @@ def collect_build(
                 build.summary.add("Separate builds, which become one linkset", group.head.name)
             groups = [_Group(groups[0].head, [member for group in groups for member in group.members])]
         if groups:
-            build.linksets += _linksets(groups, *_read(PartReader(context, build), groups, show))
+            linksets = _linksets(groups, *_read(PartReader(context, build), groups, show))
+            for linkset, (head, members) in zip(linksets, groups, strict=True):
+                build.linksets.append(as_exported(linkset, head, *members[0][:2], build.summary))
         if terrains:
             add_regions(context, build, terrains)
     return build
@@ -148,7 +151,8 @@ def _linksets(groups: list[_Group], parts: list[Part], frames: Frames) -> list[L
     for (head, members), (position, rotation), first in zip(groups, places, roots, strict=True):
         root = next(rows)[0]._replace(position=ORIGIN, rotation=UNTURNED)
         # In-world a linkset goes by its root's name.
-        if head.type == "EMPTY" and len(members) > 1 and names.is_renamed(head):
+        is_own_root = head.type == "EMPTY" and len(members) > 1 and not attachments.has_invisible_root(head)
+        if is_own_root and names.is_renamed(head):
             root = root._replace(name=names.in_world_name(head))
         rest = [
             part._replace(position=tuple(offset), rotation=tuple(turn))

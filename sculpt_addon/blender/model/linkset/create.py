@@ -13,6 +13,7 @@ from ..part.objects import write_part
 from ..part.shapes import Shapes
 from ..types import Object
 from .regions import region_objects
+from .roots import keep_attachment
 
 
 def create_objects(build: Build, lod: str, linked: bool, show: Callable[[float], None]) -> list[Object]:
@@ -65,6 +66,8 @@ def _link(build: Build, objects: list[Object]) -> list[Object]:
     ordered, remaining = [], iter(objects)
     for linkset in build.linksets:
         head = next(remaining)
+        if linkset.attachment:
+            keep_attachment(head, linkset.attachment)
         for number in range(1, len(linkset.parts) + 1) if len(linkset.parts) > 1 else ():
             piece = next(remaining)
             piece.parent, piece.linkset.link_number = head, number

@@ -12,17 +12,16 @@ from ....errors import ShapeError
 from ....formats.linkset.model import ORIGIN, PLANT_CODES, Build, Part, Sculpt
 from ....formats.sculpt_map import encode_map
 from ....geometry.frames import Frames, fitted_transforms, transform
-from ....geometry.prim.mirror import FLIP_X, mirror_of, mirrored_faces
-from ....geometry.prim.refit import Corners, Faces, Refit, corner_order, flipped_across, refitted, resized
-from ....geometry.prim.roles import face_roles
+from ....geometry.prim.mirror import FLIP_X
+from ....geometry.prim.refit import Corners, Faces, Refit, corner_order, refitted, resized
 from ....geometry.prim.sweep import prim_surface
-from ....geometry.prim.volume import Volume
 from ....geometry.sculpt.rounding import Baked
 from ...core import meshes
 from ..faces.reading import face_shown
 from ..faces.sizes import is_same_size, resized_mesh, shown_size
 from ..kinds import is_prim, is_sculpt
 from ..live import built_checksum, is_edited
+from ..part.mirror import flagged_image, prim_image
 from ..part.objects import read_part
 from ..part.pictures import ExportedPictures
 from ..part.source import held_assets, shape_checksum, source_of
@@ -64,7 +63,7 @@ class PartReader:
         self.pictures = ExportedPictures(build)
         self._bakes: dict[object, tuple[Baked, str]] = {}
         self._face_shown, self._with_ids = cache(face_shown), cache(self._texture_ids)
-        self._resized, self._mirrored = cache(resized), cache(_mirrored)
+        self._resized = cache(resized)
 
     def read(self, shown: Shown) -> tuple[Part, Shown]:
         """`read_part`, with what the scene shows besides, and the unmirrored place where it then belongs."""
@@ -101,13 +100,9 @@ class PartReader:
         if not shown.is_mirrored:
             return part, shown
         axis = int(np.argmin(np.sign(obj.scale)))  # the user's own, so that the prim is turned as they see it
-        if not is_plant and (mirror := mirror_of(part.volume, axis)):
-            size = shown.size if _has_planar(faces) else (1, 1, 1)  # so that more prims share the work
-            faces = self._placed(self._mirrored(part.volume, axis, faces, size), obj)
-            sides = tuple(face_roles(part.volume)[number] for number in mirror.numbers)
-            return part._replace(volume=mirror.volume, faces=faces, sides=sides), shown.holding(
-                transform(mirror.reflection)
-            )
+        if image := prim_image(part, axis, shown.size):
+            self._placed(Refit(image.part.faces, image.error), obj)
+            return image.part, shown.holding(transform(image.reflection))
         self._note("Mirrored prims that no prim can match, written unmirrored", obj)
         return part, shown.holding(_FLIP_X)
 
@@ -186,11 +181,8 @@ class PartReader:
         if _has_planar(faces) and (box is not None or not is_same_size(shown_size(obj), shown.size)):
             faces = self._placed(resized_mesh(obj.data, faces, shown_size(obj), shown.size, box), obj)
         faces = self._with_materials(obj, faces)
-        if not shown.is_mirrored:
-            return part._replace(faces=faces), shown
-        # The flag takes the UVs along with the points, but planar mapping is worked out afresh.
-        faces = tuple(flipped_across(face) if face.mapping == "PLANAR" else face for face in faces)
-        return part._replace(faces=faces, sculpt=part.sculpt.mirrored()), shown.holding(_FLIP_X)
+        part = part._replace(faces=faces)
+        return (flagged_image(part).part, shown.holding(_FLIP_X)) if shown.is_mirrored else (part, shown)
 
     def _with_materials(self, obj: Object, faces: Faces, slots: Sequence[int] = ()) -> Faces:
         """`slots` has each face's material slot, if that is not its number."""
@@ -223,9 +215,3 @@ def _has_one_animation(faces: Faces) -> bool:
 
 def _has_planar(faces: Faces) -> bool:
     return "PLANAR" in [face.mapping for face in faces]
-
-
-def _mirrored(volume: Volume, axis: int, faces: Faces, size: tuple[float, ...]) -> Refit:
-    mirror = mirror_of(volume, axis)
-    assert mirror
-    return mirrored_faces(volume, mirror, faces, size)

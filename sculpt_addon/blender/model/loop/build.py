@@ -14,7 +14,6 @@ from ..faces.settings import set_faces
 from ..faces.sizes import is_same_size, resized_mesh
 from ..faces.store import faces_of
 from ..kinds import has, is_prim
-from ..linkset.attachments import has_invisible_root
 from ..prim import new_prim_mesh
 from ..stored import VERSION, refusal
 from ..types import Object, Pattern
@@ -60,7 +59,7 @@ def new_loop(
     """
     loop: Any = bpy.data.objects.new(name, None)
     context.collection.objects.link(loop)
-    settings = loop.prim_loop
+    settings, loop.prim_attachment.invisible_root = loop.prim_loop, True
     assign(settings, **values)
     for kind in kinds:
         _fill(settings.patterns.add(), kind)
@@ -85,10 +84,9 @@ def _fill(pattern: Pattern, kind: Kind) -> None:
         patterns.set_source(pattern, kind)
 
 
-def release(loop: Any) -> None:
+def release(loop: Object) -> None:
     """Leave an ordinary linkset, each of whose prims has its own mesh."""
     pieces = pieces_of(loop).values()
-    loop.prim_attachment.invisible_root = has_invisible_root(loop)
     loop.property_unset("prim_loop")
     for piece in pieces:
         piece.property_unset("prim_loop_piece")

@@ -12,10 +12,9 @@ from ...core.scene import is_local
 from .. import stored
 from ..faces.store import faces_of
 from ..kinds import is_prim
-from ..linkset import attachments, places
 from ..live import obstacle
-from ..part.sections import write_section
 from ..prim import set_volume
+from ..sections import write_section
 from ..types import Loop, Pattern
 from ..volumes import volume_of
 from .arrangement import turn_of
@@ -32,7 +31,7 @@ def length_of(settings: Loop) -> float:
 
 
 def set_length(settings: Loop, length: float) -> None:
-    """Other kinds of piece keep their proportion to the first. The waist stays where it is."""
+    """Other kinds of piece keep their proportion to the first."""
     if not (old := length_of(settings)):
         return
     for pattern in kinds_of_panel(settings):
@@ -42,11 +41,6 @@ def set_length(settings: Loop, length: float) -> None:
             pattern.source.scale[axis] *= length / old
         else:
             pattern.property_unset("source")
-    loop = settings.id_data
-    if places.is_free(loop):
-        was, offset = attachments.frame_of(loop), attachments.offset_of(loop)
-        loop.location += loop.matrix_basis.col[2].xyz * (old - length) / 2
-        attachments.hand_over(loop, was, offset, loop)
 
 
 def can_sway(settings: Loop) -> bool:

@@ -6,17 +6,12 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty, IntProperty, PointerProperty
 
 from ..controls.attachment import ATTACH_TO
-from ..kinds import is_loop
 
 
 def _choose_point(group: Any, number: int) -> None:
     from ..linkset.attachments import choose_point
 
     choose_point(group.id_data, number)
-
-
-def _has_invisible_root(group: Any) -> bool:
-    return group.own_root if group.is_property_set("own_root") else is_loop(group.id_data)
 
 
 def _offset(index: int, name: str, description: str, **options: Any) -> object:
@@ -46,14 +41,11 @@ class AttachmentGroup(bpy.types.PropertyGroup):
     invisible_root: BoolProperty(
         name="Invisible Root",
         description="Export a small invisible prim in the Empty's place, as the root of the linkset",
-        get=_has_invisible_root,
-        set=lambda group, value: setattr(group, "own_root", value),
         options=set(),
     )
     number: IntProperty(description="Of the point; unset leaves a file's own", options={"HIDDEN"})
     kept_position: FloatVectorProperty(description="For when it is off the mannequin", options={"HIDDEN"})
     kept_rotation: FloatVectorProperty(description="Likewise, as Euler angles", options={"HIDDEN"})
-    own_root: BoolProperty(description="Invisible Root, once it has been chosen", options={"HIDDEN"})
 
 
 def _show(mannequin: Any, is_shown: bool) -> None:

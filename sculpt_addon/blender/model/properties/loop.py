@@ -43,10 +43,16 @@ def _length(settings: Loop) -> float:
 
 
 def _set_length(settings: Loop, length: float) -> None:
-    from ..loop.hanging import set_length
+    from ..linkset.attachments import lower
+    from ..loop.hanging import length_of, set_length
     from ..loop.update import change_patterns
 
-    change_patterns(settings, lambda: set_length(settings, length))
+    def change() -> None:
+        old = length_of(settings)
+        set_length(settings, length)
+        lower(settings.id_data, (length_of(settings) - old) / 2)  # so that the waist stays where it is
+
+    change_patterns(settings, change)
 
 
 def _is_flexible(settings: Loop) -> bool:
