@@ -10,7 +10,7 @@ from collections import deque
 from types import SimpleNamespace
 
 TOKEN = re.compile(
-    r'\s+|//[^\n]*|("(?:[^"\\\n]|\\["\\n])*"|\d+\.\d*(?:e[-+]\d+)?|\d+|[A-Za-z_]\w*|[=!+]=|\+\+|&&|[-+<>()\[\]{},;=!|&])'
+    r'\s+|//[^\n]*|("(?:[^"\\\n]|\\["\\n])*"|\d+\.\d*(?:e[-+]\d+)?|\d+|[A-Za-z_]\w*|[=!+]=|\+\+|&&|[-+*/<>()\[\]{},;=!|&])'
 )
 EMPTY = {"integer": 0, "float": 0.0, "string": "", "key": "", "list": [], "vector": (0.0, 0.0, 0.0)}
 OPERATORS = [
@@ -20,6 +20,7 @@ OPERATORS = [
     {"==": lambda a, b: int(a == b), "!=": lambda a, b: int(a != b)},
     {"<": lambda a, b: int(a < b), ">": lambda a, b: int(a > b)},
     {"+": lambda a, b: tuple(map(operator.add, a, b)) if type(a) is tuple else a + b, "-": operator.sub},
+    {"*": operator.mul, "/": lambda vector, b: tuple(a / b for a in vector)},
 ]
 BUMPS = "NONE BRIGHT DARK WOOD BARK BRICKS CHECKER CONCRETE TILE STONE DISKS GRAVEL BLOBS SIDING LARGETILE"
 BLANK = "5748decc-f629-461c-9a36-a35a221fe21f"
@@ -40,6 +41,8 @@ CONSTANTS = {
     **numbered("PRIM_ALPHA_MODE_", "NONE BLEND MASK EMISSIVE"),
     **{"ANIM_ON": 1, "LOOP": 2, "REVERSE": 4, "PING_PONG": 8, "SMOOTH": 16, "ROTATE": 32, "SCALE": 64},
     **{"PRIM_PROJECTOR": 42, "INVENTORY_MATERIAL": 57, "NULL_KEY": "00000000-0000-0000-0000-000000000000"},
+    **numbered("PRIM_PHYSICS_SHAPE_", "PRIM NONE CONVEX"),
+    **{"PRIM_PHYSICS_SHAPE_TYPE": 30, "INVENTORY_NONE": -1},
     **numbered("PRIM_TYPE_", "BOX CYLINDER PRISM SPHERE TORUS TUBE RING SCULPT"),
     **numbered("PRIM_HOLE_", "DEFAULT CIRCLE SQUARE TRIANGLE", step=16),
     **numbered("PRIM_SCULPT_TYPE_", "SPHERE TORUS PLANE CYLINDER", 1),
@@ -55,7 +58,7 @@ CONSTANTS = {
 }
 PRIM_RULES = {7: "size v", 8: "rotation r", 21: "flexible iiffffv", 23: "light ivfff", 27: "name s"}
 PRIM_RULES |= {28: "description s", 29: "rotation r", 33: "position v", 35: "slice v"}
-PRIM_RULES |= {26: "text svf", 32: "omega vff", 42: "projector sfff"}
+PRIM_RULES |= {26: "text svf", 32: "omega vff", 42: "projector sfff", 5: "phantom i", 30: "physics_shape i"}
 FACE_RULES = {17: "texture svvf", 18: "color vf", 19: "bump_shiny ii", 20: "fullbright i", 22: "texgen i"}
 FACE_RULES |= {25: "glow f", 36: "specular svvfvii", 37: "normal svvf", 38: "alpha_mode ii", 49: "material s"}
 FACE_RULES |= {
@@ -181,7 +184,12 @@ class Script:
 
         def run(local):
             table = local if name in local else self.globals
-            self.store(table, name, table[name] + value(local) if adding else value(local), table[name])
+            self.store(
+                table,
+                name,
+                OPERATORS[-2]["+"](table[name], value(local)) if adding else value(local),
+                table[name],
+            )
 
         return run
 

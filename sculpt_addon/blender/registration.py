@@ -21,14 +21,16 @@ from .features import (
     sculpt_makers,
     shape,
     terrain,
+    upload,
 )
+from .features.upload import result_panel
 from .model import properties
 
 # In the order of their panels: what the selection is, what can be done with it, and what can be added.
 # Handlers run in this order too, and a loop must see a resized piece before planar mapping follows it.
 MODULES = (
-    *(properties, migration, loop, shape, sculpt, terrain, faces, effects),
-    *(sculpt_makers, sculpt_fit, lsl, linkset, face_maps, gltf),
+    *(properties, migration, loop, shape, sculpt, terrain, result_panel, faces, effects),
+    *(sculpt_makers, sculpt_fit, lsl, linkset, upload, face_maps, gltf),
     menus,
 )
 _commands: list[Any] = []

@@ -76,7 +76,8 @@ def _add_batch_options(parser: argparse.ArgumentParser) -> None:
 def command_options(command: Command) -> dict[str, Option]:
     options: dict[str, Option] = {}
     for option in (option for operator in command.operators for option in options_of(operator)):
-        options.setdefault(option.name, option)
+        if option.name not in command.withheld:
+            options.setdefault(option.name, option)
     return options
 
 

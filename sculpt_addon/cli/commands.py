@@ -15,11 +15,12 @@ from ..blender.features.sculpt.operators import BAKEABLE_TYPES
 from ..blender.features.sculpt_fit.fitting import add_fitted
 from ..blender.features.shape.add_prim import new_prim
 from ..blender.features.terrain.importing import import_height_field
+from ..blender.features.upload.exporting import upload_files, whole_scene
 from ..blender.model.face_maps.legacy import adopt_file
 from ..blender.model.sculpt.baking import bake_object
 from ..blender.model.types import Object
 from ..errors import NotAGridError, PrimwrightError, ShapeError, naming
-from ..formats import linkset, terrain
+from ..formats import linkset, terrain, upload
 from ..formats.sculpt_map import KINDS
 from ..report import Report
 
@@ -43,6 +44,7 @@ class Command(NamedTuple):
     reads: Sequence[str]  # the endings that it picks out of a folder; none if its input is not a file
     writes: Sequence[str]  # the first is the default
     convert: Callable[[Task], None]
+    withheld: Sequence[str] = ()  # those of the operators' properties that are no options
 
 
 def _sculpt(task: Task) -> None:
@@ -66,6 +68,24 @@ def _linkset(task: Task) -> None:
     is_for_editing = task.target.suffix.lower() == ".blend"
     options = filled("import_scene.linkset", {"linked": not is_for_editing} | task.values)
     _save(task, import_build(task.context, task.source, options, task.report, keep=is_for_editing))
+
+
+def _open(task: Task) -> None:
+    """A model, or a build without its land."""
+    if task.source.suffix.lower() in models.READERS:
+        models.open_model(task.source)
+        scene.leave_edit_mode(task.context)
+    else:
+        options = filled("import_scene.linkset", {"linked": True, "land": False})
+        scene.add_objects(
+            task.context, import_build(task.context, task.source, options, task.report, keep=False)
+        )
+
+
+def _upload(task: Task) -> None:
+    _open(task)
+    options = filled("export_scene.mesh_upload", task.values)
+    upload_files(task.context, whole_scene(task.context), task.target, options, task.report).write()
 
 
 def _gltf(task: Task) -> None:
@@ -149,6 +169,15 @@ COMMANDS = {
         linkset.IMPORT_SUFFIXES,
         _MODELS,
         _linkset,
+    ),
+    "upload": Command(
+        "models and builds -> the files for the viewer's mesh uploader",
+        ["export_scene.mesh_upload"],
+        "MODEL_OR_BUILD",
+        [*models.READERS, *linkset.IMPORT_SUFFIXES],
+        upload.SUFFIXES,
+        _upload,
+        ["use_selection"],
     ),
     "gltf": Command(
         ".blend -> glTF with face maps and vertex groups. The options are those of Blender's exporter, "

@@ -4,6 +4,7 @@ import hashlib
 import os
 from pathlib import Path
 
+from ..errors import FileError
 from . import history
 from .files import digest, unique_name
 from .writing import replacing
@@ -21,6 +22,14 @@ class ExportFiles:
     def add_named(self, data: bytes) -> str:
         self.contents[self.named.name] = data
         return self.named.name
+
+    def add_exactly(self, name: str, data: bytes) -> None:
+        """A file beside the named one that is of no use under another name."""
+        if not self._is_free(path := self.named.with_name(name), data):
+            raise FileError(
+                f"{path} is in the way, and is not this export's to replace. Move it, or choose another name"
+            )
+        self.contents[name] = data
 
     def add(self, stem: str, suffix: str, data: bytes) -> str:
         """A file beside the named one. Returns its name, which has a number if it needs one."""

@@ -88,10 +88,23 @@ def test_every_disabled_button_gives_a_reason(scene):
     ("scene", "labels"),
     [
         ("empty", ["Add"]),
-        ("mesh", ["Sculpt Tools", "Face Maps", "Add"]),
-        ("prim", ["Prim", "Faces", "Features", "LSL", "Linkset", "Face Maps", "Add"]),
-        ("sculpt", ["Sculpt", "Faces", "Features", "Sculpt Tools", "LSL", "Linkset", "Face Maps", "Add"]),
-        ("skirt", ["Loop", "LSL", "Linkset", "Face Maps", "Add"]),
+        ("mesh", ["Sculpt Tools", "Mesh Upload", "Face Maps", "Add"]),
+        ("prim", ["Prim", "Faces", "Features", "LSL", "Linkset", "Mesh Upload", "Face Maps", "Add"]),
+        (
+            "sculpt",
+            [
+                "Sculpt",
+                "Faces",
+                "Features",
+                "Sculpt Tools",
+                "LSL",
+                "Linkset",
+                "Mesh Upload",
+                "Face Maps",
+                "Add",
+            ],
+        ),
+        ("skirt", ["Loop", "LSL", "Linkset", "Mesh Upload", "Face Maps", "Add"]),
     ],
 )
 def test_the_sidebar_starts_with_the_selection_and_shows_what_applies(scene, labels):

@@ -55,6 +55,12 @@ def prim_animation(faces: Sequence[FaceSettings]) -> tuple[int, Animation | None
     return ALL_SIDES if all(face.animation == animation for face in faces) else number, animation
 
 
+def has_one_animation(faces: Sequence[FaceSettings]) -> bool:
+    """Or none: whether a prim can show all that these faces have."""
+    running = [face.animation for face in faces if face.animation]
+    return len(running) < 2 or running == running[:1] * len(faces)
+
+
 def mode_of(animation: Animation) -> int:
     flags = sum(bit for name, bit in MODE_BITS.items() if getattr(animation, name))
     return ON | flags | {"ROTATE": ROTATE, "SCALE": SCALE}.get(animation.kind, 0)

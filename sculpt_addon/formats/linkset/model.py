@@ -43,6 +43,10 @@ class Sculpt(NamedTuple):
         kind = next(number for number, name in _STITCHINGS.items() if name == stitching)
         return cls(asset, kind | mirror * _MIRROR | invert * _INVERT)
 
+    @classmethod
+    def of_mesh(cls, asset: str) -> "Sculpt":
+        return cls(asset, _MESH)
+
     def mirrored(self) -> "Sculpt":
         return self._replace(type_byte=self.type_byte ^ _MIRROR)
 

@@ -125,18 +125,18 @@ def write_scripts(linkset: Linkset, names: Mapping[str, str], move: bool = False
         for own, kinds, part in zip(placed, faces, linkset.parts, strict=True)
     ]
     shared: list[Rule] = []
-    if len(_runs(lists)) > 1:  # say once what every face of every prim has in common
+    if len(runs_of(lists)) > 1:  # say once what every face of every prim has in common
         shared = [
             kind[0][0] for kind in zip(*faces, strict=True) if all(own and own == kind[0][:1] for own in kind)
         ]
         lists = [[rule for rule in own if rule not in shared] for own in lists]
-    runs = _runs(lists)
+    runs = runs_of(lists)
     scripts = []
     for number, run in enumerate(runs, 1):
-        calls = [_call(str(n + 1) if len(lists) > 1 else "LINK_THIS", lists[n]) for n in run]
+        calls = [call_text(str(n + 1) if len(lists) > 1 else "LINK_THIS", lists[n]) for n in run]
         if shared:
             calls += [f"    integer link;\n    for (link = {run[0] + 1}; link < {run[-1] + 2}; ++link)"]
-            calls += ["    " + _call("link", shared).replace("\n", "\n    ")]
+            calls += ["    " + call_text("link", shared).replace("\n", "\n    ")]
         if move and number == 1:
             calls.append(f"    llSetRegionPos({rules.vector(linkset.position).text});")
         used = dict.fromkeys(names[key] for n in run for key in _assets_of(linkset.parts[n]) if key in names)
@@ -147,10 +147,10 @@ def write_scripts(linkset: Linkset, names: Mapping[str, str], move: bool = False
 def _material_scripts(linkset: Linkset, assets: Mapping[str, Asset], names: Mapping[Pbr, str]) -> list[str]:
     """These are apart from the others, which then also run on grids that have no PBR."""
     lists = [[*pbr.material_rules(part, assets, names)] for part in linkset.parts]
-    runs = [run for run in _runs(lists) if any(lists[n] for n in run)]
+    runs = [run for run in runs_of(lists) if any(lists[n] for n in run)]
     scripts = []
     for number, run in enumerate(runs, 1):
-        calls = [_call(str(n + 1) if len(lists) > 1 else "LINK_THIS", lists[n]) for n in run if lists[n]]
+        calls = [call_text(str(n + 1) if len(lists) > 1 else "LINK_THIS", lists[n]) for n in run if lists[n]]
         if len(lists) == 1 and all(each[0].text == "PRIM_RENDER_MATERIAL" for each in lists[0]):
             # The one way that OpenSimulator has.
             calls = [f"    llSetRenderMaterial({name.text}, {face.text});" for _, face, name in lists[0]]
@@ -170,7 +170,7 @@ def _place(linkset: Linkset, index: int) -> list[Rule]:
     return [rules.rule("PRIM_POS_LOCAL", position), rules.rule("PRIM_ROT_LOCAL", rotation)]
 
 
-def _runs(lists: Sequence[Sequence[Rule]]) -> list[range]:
+def runs_of(lists: Sequence[Sequence[Rule]]) -> list[range]:
     """The links that each script takes."""
     starts, used = [0], np.zeros(2)
     for index, own in enumerate(lists):
@@ -178,7 +178,7 @@ def _runs(lists: Sequence[Sequence[Rule]]) -> list[range]:
         named = {value for rule in own if rule[0].text not in _WORDS for value in rule}
         counted = [*own, tuple(value for value in named if value.text.startswith('"'))]
         memory = _CALL_MEMORY + sum(value.memory for rule in counted for value in rule)
-        needed = memory, len(_call("link", counted).encode())
+        needed = memory, len(call_text("link", counted).encode())
         used += needed
         if (used > (LIST_MEMORY, LIST_TEXT)).any():
             starts.append(index)
@@ -186,7 +186,7 @@ def _runs(lists: Sequence[Sequence[Rule]]) -> list[range]:
     return [range(*ends) for ends in zip(starts, [*starts[1:], len(lists)], strict=True)]
 
 
-def _call(link: str, own: Sequence[Rule]) -> str:
+def call_text(link: str, own: Sequence[Rule]) -> str:
     def listed(values: Sequence[rules.Value]) -> str:
         return ", ".join(value.text for value in values)
 

@@ -103,11 +103,15 @@ def strays(corners: np.ndarray, gauge: Gauge, limit: float) -> tuple[np.ndarray,
     found = []
     for _ in range(3):
         points = lattice.points(*places)
-        firsts, kinds = distinct(points / (step / 6))
-        distances = gauge(points[firsts])[0]
-        is_over = (distances > limit)[kinds]
-        found.append((points[is_over], places[0][is_over]))
-        near = firsts[(distances <= limit) & (distances > limit - 0.55 * step)]
+        safe = limit - 0.55 * np.minimum(step, lattice.lengths[places[0]])
+        firsts, kinds = distinct(points / (step / 2))  # one point is measured for all that share a cell
+        most = gauge(points[firsts])[0][kinds] + length(points - points[firsts][kinds])
+        unsure = np.flatnonzero(most > safe)
+        firsts, kinds = distinct(points[unsure] / (step / 6))
+        distances = gauge(points[unsure[firsts]])[0]
+        over = unsure[(distances > limit)[kinds]]
+        found.append((points[over], places[0][over]))
+        near = unsure[firsts][(distances <= limit) & (distances > safe[unsure[firsts]])]
         step /= 3
         places = lattice.around(places[0][near], places[1][near], places[2][near], step)
     points, triangles = map(np.concatenate, zip(*found, strict=True))

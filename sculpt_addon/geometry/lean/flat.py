@@ -9,7 +9,7 @@ from .collapse import Collapser, Layer, Moves
 from .triangles import SAME_NORMAL, SAME_PLACE, SAME_UV, Triangles
 
 # Where UVs are not spread evenly, as on the end of a tube, the picture may slide by the lesser of these.
-_SLIDE_OF_MESH, _SLIDE_OF_PIECE = 1e-3, 0.03  # shares of their diagonals
+_SLIDE_OF_MESH, _SLIDE_OF_PIECE = 1e-3, 0.04  # shares of their diagonals
 
 
 def merge_flat(mesh: Triangles, pause: Callable[[], None] = lambda: None) -> Triangles:

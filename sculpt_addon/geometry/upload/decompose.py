@@ -3,9 +3,7 @@
 Probes hang in the air just off the surface. A hull that holds one is cut in two, along a wall if it can be.
 """
 
-import heapq
 from collections.abc import Callable
-from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -13,13 +11,14 @@ import numpy as np
 from ..lean.buried import is_enclosed
 from ..lean.cutting import cut
 from ..lean.distances import Lattice, gauge_of
-from ..lean.triangles import Triangles, distinct, unmatched_sides
+from ..lean.triangles import Triangles, bounds_by, distinct, members_by, unmatched_sides
 from ..nearest import Indexer
 from ..sculpt.fit.mesh import area_vectors, dot, length, unit
 from .hulls import Hull, hull_of
 
 MOST_HULLS = 256
 _MOST_POINTS, _MOST_PROBES, _MOST_MERGES = 24, 20_000, 400
+_PROBE_RADIUS = 0.5  # of the reach. The rest is how far a hull may stand out into a doorway
 _WALL_SHARE = 0.08  # of the probes in a hull, that one plane must have for a cut along it
 
 
@@ -32,13 +31,18 @@ class Air:
     """What lies about `reach` or more from a surface, and inside none of its `closed` pieces."""
 
     def __init__(self, mesh: Triangles, closed: Triangles, reach: float, indexer: Indexer) -> None:
+        self.lumps = _lumps(mesh, reach)
+        mesh, closed = (
+            Triangles.joined([each[~np.isin(each.pieces, self.lumps.pieces)], self.lumps])
+            for each in (mesh, closed)
+        )
         self.mesh, self.closed, self.reach = mesh, closed, reach
         self._gauge, self._is_closed = gauge_of(mesh.positions, indexer), np.isin(mesh.pieces, closed.pieces)
         self._facings = unit(area_vectors(mesh.positions))
         self._probes = self._spread_probes()
 
     def probes_in(self, hull: Hull) -> Probes:
-        is_held = hull.holds(self._probes.points, self.reach / 20)
+        is_held = hull.holds(self._probes.points, _PROBE_RADIUS * self.reach)
         return Probes(*(values[is_held] for values in self._probes))
 
     def is_spanned_by(self, hull: Hull) -> bool:
@@ -69,54 +73,69 @@ class Air:
         feet = np.concatenate([feet, feet[is_open], (starts + ends) / 2])
         outward = unit(np.cross(ends - starts, facings[rims]))
         normals = np.concatenate([facings[under], -facings[under[is_open]], outward])
-        kept = distinct(feet / (spacing / 2), normals * 1.5)[0]
+        kept = distinct(feet / (0.6 * self.reach), normals * 1.5)[0]
         points = feet[kept] + self.reach * normals[kept]
         is_air = self._contains(points, 0.85 * self.reach)
         return Probes(points[is_air], normals[kept[is_air]])
 
 
-def decompose(air: Air, most: int, pause: Callable[[], None]) -> list[Hull]:
-    numbers, done = count(), []
-    waiting: list[tuple[int, int, Triangles, Hull, Probes]] = []
+def _lumps(mesh: Triangles, reach: float) -> Triangles:
+    """A rough hull for each piece that is too small to pass through."""
+    lumps = []
+    for piece, members in members_by(mesh.pieces).items():
+        points = mesh.positions[members].reshape(-1, 3)
+        _, middle, longest = np.sort(np.ptp(points, axis=0))
+        if middle < 2.5 * reach or longest < 4.5 * reach:
+            lumps.append(Triangles.plain(hull_of(points, reach / 3, 12).corners, piece))
+    return Triangles.joined(lumps)
 
-    def add(cell: Triangles) -> None:
-        held = air.probes_in(hull := _wrap(cell.positions.reshape(-1, 3), air.reach))
-        if cell.size.max() > air.reach and (len(held.points) or air.is_spanned_by(hull)):
-            heapq.heappush(waiting, (-len(held.points), next(numbers), cell, hull, held))
-        else:
-            done.append(hull)
 
-    add(air.mesh)
-    while waiting and len(waiting) + len(done) < most:
+def decompose(air: Air, pause: Callable[[], None]) -> list[Hull] | None:
+    """None if it takes far more hulls than a prim may have."""
+    waiting, done = [air.mesh], list[Hull]()
+    while waiting:
         pause()
-        _, _, cell, hull, held = heapq.heappop(waiting)
-        if halves := _halves(cell, held, air.reach):
-            for half in halves:
-                add(half)
+        if len(waiting) + len(done) > 2 * MOST_HULLS:
+            return None
+        cell = waiting.pop()
+        held = air.probes_in(hull := _wrap(cell.positions.reshape(-1, 3), air.reach))
+        is_too_full = cell.size.max() > air.reach and (len(held.points) or air.is_spanned_by(hull))
+        if is_too_full and (halves := _halves(cell, held, air)):
+            waiting += halves
         else:
             done.append(hull)
-    return _merged(done + [entry[3] for entry in waiting], air, pause)
+    return _merged(done, air, pause)
 
 
 def _wrap(points: np.ndarray, reach: float) -> Hull:
     return hull_of(points, max(reach / 2, 0.015 * length(np.ptp(points, axis=0))), _MOST_POINTS)
 
 
-def _halves(cell: Triangles, held: Probes, reach: float) -> tuple[Triangles, Triangles] | None:
+def _halves(cell: Triangles, held: Probes, air: Air) -> list[Triangles]:
+    """Lumps are not cut."""
+    reach, is_lump = air.reach, np.isin(cell.pieces, air.lumps.pieces)
+    lumps, rest = cell[is_lump], cell[~is_lump]
+    middles = bounds_by(lumps.pieces, lumps.positions).mean(axis=0)[lumps.pieces]
     slack = reach / 30
     offsets = dot(held.points, held.normals) - reach
     firsts, kinds = distinct(held.normals * 50, offsets / slack)
     counts = np.bincount(kinds)
     walls = firsts[[kind for kind in np.argsort(-counts)[:3] if counts[kind] >= _WALL_SHARE * len(kinds)]]
     across = np.eye(3)[cell.size.argmax()]
-    planes = [
-        (held.normals[wall], offsets[wall]) for wall in walls if len(kinds) < 12 or counts[kinds[wall]] > 1
-    ]
+    walls = walls[(counts[kinds[walls]] > 1) | (len(kinds) < 12)]
+    # A sheet that is seen from its back comes away only by a cut just off it.
+    planes = [(held.normals[wall], offsets[wall] + step) for wall in walls for step in (0, 2 * slack)]
     for normal, offset in (*planes, (across, cell.bounds.mean(axis=0) @ across)):
-        halves = cut(cell, normal, offset, slack)
+        sides = lumps[middles @ normal <= offset], lumps[middles @ normal > offset]
+        halves = [*map(Triangles.joined, zip(cut(rest, normal, offset, slack), sides, strict=True))]
         if min(half.areas.sum() for half in halves) > reach**2 / 10:
             return halves
-    return None
+    # Lumps that all lie to one side of the middle.
+    return (
+        [lumps[own] for own in members_by(lumps.pieces).values()]
+        if len(lumps) and not len(rest) and np.ptp(lumps.pieces)
+        else []
+    )
 
 
 def _merged(hulls: list[Hull], air: Air, pause: Callable[[], None]) -> list[Hull]:

@@ -14,10 +14,10 @@ from ..nearest import Indexer
 from .levels import Curved, given_level, lower_levels
 from .model import LONGEST_MODEL, MOST_PARTS, Upload
 from .parts import split
-from .physics import ROOMY, given_shape, physics_shape
+from .physics import given_shape, is_roomy, physics_shape
 
 MOST_TRIANGLES = 2_000_000
-_SMALLEST = 1e-3
+SMALLEST, _LONGEST = 1e-3, 1024  # outside the uploader, a simulator has no limit but its region
 
 
 class Settings(NamedTuple):
@@ -34,9 +34,12 @@ class Model:
     curved: Mapping[int, Curved] = field(default_factory=dict)  # by piece
     passable: frozenset[int] = frozenset()  # the pieces that collide with nothing
 
-    def visible(self) -> Triangles:
+    def visible(self, longest: float = _LONGEST) -> Triangles:
+        """What can be seen of it, which is checked."""
         check_mesh(self.mesh, np.inf)
-        if not len(mesh := self.mesh[self.is_visible[self.mesh.looks]].drawable()):
+        if len(mesh := self.mesh[self.is_visible[self.mesh.looks]]):
+            check_mesh(mesh, longest)
+        if not len(mesh := mesh.drawable()):
             raise ShapeError(
                 "nothing of it can be seen: its faces are clear or have no area. Select something else"
             )
@@ -46,7 +49,7 @@ class Model:
 def make_uploads(
     model: Model, settings: Settings, indexer: Indexer, show: Callable[[float], None] = lambda share: None
 ) -> list[Upload]:
-    check_mesh(model.visible())
+    model.visible()
     opaque = model.is_opaque & settings.drop_buried
     mesh, closed, solids = lean_mesh(model.mesh, model.is_visible, opaque, partial(show, 0.1))
     if len(parts := split(mesh)) > MOST_PARTS:
@@ -55,7 +58,7 @@ def make_uploads(
         )
     kind = settings.physics
     if kind == "AUTO":
-        kind = "HULLS" if np.median(mesh.size) >= ROOMY or model.passable else "HULL"
+        kind = "HULLS" if is_roomy(mesh.size) or model.passable else "HULL"
     counts, done, uploads = np.bincount(mesh.pieces), 0, []
     for high in parts:
         pause = partial(show, 0.2 + 0.8 * done / len(mesh))
@@ -99,7 +102,7 @@ def check_count(triangles: int) -> None:
         )
 
 
-def check_mesh(mesh: Triangles, longest: float = 4 * LONGEST_MODEL, shortest: float = _SMALLEST) -> None:
+def check_mesh(mesh: Triangles, longest: float = _LONGEST, shortest: float = SMALLEST) -> None:
     if not len(mesh):
         raise ShapeError("it has no faces. Select something that has")
     if not (np.isfinite(mesh.positions).all() and np.isfinite(mesh.uvs).all()):

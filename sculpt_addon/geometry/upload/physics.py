@@ -16,7 +16,6 @@ from .hulls import Hull, hull_of
 from .levels import specks_at_sides
 from .model import MOST_VERTICES, Upload, radius_of
 
-ROOMY = 2.0  # a model that is this long on two axes may be walked into
 _REACH = 0.3  # an avatar needs a gap of twice this
 _MOST_POINTS = 24  # of a single hull, which then weighs 1
 MOST_HULL_POINTS = 256
@@ -36,15 +35,22 @@ def physics_shape(
     if kind in ("NONE", "BOX"):
         return kind, box_round(high)
     reach = min(_REACH, radius / 8)
-    if kind == "MESH" and len(mesh := _light_mesh(solid, reach, indexer, pause)):
-        anchors = specks_at_sides(mesh, high, reach, reach).positions
-        return kind, _filling(Triangles.joined([mesh, Triangles.plain(_widened(anchors, reach))]), high)
     if kind == "HULLS":
-        anchors = specks_at_sides(solid, high, reach, reach / 4).positions
-        hulls = decompose(Air(solid, closed, reach, indexer), MOST_HULLS - len(anchors), pause)
-        if len(hulls := hulls + [hull_of(each, 0, 4) for each in anchors]) > 1:
-            return kind, _filling(_triangles_of(hulls), high)
+        hulls = decompose(Air(solid, closed, reach, indexer), pause) or []
+        anchors = [hull_of(each, 0, 4) for each in specks_at_sides(solid, high, reach, reach / 4).positions]
+        if not 0 < len(hulls) <= MOST_HULLS - len(anchors):
+            kind = "MESH"  # fewer hulls would shut a doorway
+        elif len(hulls + anchors) > 1:
+            return kind, _filling(_triangles_of(hulls + anchors), high)
+    if kind == "MESH" and len(mesh := _light_mesh(solid, reach, indexer, pause)):
+        corners = _widened(specks_at_sides(mesh, high, reach, reach).positions, reach)
+        return kind, _filling(Triangles.joined([mesh, Triangles.plain(_within(corners, high.bounds))]), high)
     return "HULL", _filling(_triangles_of([single_hull(high)]), high)
+
+
+def is_roomy(size: np.ndarray) -> bool:
+    """Whether something of this size could have a doorway."""
+    return bool(size.max() >= 2 and np.median(size) >= 1)
 
 
 def single_hull(mesh: Triangles) -> Hull:

@@ -249,18 +249,19 @@ def test_what_is_selected_is_written(load, save, notes):
         return sorted([prim.findtext("Name") for prim in parts] for parts in stored_groups(save(**options)))
 
     select(objects["Hut"], objects["Suzanne"])
-    assert written() == [["Hut", "Door", "Roof"]]
+    assert written() == [["Hut", "Door", "Roof"], ["Suzanne"]]
+    assert written(name="out.xml") == [["Hut", "Door", "Roof"]]
     assert notes == ["Objects that are neither prims nor sculpts, left out (1): Suzanne"]
     select(objects["Roof"])
     assert written() == [["Roof"]]
-    assert written(use_selection=False) == [["Hut", "Door", "Roof"], ["Stone"]]
+    assert written(use_selection=False) == [["Hut", "Door", "Roof"], ["Stone"], ["Suzanne"]]
     bpy.ops.object.linkset_select()
     assert written() == [["Hut", "Door", "Roof"]]
 
 
 def test_a_failed_export_keeps_the_old_file(save, tmp_path):
     (tmp_path / "out.oar").write_text("old")
-    bpy.ops.mesh.primitive_cube_add()
+    bpy.ops.object.light_add()
     with pytest.raises(RuntimeError, match="No prim"):
         save()
     with pytest.raises(RuntimeError, match=r"\.oar, \.iar or \.xml"):

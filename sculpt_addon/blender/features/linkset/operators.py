@@ -122,7 +122,7 @@ class IO_FH_linkset(DropHandler):
 
 
 class EXPORT_SCENE_OT_linkset(LongJob, Exporter):
-    """Write the selected prims, sculpts and linksets for OpenSimulator, as an archive or object XML"""
+    """Write the selected prims, meshes and linksets for OpenSimulator, as an archive or object XML"""
 
     bl_idname = "export_scene.linkset"
     bl_label = "Export Linkset or Region"
@@ -146,6 +146,7 @@ class EXPORT_SCENE_OT_linkset(LongJob, Exporter):
         from ....formats.linkset.writers import write_build
         from ...model.linkset import originals
         from ...model.linkset.collect import collect_build
+        from ...model.upload.mesh_parts import MeshParts
 
         path = self.path()
         if path.suffix.lower() not in EXPORT_SUFFIXES:
@@ -155,8 +156,10 @@ class EXPORT_SCENE_OT_linkset(LongJob, Exporter):
         objects: Any = context.selected_objects if self.use_selection else context.view_layer.objects
         originals.mark_copies()
         with jobs.progress(context, path.name) as show:
+            kind = path.suffix.lower()
+            meshes = MeshParts if kind in (".oar", ".iar") else None  # a simulator takes no asset from XML
             build = collect_build(
-                context, objects, path.suffix.lower() == ".oar", lambda share: show(share / 2)
+                context, objects, kind == ".oar", lambda share: show(share / 2), mesh_reader=meshes
             )
             included = selection.with_parts(objects, context)
             originals.add_to(

@@ -14,7 +14,7 @@ PHYSICS_KINDS = (
 )
 _AUTOMATIC = ("AUTO", "Automatic", "Several hulls for what is large enough to walk into, and else one")
 # By the property that points at each, high to low.
-LEVELS = {"medium": "Medium", "low": "Low", "lowest": "Lowest", "shape": "Physics"}
+LEVELS = {"medium": "Medium", "low": "Low", "lowest": "Lowest", "shape": "Physics Shape"}
 
 ERROR = control(
     FloatProperty,

@@ -1,6 +1,7 @@
 """From Blender's objects to a build, for the writers of XML, archives and scripts."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -18,15 +19,19 @@ from ..part import names
 from ..types import Object
 from . import attachments, selection
 from .copies import Copies, Instance, instances_of, modifier_copies
+from .mesh_reader import MeshReader
 from .regions import add_regions
 from .roots import as_exported
-from .shown import PartReader, Shown
+from .shown import NeedsMesh, PartReader, Shown
 
 
 class _Member(NamedTuple):
     obj: Object
     matrix: np.ndarray  # (4, 4) in the world
     copies: Copies | None = None
+    instance: Instance | None = (
+        None  # all that the object shows there. Its modifiers' further copies have none
+    )
 
 
 class _Group(NamedTuple):
@@ -42,40 +47,53 @@ def collect_build(
     with_terrain: bool = False,
     show: Callable[[float], None] = lambda share: None,
     as_one: bool = False,
+    mesh_reader: Callable[[Context, Build], MeshReader] | None = None,
 ) -> Build:
     """An Empty among `objects` brings all its parts. What cannot go in-world gets a line in the summary.
 
-    With `as_one`, the root of the first linkset becomes the root of all.
+    With `as_one`, the root of the first linkset becomes the root of all. With a `mesh_reader`, whatever no
+    prim can show becomes a mesh.
     """
     build = Build()
     chosen = [
         obj for obj in selection.with_parts(objects, context) if obj.type != "FONT" or not is_companion(obj)
     ]
     context.view_layer.update()
+    if meshes := mesh_reader and mesh_reader(context, build):
+        chosen = meshes.chosen(chosen)
     with at_rest(context), evaluated(context, chosen):
         instancers = {obj for obj in chosen if obj.is_instancer or obj.modifiers}
-        instances = instances_of(context, instancers, build.summary)
+        instances = instances_of(context, instancers, build.summary, meshes)
         parts, terrains = [], []
         for obj in chosen:
-            if is_part(obj):
+            if is_part(obj) or (meshes and meshes.takes(obj)):
                 parts.append(obj)
             elif with_terrain and is_terrain(obj):
                 terrains.append(obj)
             elif obj.type not in {"EMPTY", "LIGHT", "CAMERA"} and not is_water(obj) and obj not in instances:
                 build.summary.add("Objects that are neither prims nor sculpts, left out", obj.name)
         groups = _groups(context, parts, instances)
-        if not groups and not terrains:
-            raise ShapeError(
-                "No prim, sculpt or linkset is selected. Select one; Fit Sculpt makes a sculpt of a mesh"
-            )
         if as_one and len(groups) > 1:
             for group in groups:
                 build.summary.add("Separate builds, which become one linkset", group.head.name)
             groups = [_Group(groups[0].head, [member for group in groups for member in group.members])]
+        groups, read = _read(PartReader(context, build, bool(meshes)), meshes, groups, show)
+        if not groups and not terrains:
+            advice = (
+                "Select one" if meshes else "Select one; a mesh can go into an .oar or .iar, or be fitted"
+            )
+            cause = f"No prim, sculpt{', mesh' * bool(meshes)} or linkset is selected"
+            raise ShapeError(". ".join([cause, *build.summary.lines() * bool(meshes), advice]))
         if groups:
-            linksets = _linksets(groups, *_read(PartReader(context, build), groups, show))
+            linksets = _linksets(
+                groups,
+                [part for part, _ in read],
+                Frames.of(np.array([place for _, place in read])).squared(),
+            )
             for linkset, (head, members) in zip(linksets, groups, strict=True):
-                build.linksets.append(as_exported(linkset, head, *members[0][:2], build.summary))
+                build.linksets.append(
+                    as_exported(_with_solid_root(linkset, build), head, *members[0][:2], build.summary)
+                )
         if terrains:
             add_regions(context, build, terrains)
     return build
@@ -90,7 +108,7 @@ def _groups(
     own: dict[Object, list[Instance]] = {}
     for instancer in sorted(instances, key=lambda obj: obj.name):
         for linkset in instances[instancer]:
-            if linkset[0].source == instancer:
+            if linkset[0].source == instancer and is_part(instancer):
                 own.setdefault(instancer, []).extend(linkset)
             else:
                 of_instances.append(_Group(selection.head_of(linkset[0].source), _members(context, linkset)))
@@ -104,41 +122,72 @@ def _groups(
 def _members(context: Context, instances: list[Instance]) -> list[_Member]:
     """What modifiers add comes last, so that the others keep their link numbers."""
     firsts, others = [], []
-    for obj, matrix, is_bare in instances:
-        if not obj.modifiers:
-            firsts.append(_Member(obj, matrix))
+    for instance in instances:
+        obj, matrix, is_bare, mesh = instance
+        if mesh or not (obj.modifiers and is_part(obj)):
+            firsts.append(_Member(obj, matrix, None, instance))
             continue
         with naming(obj.name):
             copies = Copies(np.eye(4)[None], obj.modifiers[:]) if is_bare else modifier_copies(context, obj)
         members = [_Member(obj, each, copies) for each in matrix @ copies.matrices]
-        firsts += members[:1]
+        firsts += [member._replace(instance=instance) for member in members[:1]]
         others += members[1:]
     return firsts + others
 
 
 def _read(
-    reader: PartReader, groups: list[_Group], show: Callable[[float], None]
-) -> tuple[list[Part], Frames]:
-    """Every member's part, and its frame in metres."""
-    members = [member for group in groups for member in group.members]
-    matrices = np.array([member.matrix for member in members])
-    matrices[:, :3] *= metres_per_unit()
+    reader: PartReader, meshes: MeshReader | None, groups: list[_Group], show: Callable[[float], None]
+) -> tuple[list[_Group], list[tuple[Part, np.ndarray]]]:
+    """The groups with a member for each prim, as a mesh may give several, and each prim with its place."""
+    members = [(number, member) for number, group in enumerate(groups) for member in group.members]
+    to_metres = np.diag([*[metres_per_unit()] * 3, 1])
+    matrices = to_metres @ np.array([member.matrix for _, member in members]).reshape(-1, 4, 4)
     frames = Frames.of(matrices)
     facts = frames.are_real, frames.sizes, frames.are_mirrored, frames.are_sheared
-    parts = []
+    groups, read = [_Group(group.head, []) for group in groups], []
     for index, (is_real, size, *flags) in enumerate(zip(*(each.tolist() for each in facts), strict=True)):
-        obj, _, copies = members[index]
-        show(index / len(members))
+        number, member = members[index]
+        shown = Shown(member.obj, member.copies, matrices[index], tuple(size), *flags)
+        show(share := index / len(members))
         try:
-            if not is_real:
-                raise ShapeError("its scale is zero, or it is at no real place. Correct that first")
-            part, shown = reader.read(Shown(obj, copies, matrices[index], tuple(size), *flags))
+            found = _as_prim(reader, member, shown, is_real)
+            if not found and meshes and (whole := member.instance):
+                made = meshes.read(member.obj, to_metres @ whole.matrix, whole.mesh, partial(show, share))
+                found = [(reader.with_ids(part, member.obj), place) for part, place in made]
         except PrimwrightError:
-            with naming(obj.name):
+            with naming(member.obj.name):
                 raise
-        parts.append(part)
-        matrices[index] = shown.matrix
-    return parts, Frames.of(matrices).squared()
+        groups[number].members.extend([member] * len(found))
+        read += found
+    return [group for group in groups if group.members], read
+
+
+def _as_prim(
+    reader: PartReader, member: _Member, shown: Shown, is_real: bool
+) -> list[tuple[Part, np.ndarray]]:
+    """Nothing, if it takes a new mesh to show it."""
+    if not is_part(member.obj) or (member.instance and member.instance.mesh):
+        return []
+    if not is_real:
+        raise ShapeError("its scale is zero, or it is at no real place. Correct that first")
+    try:
+        part, shown = reader.read(shown)
+    except NeedsMesh:
+        return []
+    return [(part, shown.matrix)]
+
+
+def _with_solid_root(linkset: Linkset, build: Build) -> Linkset:
+    """A root needs a physics shape, so a new mesh that has none gets a hull, or makes the whole phantom."""
+    root, *rest = linkset.parts
+    asset = root.physics_shape == "NONE" and root.sculpt and build.assets.get(root.sculpt.asset)
+    if not (asset and asset.is_new and asset.is_mesh):
+        return linkset
+    parts = root._replace(physics_shape="CONVEX"), *rest
+    if all(part.physics_shape == "NONE" for part in rest):
+        return linkset._replace(parts=tuple(part._replace(phantom=True) for part in parts))
+    build.summary.add("Roots with no physics shape, which a root must have, given a hull", root.name)
+    return linkset._replace(parts=parts)
 
 
 def _linksets(groups: list[_Group], parts: list[Part], frames: Frames) -> list[Linkset]:

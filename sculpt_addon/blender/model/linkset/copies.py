@@ -19,6 +19,7 @@ from ..effects.droop import is_droop
 from ..kinds import has, is_companion, is_part
 from ..types import Object
 from . import selection
+from .mesh_reader import MeshReader
 
 MOST_COPIES = 100_000
 _TOO_MANY = f"there are more than {MOST_COPIES:,} copies. Make fewer, or export less at once"
@@ -115,12 +116,13 @@ class Instance(NamedTuple):
     source: Object
     matrix: np.ndarray  # (4, 4) in the world
     is_bare: bool  # of the source's mesh, without its modifiers
+    mesh: Any = None  # if it is no part's, as a `MeshReader` has read it
 
 
 def instances_of(
-    context: Context, instancers: Collection[Object], summary: Summary
+    context: Context, instancers: Collection[Object], summary: Summary, reader: MeshReader | None
 ) -> dict[Object, list[list[Instance]]]:
-    """For each of `instancers` that shows parts, a list for each copy of a linkset, in link order."""
+    """For each of `instancers` that shows parts or meshes, a list for each copy of a linkset, in order."""
     found: dict[Object, dict[tuple[Object, int], dict[Object, Instance]]] = defaultdict(dict)
     counts: Counter[tuple[Object, Object]] = Counter()
     owners: dict[int, tuple[Object, np.ndarray] | None] = {}
@@ -132,20 +134,20 @@ def instances_of(
                 owners[key] = _owner(shown.data, instancer)
             source, inner = owners[key] or (None, _ONE[0])
             matrix = matrix @ inner
-        if source is None or not is_part(source):
+        is_mesh = source is None or not is_part(source)
+        mesh = reader.instanced(shown, instancer) if is_mesh and reader else None
+        source = source or instancer
+        if is_mesh and mesh is None:
             # Blender also lists the mesh that it draws for a NURBS surface.
-            if (
-                shown.type not in {"EMPTY", "LIGHT", "CAMERA"}
-                and instancer.type != "SURFACE"
-                and not is_companion(shown.original)
-            ):
+            is_idle = shown.type in {"EMPTY", "LIGHT", "CAMERA"} or instancer.type == "SURFACE"
+            if not (reader or is_idle or is_companion(shown.original)):
                 summary.add("Instances that are neither prims nor sculpts, left out", shown.name)
         elif total > MOST_COPIES:
             raise LimitError(f"{instancer.name}: {_TOO_MANY}")
         elif abs(np.linalg.det(matrix)) > 0:  # scaling one to nothing is a way of leaving it out
             counts[instancer, source] += 1
             copy = found[instancer].setdefault((selection.head_of(source), counts[instancer, source]), {})
-            copy[source] = Instance(source, matrix, is_bare)
+            copy[source] = Instance(source, matrix, is_bare, mesh)
     return {
         instancer: [
             [copy[part] for members in selection.grouped(copy).values() for part in members]

@@ -9,6 +9,7 @@ import numpy as np
 from bpy.types import Context
 
 from ....errors import ShapeError
+from ....formats.linkset.face_fields import has_one_animation
 from ....formats.linkset.model import ORIGIN, PLANT_CODES, Build, Part, Sculpt
 from ....formats.sculpt_map import encode_map
 from ....geometry.frames import Frames, fitted_transforms, transform
@@ -55,11 +56,15 @@ class Shown(NamedTuple):
         return Shown(self.obj, self.copies, matrix, tuple(size), bool(is_mirrored), bool(is_sheared))
 
 
+class NeedsMesh(Exception):
+    """The object shows what its settings or its asset cannot."""
+
+
 class PartReader:
     """Puts the parts' assets in the build, and what cannot go in-world in its summary."""
 
-    def __init__(self, context: Context, build: Build) -> None:
-        self.context, self.build = context, build
+    def __init__(self, context: Context, build: Build, may_make_meshes: bool = False) -> None:
+        self.context, self.build, self.may_make_meshes = context, build, may_make_meshes
         self.pictures = ExportedPictures(build)
         self._bakes: dict[object, tuple[Baked, str]] = {}
         self._face_shown, self._with_ids = cache(face_shown), cache(self._texture_ids)
@@ -76,12 +81,16 @@ class PartReader:
             self._note("Prims sheared by an uneven scale, written square", obj)
         # A matrix's rounding is no reason to change a size.
         size = part.size if is_same_size(part.size, shown.size, 1e-6) else shown.size
+        return self.with_ids(part._replace(size=size), obj), shown
+
+    def with_ids(self, part: Part, obj: Object) -> Part:
+        """For its pictures."""
         if projector := part.projector:
             key = self.pictures.texture_id(projector.texture, projector.texture_id)
             part = part._replace(projector=projector._replace(texture_id=key))
-        if not _has_one_animation(part.faces):
+        if not has_one_animation(part.faces):
             self._note("Prims with several animated faces, of which only all or one can be", obj)
-        return part._replace(size=size, faces=self._with_ids(part.faces)), shown
+        return part._replace(faces=self._with_ids(part.faces))
 
     def _prim(self, shown: Shown, part: Part) -> tuple[Part, Shown]:
         obj, mesh = shown.obj, shown.obj.data
@@ -94,6 +103,8 @@ class PartReader:
                 faces = self._placed(self._resized(part.volume, faces, mapped, shown.size), obj)
             faces = self._with_materials(obj, faces)
         if is_lost or mesh.shape_keys or (shown.copies and has_other_modifiers(obj, shown.copies)):
+            if self.may_make_meshes and not is_plant:
+                raise NeedsMesh
             self._note("Prims with hand edits or modifiers, written without them", obj)
         if not is_plant:
             part = part._replace(faces=faces)
@@ -164,8 +175,14 @@ class PartReader:
     def _upload(self, shown: Shown, part: Part) -> tuple[Part, Shown]:
         assert part.sculpt, "is_part has checked"
         obj = shown.obj
-        is_modified = shown.copies and has_other_modifiers(obj, shown.copies)
+        is_modified = (
+            obj.data.shape_keys
+            or is_edited(obj.data)
+            or (shown.copies and has_other_modifiers(obj, shown.copies))
+        )
         if is_modified or shape_checksum(meshes.read_positions(obj.data)) != source_of(obj).shape_checksum:
+            if self.may_make_meshes:
+                raise NeedsMesh
             self._note("Meshes with hand edits or modifiers, written without them", obj)
         if part.sculpt.asset not in self.build.assets:
             self.build.assets |= held_assets(obj, is_mesh=True)
@@ -206,11 +223,6 @@ class PartReader:
 
     def _note(self, kind: str, obj: Object) -> None:
         self.build.summary.add(kind, obj.name)
-
-
-def _has_one_animation(faces: Faces) -> bool:
-    running = [face.animation for face in faces if face.animation]
-    return len(running) < 2 or running == running[:1] * len(faces)
 
 
 def _has_planar(faces: Faces) -> bool:

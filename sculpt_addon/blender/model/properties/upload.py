@@ -29,9 +29,13 @@ _Levels = mixin(
 
 class MeshUploadGroup(bpy.types.PropertyGroup, _Levels):  # type: ignore[misc]
     is_high: BoolProperty(description="The object is the high level of an upload", options={"HIDDEN"})
+    is_holder: BoolProperty(description="The object is the Empty over an upload's parts", options={"HIDDEN"})
     error: ERROR(options=set())
     physics: EnumProperty(
-        name="Physics", description="What the physics object stands for", items=PHYSICS_KINDS, options=set()
+        name="Physics Type",
+        description="What the physics object stands for",
+        items=PHYSICS_KINDS,
+        options=set(),
     )
     checksum: StringProperty(description="Of a lower level's mesh as it was made", options={"HIDDEN"})
     made_from: StringProperty(description="The checksum of the high level at that time", options={"HIDDEN"})

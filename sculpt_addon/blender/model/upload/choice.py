@@ -1,32 +1,40 @@
 """From a choice of objects to the prims of an upload."""
 
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 from bpy.types import Context
 
 from ....errors import ShapeError, naming
+from ....formats.linkset.face_fields import has_one_animation
 from ....formats.linkset.model import Summary
 from ....formats.upload.prims import MeshPrim
 from ....geometry.lean.triangles import Triangles
+from ....geometry.prim.face_settings import FaceSettings
 from ....geometry.upload.making import Settings, check_uploadable, make_uploads
+from ....geometry.upload.model import LONGEST_MODEL
 from ...core.frames import evaluated, world_matrix
+from ...core.jobs import Show
 from ...core.nearest import index_triangles
-from ..kinds import is_part
+from ..effects.spin import at_rest
+from ..kinds import is_part, is_terrain, is_water
 from ..linkset.selection import with_parts
-from ..types import Object
+from ..types import Material, Object
 from .links import is_high, with_highs_for_levels
 from .reading import read_upload
 from .sources import Gathering, in_metres
 from .triangles import SURFACE_TYPES
 
-Show = Callable[[float], None]
+
+class Made(NamedTuple):
+    prims: list[MeshPrim]
+    source_triangles: int
+    own_materials: dict[FaceSettings, Material]  # the user's, by the face that stands for each
 
 
 def chosen_objects(context: Context, objects: Iterable[Any]) -> list[Object]:
-    """An Empty brings what it holds. Hidden prims come along, but no other hidden mesh, such as a cutter."""
-    chosen = with_highs_for_levels(with_parts(objects, context), context.scene.objects)
-    chosen = [obj for obj in chosen if obj.visible_get() or is_part(obj) or is_high(obj)]
+    """An Empty brings what it holds."""
+    chosen = without_the_unseen(context, with_parts(objects, context))
     if not any(obj.type in SURFACE_TYPES or obj.is_instancer for obj in chosen):
         if any(obj.type == "ARMATURE" for obj in chosen):
             raise ShapeError(
@@ -36,37 +44,53 @@ def chosen_objects(context: Context, objects: Iterable[Any]) -> list[Object]:
     return sorted(chosen, key=lambda obj: obj.name)
 
 
+def without_the_unseen(context: Context, objects: Iterable[Object]) -> list[Object]:
+    """A level stands for its upload. Hidden prims stay, but no other hidden mesh, such as a cutter."""
+    return [
+        obj
+        for obj in with_highs_for_levels(objects, context.scene.objects)
+        if obj.type not in SURFACE_TYPES
+        or is_part(obj)
+        or is_terrain(obj)
+        or is_water(obj)
+        or is_high(obj)
+        or obj.visible_get()
+    ]
+
+
 def made_prims(
     context: Context, objects: list[Object], name: str, settings: Settings, summary: Summary, show: Show
-) -> tuple[list[MeshPrim], int]:
-    """One lean mesh of all the objects, in as many parts as it needs, and the triangles that they had."""
+) -> Made:
+    """One lean mesh of all the objects, in as many parts as it needs."""
     gathering = Gathering(summary)
     gathering.add_objects(context, objects, lambda share: show(0.1 * share))
     model = gathering.model()
     with naming(objects[0].name if len(objects) == 1 else "The selection"):
-        check_uploadable(model.visible())
+        check_uploadable(model.visible(LONGEST_MODEL))
         uploads = make_uploads(model, settings, index_triangles, lambda share: show(0.1 + 0.9 * share))
     names = [f"{name} {number}" for number in range(1, len(uploads) + 1)] if len(uploads) > 1 else [name]
-    return [MeshPrim.of(*each, gathering.looks.faces) for each in zip(names, uploads, strict=True)], len(
-        model.mesh
-    )
+    prims = [MeshPrim.of(*each, gathering.looks.faces) for each in zip(names, uploads, strict=True)]
+    for prim in prims:
+        if not has_one_animation(prim.faces):
+            summary.add("Meshes with several animated faces, of which only all or one can be", prim.name)
+    return Made(prims, len(model.mesh), gathering.looks.own_materials)
 
 
 def upload_prims(
     context: Context, objects: list[Object], name: str, settings: Settings, summary: Summary, show: Show
-) -> tuple[list[MeshPrim], int]:
+) -> Made:
     """As `made_prims`, but the uploads among the objects stay as they are."""
     highs, others = [*filter(is_high, objects)], [obj for obj in objects if not is_high(obj)]
     prims, count = list[MeshPrim](), 0
     if any(obj.type in SURFACE_TYPES or obj.is_instancer for obj in others):
-        prims, count = made_prims(context, others, name, settings, summary, show)
+        prims, count, _ = made_prims(context, others, name, settings, summary, show)
     context.view_layer.update()
     for high in highs:
-        with evaluated(context, [high]):
+        with at_rest(context), evaluated(context, [high]):
             prim = read_upload(context, high, summary, show, matrix=in_metres(world_matrix(high)))
         prims.append(MeshPrim.of(prim.name, prim.upload, prim.faces))
         count += len(prim.upload.high)
     if highs:
         with naming(highs[0].name if len(prims) == 1 else "The selection"):
             check_uploadable(Triangles.joined([prim.upload.high for prim in prims]))
-    return prims, count
+    return Made(prims, count, {})

@@ -11,6 +11,7 @@ from ....errors import PrimwrightError
 from ....formats.linkset import kept
 from ....formats.linkset.mesh_asset import read_contents
 from ....formats.linkset.mesh_writer import write_mesh_asset
+from ....geometry.prim.face_settings import FaceSettings, has_material
 from ....geometry.upload.impact import SERVER_WEIGHT, Contents, Impact, summed
 from ....geometry.upload.levels import given_level
 from ....geometry.upload.model import Upload
@@ -18,7 +19,7 @@ from ....geometry.upload.physics import given_shape
 from ....geometry.upload.prim_impact import prim_impact, sculpt_impact
 from ...core.frames import world_size
 from ..faces.store import faces_of
-from ..kinds import has, has_faces, is_prim, is_sculpt
+from ..kinds import has, has_faces, is_companion, is_prim, is_sculpt
 from ..linkset import originals
 from ..part.source import held_assets, source_of
 from ..types import Object
@@ -45,7 +46,7 @@ class Figures(NamedTuple):
 
 def land_impact(objects: Iterable[Object]) -> Impact:
     """Of the parts of one linkset. An ordinary mesh has no asset yet, so it counts as the least."""
-    parts = [obj for obj in objects if obj.type in SURFACE_TYPES]
+    parts = [obj for obj in objects if obj.type in SURFACE_TYPES and not is_companion(obj)]
     levels = {level for obj in filter(is_high, parts) for level in levels_of(obj).values()}
     parts = [obj for obj in parts if obj not in levels]
     if all(map(_is_counted_singly, parts)):
@@ -57,7 +58,11 @@ def _is_counted_singly(obj: Object) -> bool:
     """Prims and sculpts count 1 each until their linkset has a mesh, a material or another shape type."""
     if not (is_prim(obj.data) or is_sculpt(obj.data)) or _physics_shape(obj) != "PRIM":
         return False
-    return not (has_faces(obj.data) and any(face.material_id for face in faces_of(obj.data)))
+    return not (has_faces(obj.data) and any(map(_has_material, faces_of(obj.data))))
+
+
+def _has_material(face: FaceSettings) -> bool:
+    return bool(face.material_id or face.pbr or face.pbr_id or has_material(face))
 
 
 def _physics_shape(obj: Object) -> str:

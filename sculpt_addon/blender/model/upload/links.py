@@ -32,6 +32,18 @@ def high_of(obj: Object | None) -> Any:
     return obj.parent if is_high(obj.parent) and obj in levels_of(obj.parent).values() else None
 
 
+def is_lower(obj: Object) -> bool:
+    """Whether the object is a child level. Blender shows those in an instance of their collection."""
+    return high_of(obj) not in (None, obj)
+
+
+def highs_under(obj: Object | None) -> list[Any]:
+    """The one that `obj` belongs to, or those that it holds if it is the Empty of an upload's parts."""
+    if has(obj, "mesh_upload", "is_holder"):  # Blender searches the whole file for an object's children
+        return [*filter(is_high, obj.children)]
+    return [*filter(None, [high_of(obj)])]
+
+
 def with_highs_for_levels(chosen: Iterable[Object], scene: Iterable[Any]) -> list[Object]:
     """A lower level among `chosen` stands for its high one. Of several that share it, a chosen one wins."""
     chosen = dict.fromkeys(chosen)

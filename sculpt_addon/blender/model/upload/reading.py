@@ -13,6 +13,7 @@ from ....formats.upload.prims import MeshPrim
 from ....geometry.frames import transform
 from ....geometry.lean.triangles import Triangles
 from ....geometry.prim.face_settings import FaceSettings
+from ....geometry.sculpt.fit.mesh import unit
 from ....geometry.upload.making import check_mesh, finished
 from ....geometry.upload.model import LONGEST_PART, MOST_FACES, MOST_VERTICES
 from ....geometry.upload.parts import most_vertices
@@ -25,9 +26,9 @@ from ..controls.upload import LEVELS
 from ..kinds import has
 from ..types import Object
 from .links import is_high, levels_of
-from .looks import Looks
+from .looks import Looks, for_faces
 from .sources import RIGGED, in_metres
-from .triangles import Shown, is_rigged, read_shown, with_mapping
+from .triangles import Shown, is_rigged, read_shown
 
 _AGAIN = "Duplicate it, and use Make Uploadable on the duplicate"
 
@@ -91,9 +92,9 @@ def read_levels(
     """The high level, its faces, and the other four meshes where `levels` has an object."""
     if is_rigged(high):
         raise ShapeError(RIGGED)
-    shown, looks = read_shown(context, high), Looks()
+    shown, looks = _read_clean(context, high), Looks()
     slots = looks.slots(high, shown.materials)
-    mesh = with_mapping(shown.mesh, slots).moved(matrix)
+    mesh = for_faces(shown.mesh, slots).moved(matrix)
     check_mesh(mesh)
     check_mesh(mesh := mesh.drawable())
     if mesh.looks.max() >= MOST_FACES:
@@ -105,12 +106,18 @@ def read_levels(
         with naming(level.name if level else ""):
             given.append(
                 level
-                and _level(level, read_shown(context, level), high, shown, field == "shape").moved(matrix)
+                and _level(level, _read_clean(context, level), high, shown, field == "shape").moved(matrix)
             )
     for name, each in zip(("High", *LEVELS.values()), (mesh, *given[:3]), strict=False):
         if each and 3 * len(each) > MOST_VERTICES and most_vertices(each) > MOST_VERTICES:
             raise LimitError(f"a face of its {name} level has over {MOST_VERTICES:,} vertices. {_AGAIN}")
     return mesh, tuple(slot.face for slot in slots[: mesh.looks.max() + 1]), given
+
+
+def _read_clean(context: Context, obj: Object) -> Shown:
+    """Blender's custom normals come back with a noise that would make equal ones cost more bytes."""
+    shown = read_shown(context, obj)
+    return shown._replace(mesh=replace(shown.mesh, normals=unit(np.round(shown.mesh.normals * 256))))
 
 
 def _level(level: Object, shown: Shown, high: Object, shown_high: Shown, is_shape: bool) -> Triangles:
@@ -129,4 +136,4 @@ def _level(level: Object, shown: Shown, high: Object, shown_high: Shown, is_shap
         for n, each in enumerate(own)
     ]
     slots = Looks().slots(high, known)
-    return with_mapping(replace(mesh, looks=np.array(numbers).take(mesh.looks, mode="clip")), slots)
+    return for_faces(replace(mesh, looks=np.array(numbers).take(mesh.looks, mode="clip")), slots)

@@ -18,16 +18,21 @@ from ....geometry.upload.making import Model, check_count
 from ...core.frames import evaluated, world_matrices
 from ...core.jobs import unbroken
 from ...core.scene import metres_per_unit
+from ..controls.part import SECTIONS
+from ..effects.spin import at_rest
 from ..faces.sizes import shown_size
 from ..faces.store import faces_of
-from ..kinds import has, is_prim
+from ..kinds import has, is_companion, is_prim
 from ..live import is_edited
 from ..part.source import source_of
+from ..sections import is_on
 from ..types import Object
 from ..volumes import volume_of
-from .looks import Looks, Slot
-from .triangles import SURFACE_TYPES, Shown, is_rigged, read_mesh, read_shown, with_mapping
+from .links import is_lower
+from .looks import Looks, Slot, for_faces
+from .triangles import SURFACE_TYPES, Shown, is_rigged, read_mesh, read_shown
 
+INEXACT_MATERIALS = "Materials that a prim cannot show, written as their nearest colour and picture"
 RIGGED = "it is rigged, and Primwright uploads no rigged mesh. Apply or remove its Armature modifier"
 
 
@@ -47,7 +52,7 @@ class Gathering:
 
     def add_objects(self, context: Context, objects: Sequence[Object], show: Callable[[float], None]) -> None:
         context.view_layer.update()
-        with evaluated(context, objects):
+        with at_rest(context), evaluated(context, objects):
             surfaces = [obj for obj in objects if has_own_surface(obj)]
             for done, (obj, matrix) in enumerate(zip(surfaces, world_matrices(surfaces), strict=True)):
                 show(done / len(surfaces))
@@ -69,10 +74,12 @@ class Gathering:
             check_count(self._count)
             slots, piece = self.looks.slots(obj, shown.materials), len(self._pieces)
             if not all(slot.is_whole for slot in slots):
+                self.summary.add(INEXACT_MATERIALS, obj.name)
+            if any(is_on(obj, section) for section in SECTIONS):
                 self.summary.add(
-                    "Materials that a prim cannot show, written as their nearest colour and picture", obj.name
+                    "Lights, hover text, spin and flexing, which one mesh cannot keep for each prim", obj.name
                 )
-            numbers = np.array([self.looks.number(slot.face) for slot in slots])
+            numbers = np.array([self.looks.number(slot) for slot in slots])
             dress = partial(_dressed, slots=slots, numbers=numbers, piece=piece, matrix=matrix)
             self._pieces.append(dress(shown.mesh))
             if has(obj, "linkset", "physics_shape") == "NONE" or has(obj, "linkset", "is_phantom"):
@@ -88,7 +95,7 @@ class Gathering:
 def _dressed(
     mesh: Triangles, slots: list[Slot], numbers: np.ndarray, piece: int, matrix: np.ndarray
 ) -> Triangles:
-    mesh = with_mapping(mesh, slots)
+    mesh = for_faces(mesh, slots)
     return replace(mesh, looks=numbers[mesh.looks], pieces=np.full(len(mesh), piece, np.int64)).moved(matrix)
 
 
@@ -105,7 +112,7 @@ def in_metres(matrix: np.ndarray) -> np.ndarray:
 
 def has_own_surface(obj: Object) -> bool:
     """Blender lists all that Geometry Nodes make of a curve or a text as its instances."""
-    return obj.type == "MESH" or (obj.type in SURFACE_TYPES and not _has_nodes(obj))
+    return obj.type == "MESH" or (obj.type in SURFACE_TYPES and not (_has_nodes(obj) or is_companion(obj)))
 
 
 def _has_nodes(obj: Object) -> bool:
@@ -126,6 +133,8 @@ def _instances(context: Context, instancers: set[Any]) -> Iterator[tuple[Object,
         shown: Any = each.object
         if each.is_instance and shown.type == "MESH" and each.parent.original in instancers:
             key = shown.data.as_pointer(), (source := shown.original)
+            if is_companion(source) or is_lower(source):
+                continue
             with naming(source.name):
                 if key not in known:
                     known[key] = read_mesh(shown, shown.data)

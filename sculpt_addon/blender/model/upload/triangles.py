@@ -1,7 +1,5 @@
 """An object's triangles as the scene shows them."""
 
-from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,13 +7,10 @@ from bpy.types import Context
 
 from ....errors import ShapeError
 from ....geometry.lean.triangles import Triangles
-from ....geometry.prim.face_settings import BLANK_FACE
-from ....geometry.prim.placement import placed
 from ....geometry.sculpt.fit.mesh import components
 from ....geometry.upload.making import check_count
 from ...core import meshes
 from ..types import Material, Mesh, Object
-from .looks import Slot
 
 SURFACE_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
 
@@ -66,16 +61,6 @@ def _uvs(mesh: Mesh) -> np.ndarray:
     """Of the layer that materials use."""
     layer = max(mesh.uv_layers, key=lambda layer: bool(layer.active_render), default=None)
     return meshes.read_attribute(mesh, layer.name) if layer else np.zeros((len(mesh.loops), 2))
-
-
-def with_mapping(mesh: Triangles, slots: Sequence[Slot]) -> Triangles:
-    """With each look one of `slots`, and what their materials' nodes do to the UVs done."""
-    mesh = replace(mesh, looks=mesh.looks.clip(0, len(slots) - 1))
-    if all(slot.mapping.placement == BLANK_FACE.placement for slot in slots):
-        return mesh
-    uvs = mesh.uvs.reshape(-1, 2)
-    uvs = placed(uvs, uvs, np.repeat(mesh.looks, 3), [slot.mapping for slot in slots])
-    return replace(mesh, uvs=uvs.reshape(-1, 3, 2).astype(float))
 
 
 def is_rigged(obj: Any) -> bool:

@@ -1,0 +1,46 @@
+"""The page that goes with an upload's files."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ..lsl import templates
+from .prims import MeshPrim
+
+_RUN = """\
+For each of these, press New Script in the object's contents, replace the script's text with the file's,
+   and save. It sets what the upload left out, then removes itself."""
+_ANALYZE = "On the Physics tab, press Analyze, so that the shape is taken as hulls."
+_DO_NOT_ANALYZE = "Do not press Analyze on the Physics tab. The shape is meant to stay a mesh."
+
+
+class Further(NamedTuple):
+    """What goes with the five models. The lists have the names of files."""
+
+    has_textures: bool
+    maps: list[str]
+    scripts: list[str]
+    materials: list[str]
+    material_scripts: list[str]
+
+
+def instructions(name: str, prims: Sequence[MeshPrim], further: Further, notes: Sequence[str]) -> str:
+    steps = _steps(name, {prim.upload.physics for prim in prims}, further)
+    paragraphs = [f"To upload {name}", *(f"{number}. {step}" for number, step in enumerate(steps, 1))]
+    return "\n\n".join([*paragraphs, *(f"Note: {note}." for note in notes)]) + "\n"
+
+
+def _steps(name: str, physics: set[str], further: Further) -> Iterator[str]:
+    yield f"Choose Build > Upload > Model, and open {name}. The other four models load with it."
+    if physics & {"HULLS", "MESH"}:
+        yield _DO_NOT_ANALYZE if "MESH" in physics else _ANALYZE
+    if further.has_textures:
+        yield 'On the Upload Options tab, tick "Include textures".'
+    yield "Leave the scale at 1. Press Calculate Weights & Fee, then Upload, and rez the object."
+    for step, files in (
+        (f"{templates.UPLOAD_TEXTURES}\n   {templates.DROP_PICTURES}", further.maps),
+        (_RUN, further.scripts),
+        (f"{templates.UPLOAD_MATERIALS}\n   {templates.DROP_PICTURES}", further.materials),
+        (templates.DROP_LAST, further.material_scripts),
+    ):
+        if files:
+            yield "\n     ".join([step, *files])

@@ -1,0 +1,158 @@
+"""The scripts that give an uploaded mesh what the upload left out."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from string import Template
+
+import numpy as np
+
+from ...geometry.prim.face_settings import BLANK_FACE, Pbr, placing_of
+from ..linkset.mesh_writer import volume_for
+from ..linkset.model import BLANK, Asset, Part
+from ..lsl import pbr, rules
+from ..lsl.rules import Rule, rule
+from ..lsl.writer import call_text, runs_of
+from .prims import MeshPrim
+
+_SCRIPT = Template("""\
+// Finishes the uploaded mesh $name. Written by Primwright.
+// It sets $what, then removes itself.
+
+list NEEDED = [$needed];
+$finder
+attempt()
+{
+    integer i;
+    for (i = 0; i < llGetListLength(NEEDED); ++i)
+    {
+        if (llGetInventoryType(llList2String(NEEDED, i)) == INVENTORY_NONE)
+        {
+            llOwnerSay("Waiting for '" + llList2String(NEEDED, i) + "'. Put it in this object's contents.");
+            return;
+        }
+    }
+    if (llGetObjectPrimCount(llGetKey()) != $count)
+    {
+        llOwnerSay("This script is for an upload of $count part(s), with nothing else linked to it.");
+        return;
+    }
+    integer link = LINK_THIS;
+$calls
+    llOwnerSay("The mesh is finished.");
+    llRemoveInventory(llGetScriptName());
+}
+
+default
+{
+    state_entry()
+    {
+        attempt();
+    }
+
+    changed(integer change)
+    {
+        if (change & CHANGED_INVENTORY) attempt();
+    }
+}
+""")
+_FINDER = Template("""
+vector place(integer link)
+{
+    if (link == 1) return ZERO_VECTOR;
+    return llList2Vector(llGetLinkPrimitiveParams(link, [PRIM_POS_LOCAL]), 0);
+}
+
+// An upload keeps neither the names nor the order of its parts.
+integer find(vector size, vector at, integer sides)
+{
+    integer link;
+    for (link = 1; link < $count + 1; ++link) at += place(link) / $count;
+    integer best;
+    float least = 1000000.0;
+    for (link = 1; link < $count + 1; ++link)
+    {
+        float miss = llVecDist(size, llList2Vector(llGetLinkPrimitiveParams(link, [PRIM_SIZE]), 0));
+        miss += llVecDist(at, place(link)) + 0.01 * llAbs(sides - llGetLinkNumberOfSides(link));
+        if (miss < least)
+        {
+            least = miss;
+            best = link;
+        }
+    }
+    return best;
+}
+""")
+_PASSABLE = """\
+    if (link > 1) llSetLinkPrimitiveParamsFast(link, [PRIM_PHYSICS_SHAPE_TYPE, PRIM_PHYSICS_SHAPE_NONE]);
+    else llOwnerSay("Make another part the root, and give the present root the physics shape None.");"""
+
+
+def finishing_scripts(
+    name: str, prims: Sequence[MeshPrim], uploaded: Collection[str], names: Mapping[str, str]
+) -> list[str]:
+    """`uploaded` has the ids of the model's own textures, and `names` the inventory name of each map."""
+    is_phantom = all(prim.upload.physics == "NONE" for prim in prims)
+    lists = [[*_face_rules(prim, uploaded, names)] for prim in prims]
+    for prim, own in zip(prims, lists, strict=True):
+        if prim.upload.physics != "NONE":
+            own.append(rule("PRIM_PHYSICS_SHAPE_TYPE", f"PRIM_PHYSICS_SHAPE_{prim.upload.physics_shape}"))
+        elif is_phantom:
+            own.append(rule("PRIM_PHANTOM", "TRUE"))
+    passable = [prim.upload.physics == "NONE" and not is_phantom for prim in prims]
+    return _scripts(name, "what an upload leaves out", prims, lists, [*names.values()], passable)
+
+
+def material_scripts(
+    name: str, prims: Sequence[MeshPrim], assets: Mapping[str, Asset], names: Mapping[Pbr, str]
+) -> list[str]:
+    """These are apart from the others, which then also run on grids that have no PBR."""
+    lists = [[*pbr.material_rules(_part(prim), assets, names)] for prim in prims]
+    return _scripts(name, "its PBR materials", prims, lists, [*names.values()], [False] * len(prims))
+
+
+def _part(prim: MeshPrim) -> Part:
+    """A prim with the same faces."""
+    return Part(prim.name, volume=volume_for(len(prim.faces)), faces=prim.faces)
+
+
+def _face_rules(prim: MeshPrim, uploaded: Collection[str], names: Mapping[str, str]) -> Iterator[Rule]:
+    for number, face in enumerate(prim.faces):
+        if face.texture_id not in (*uploaded, BLANK, "") or placing_of(face) != placing_of(BLANK_FACE):
+            picture = rules.picture(face.texture_id or BLANK, {})
+            if face.texture_id in uploaded:  # and so has an id that only the object knows
+                text = f"llList2String(llGetLinkPrimitiveParams(link, [PRIM_TEXTURE, {number}]), 0)"
+                picture = rules.Value(text, 4 * picture.memory)
+            yield rule("PRIM_TEXTURE", str(number), picture, *rules.placing(face))
+    blank = rules.face_rules(Part(""), {})
+    for own, usual in zip(rules.face_rules(_part(prim), names), blank, strict=True):
+        if own and own != usual and own[0][0].text != "PRIM_TEXTURE":
+            yield from own
+    yield from rules.effect_rules(_part(prim), names)
+
+
+def _scripts(
+    name: str,
+    what: str,
+    prims: Sequence[MeshPrim],
+    lists: list[list[Rule]],
+    items: list[str],
+    passable: list[bool],
+) -> list[str]:
+    middles = np.array([prim.upload.middle for prim in prims])
+    finds = [
+        rule(rules.vector(prim.upload.size.tolist()), rules.vector(place), str(len(prim.faces)))
+        for prim, place in zip(prims, (middles - middles.mean(axis=0)).tolist(), strict=True)
+    ]
+    scripts = []
+    for run in runs_of([[*own, find] for own, find in zip(lists, finds, strict=True)]):
+        calls = []
+        for n in (n for n in run if lists[n] or passable[n]):
+            calls += [f"    link = find({', '.join(value.text for value in finds[n])});"] * (len(prims) > 1)
+            calls += [call_text("link", lists[n])] * bool(lists[n]) + [_PASSABLE] * passable[n]
+        used = {value.text for n in run for each in lists[n] for value in each}
+        needed = [text for text in (rules.string(item).text for item in items) if text in used]
+        finder = _FINDER.substitute(count=len(prims)) * (len(prims) > 1)
+        values = {"name": rules.string(name).text, "what": what, "finder": finder, "count": len(prims)}
+        scripts += [_SCRIPT.substitute(values, needed=", ".join(needed), calls="\n".join(calls))] * bool(
+            calls
+        )
+    return scripts
