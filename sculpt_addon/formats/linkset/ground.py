@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from PIL import Image
 
 from ...geometry.terrain.noise import noise
 from ..images import resample
@@ -39,15 +40,17 @@ def ground_picture(layers: np.ndarray, metres: int, textures: Sequence[Layer]) -
     """(H, W, 3) uint8. `metres` is the longer side of the region."""
     side = _SIDE if any(pixels.size > 3 for pixels, _ in textures) else min(metres, _SIDE)
     height, width = (max(round(count * side / max(layers.shape)), 1) for count in layers.shape)
-    blend = resample(np.rint(layers * 85).astype(np.uint8)[..., None], width, height) / np.float32(85)
-    picture = np.zeros((height, width, 3), np.float32)
-    for number, (pixels, tile_metres) in enumerate(textures):
-        if pixels.size > 3:
-            tile = min(max(round(tile_metres * side / metres), 1), side)
-            tiles = height // tile + 1, width // tile + 1, 1
-            pixels = np.tile(resample(pixels, tile, tile), tiles)[:height, :width]
-        picture += np.maximum(1 - np.abs(blend - number), 0) * pixels
-    return np.rint(picture).astype(np.uint8)
+    picture = Image.new("RGB", (width, height))
+    for number, (pixels, tile_metres) in enumerate(textures):  # each is laid over those below it
+        cover = np.rint((layers - number + 1).clip(0, 1) * 255).astype(np.uint8)
+        if not cover.any() or layers.min() >= number + 1:
+            continue
+        tile = min(max(round(tile_metres * side / metres), 2), side)
+        strip = Image.fromarray(np.tile(resample(pixels, tile, tile), (1, width // tile + 1, 1)))
+        mask = cover.min() < 255 and Image.fromarray(cover).resize(picture.size, Image.Resampling.BILINEAR)
+        for top in range(0, height, tile):
+            picture.paste(strip, (0, top), mask.crop((0, top, strip.width, top + tile)) if mask else None)
+    return np.asarray(picture)
 
 
 def _across(corners: Sequence[float], shape: tuple[int, ...]) -> np.ndarray:

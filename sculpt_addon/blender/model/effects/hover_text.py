@@ -9,6 +9,7 @@ from ....formats.linkset.model import HoverText
 from ....geometry.colors import to_linear
 from ...core.formulas import MARK, Nodes, Value, node_group, set_inputs
 from ...core.scene import metres_per_unit
+from ..faces.shading import sample_emission
 from ..types import Object
 
 _NAME = "Hover Text"
@@ -75,4 +76,5 @@ def _material(unit: float) -> Any:
     clear, bright = nodes.add("ShaderNodeBsdfTransparent")[0], nodes.add("ShaderNodeEmission", color)[0]
     nodes.add("ShaderNodeOutputMaterial", nodes.add("ShaderNodeMixShader", alpha, clear, bright)[0])
     material.surface_render_method = "BLENDED"
+    sample_emission(material, False)
     return material

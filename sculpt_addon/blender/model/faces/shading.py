@@ -66,7 +66,15 @@ def paint(material: Material, look: FaceSettings, images: Mapping[str, Image]) -
     material.diffuse_color = (*_tint(look), _opacity(look))
     material.roughness, material.metallic = (pbr.roughness, pbr.metallic) if pbr else shine_of(look)
     material.surface_render_method = "DITHERED"
+    sample_emission(material, bool(look.glow) or not (look.fullbright or look.alpha_mode == "EMISSIVE"))
     material.use_backface_culling = not (pbr and pbr.double_sided)
+
+
+def sample_emission(material: Any, is_a_light: bool) -> None:
+    """Cycles would spend its samples on what only looks bright, and leave the real lights grainy."""
+    wanted = "AUTO" if is_a_light else "NONE"
+    if hasattr(material, "cycles") and material.cycles.emission_sampling != wanted:
+        material.cycles.emission_sampling = wanted
 
 
 def shine_of(face: FaceSettings) -> tuple[float, float]:
