@@ -7,12 +7,13 @@ import numpy as np
 from .fields import Field, Laplacian, follow_creases
 from .form import Form
 from .mesh import components, renumber
+from .symmetry import Mirrored
 
 _MOST_PATCHES = 64
 _MOST_PAIRS = 3
 
 
-def capped_fields(laplacian: Laplacian, creases: np.ndarray) -> list[Field]:
+def capped_fields(laplacian: Laplacian, creases: np.ndarray, mirrored: Mirrored | None) -> list[Field]:
     """For the likeliest pairs of ends among the patches that `creases` (E,) cut a closed mesh into."""
     mesh = laplacian.mesh
     _, patches = renumber(components(len(mesh.triangles), *mesh.edges.sides[creases < 0].T // 3))
@@ -35,7 +36,10 @@ def capped_fields(laplacian: Laplacian, creases: np.ndarray) -> list[Field]:
         ends = sorted(
             (np.flatnonzero(holds[patch]) for patch in pair), key=lambda end: mesh.positions[end, 2].mean()
         )
-        first, last = (end[[depths[end].argmax()]] for end in ends)
+        poles = np.array([end[depths[end].argmax()] for end in ends])
+        first, last = (mirrored.poles(poles) if mirrored else poles)[:, None]
+        if first[0] not in ends[0] or last[0] not in ends[1]:
+            continue
         sweep = replace(laplacian.between(Form.BALL, *ends), first=first, last=last)
         fields.append(follow_creases(laplacian, sweep, creases))
     return fields

@@ -11,6 +11,7 @@ import numpy as np
 from .form import Form
 from .mesh import NEXT, PREVIOUS, TINY, Mesh, components, dot, length, renumber, unit
 from .solver import solve
+from .symmetry import Mirrored, Symmetry
 
 _ALONG_LEVEL = 0.45  # the most that a crease may climb, as a sine, and still be made a row
 
@@ -28,6 +29,7 @@ class Field:
     last: np.ndarray
     row_levels: tuple[float, ...] = ()  # at which creases lie
     column_creases: np.ndarray | None = None  # (E,) as from `find_creases`: those that cross the levels
+    symmetry: Symmetry | None = None  # that its grid is to have
 
     def difference(self, values: np.ndarray) -> np.ndarray:
         """A difference of values, taken the short way round."""
@@ -82,6 +84,17 @@ class Laplacian:
         values = np.full(len(self.mesh.positions), 0.5)
         values[first], values[last] = 0, 1
         return self.smooth(Field(form, values, first, last))
+
+
+def with_symmetry(field: Field, mirrored: Mirrored) -> Field | None:
+    """None unless the mirror takes each level to itself, or the levels to each other in reverse."""
+    own, image = field.values, field.values[mirrored.partner]
+    total = own[mirrored.on_plane(0)] * 2 if field.form.wraps_up else 1
+    for dimension, gaps in enumerate((own + image - total, own - image)):
+        if np.abs(field.difference(gaps)).max() < 0.1:
+            values = own - field.difference(gaps) / 2
+            return replace(field, values=values, symmetry=Symmetry(mirrored.axis, dimension))
+    return None
 
 
 def follow_creases(laplacian: Laplacian, field: Field, creases: np.ndarray) -> Field:

@@ -6,6 +6,7 @@ import numpy as np
 
 from .mesh import TINY, dot, length
 from .rings import Rings
+from .symmetry import mirror_signs
 
 _EVENNESS = 0.008  # how much a long cell costs, beside a cell that leaves the surface
 
@@ -14,13 +15,41 @@ def pick_grid(rings: Rings, shape: tuple[int, int], coarse_first: bool = False) 
     """(R, C, 3) grid points, seams repeated. `coarse_first` gives every fourth line the best places."""
     form, points = rings.form, rings.points
     stride = 4 if coarse_first else 1
-    rows = _pick_lines(points, shape[0] - 1, form.wraps_up, stride)
-    columns = _pick_lines(points.transpose(1, 0, 2), shape[1] - 1, form.wraps_across, stride)
+    cells, wraps = [shape[0] - 1, shape[1] - 1], [form.wraps_up, form.wraps_across]
+    if rings.symmetry:
+        axis, dimension = rings.symmetry
+        points = _first_half(points.swapaxes(0, dimension), axis, wraps[dimension]).swapaxes(0, dimension)
+        cells[dimension], wraps[dimension] = shape[dimension] // 2, False
+    rows = _pick_lines(points, cells[0], wraps[0], stride)
+    columns = _pick_lines(points.transpose(1, 0, 2), cells[1], wraps[1], stride)
     grid = _lines_at(_lines_at(points, rows).transpose(1, 0, 2), columns).transpose(1, 0, 2)
-    if form.wraps_across:  # put the seam at the back, turning by whole cells of the coarser levels
+    if rings.symmetry:
+        half = grid.swapaxes(0, dimension)
+        images = half[-2::-1] * mirror_signs(axis)
+        grid = np.concatenate([half[: shape[dimension] - len(images)], images]).swapaxes(0, dimension)
+    if wraps[1]:  # put the seam at the back, turning by whole cells of the coarser levels
         turn = 4 * grid[:, :-1:4, 1].mean(axis=0).argmax()
         grid = grid[:, (np.arange(shape[1]) + turn) % (shape[1] - 1)]
     return grid
+
+
+def _first_half(lines: np.ndarray, axis: int, wraps: bool) -> np.ndarray:
+    """Those of `lines` (N, M, 3) up to the mirror's plane, and one on it. If they wrap, from the back one."""
+    heights = lines[..., axis].mean(axis=1)
+    if wraps:
+        order = np.roll(np.arange(len(lines)), -heights.argmin())
+        inside = np.flatnonzero(heights[order] > 1e-9)
+        order = order[np.arange(inside[0] - 1, inside[-1] + 2) % len(order)]
+    else:
+        heights = heights * np.sign(heights[0] - heights[-1])
+        order = np.arange(np.flatnonzero(heights > 1e-9)[-1] + 2)
+    half, heights = lines[order], heights[order]
+    for end, inner in ((-1, -2), (0, 1))[: 1 + wraps]:
+        half[end] += (half[inner] - half[end]) * heights[end] / (heights[end] - heights[inner])
+        half[end, :, axis] = 0
+    if wraps and half[-1, :, 1].mean() > half[0, :, 1].mean():
+        return half[::-1] * mirror_signs(axis)
+    return half
 
 
 def _lines_at(lines: np.ndarray, places: np.ndarray) -> np.ndarray:

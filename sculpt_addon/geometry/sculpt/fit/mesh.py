@@ -159,6 +159,11 @@ class Mesh:
             loops.append(np.array(loop[:-1]))
         return loops
 
+    @property
+    def euler(self) -> int:
+        """The Euler characteristic: 2, less 2 for each handle and 1 for each opening, for each piece."""
+        return len(self.positions) - len(self.edges.ends) + len(self.triangles)
+
     def volume(self) -> float:
         """Positive if a closed mesh faces outward."""
         arms = self.positions[self.triangles[:, 0]] - self.positions.mean(axis=0)

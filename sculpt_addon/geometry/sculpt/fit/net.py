@@ -8,6 +8,7 @@ import numpy as np
 from ..grid import Grid
 from .form import Form
 from .mesh import area_vectors, dot, has_three_corners, renumber, unit
+from .symmetry import Symmetry, mirror_signs
 
 _HALVES = [[0, 1, 2], [0, 2, 3]]
 
@@ -20,12 +21,18 @@ class Net:
     coarser: tuple[np.ndarray, ...]  # the same for the next two levels, through the nearest points
     lines: np.ndarray  # (N, 3): every three points in a row or a column
     pinned: np.ndarray  # (P,) bool: on an open rim
+    partner: np.ndarray  # (P,): each point's mirror image, or with no symmetry the point itself
+    signs: np.ndarray  # (3,): what takes a point to its partner
+
+    def symmetrical(self, vectors: np.ndarray) -> np.ndarray:
+        """The nearest positions or moves (P, 3) that keep the symmetry."""
+        return (vectors + vectors[self.partner] * self.signs) / 2
 
     def free_points(self, grid_points: np.ndarray) -> np.ndarray:
         """(P, 3) from (R, C, 3)."""
         points = np.empty((len(self.pinned), 3))
         points[self.point_of] = grid_points
-        return points
+        return self.symmetrical(points)
 
     def doubtful_quads(self, unit_points: np.ndarray, margin: float = 0.0) -> np.ndarray:
         """(N, 4): those bent past a right angle, which Blender splits the other way from the viewer.
@@ -39,7 +46,7 @@ class Net:
 
 
 @lru_cache(maxsize=32)
-def make_net(form: Form, width: int, height: int) -> Net:
+def make_net(form: Form, width: int, height: int, symmetry: Symmetry | None = None) -> Net:
     """For a map of `width` by `height` pixels."""
     grid = Grid(width, height, form.stitching)
     rows, columns = grid.shape
@@ -65,7 +72,10 @@ def make_net(form: Form, width: int, height: int) -> Net:
         )
     lines = np.concatenate([_lines(point_of, form.wraps_across), _lines(point_of.T, form.wraps_up)])
     quads = _quads(point_of)
-    return Net(point_of, _triangles(point_of), quads, tuple(coarser), lines, pinned)
+    partner, signs = np.arange(len(used)), np.ones(3)
+    if symmetry:
+        partner[point_of], signs = np.flip(point_of, symmetry.dimension), mirror_signs(symmetry.axis)
+    return Net(point_of, _triangles(point_of), quads, tuple(coarser), lines, pinned, partner, signs)
 
 
 def _quads(points: np.ndarray) -> np.ndarray:

@@ -7,11 +7,14 @@ import numpy as np
 from .fields import Field, Laplacian
 from .form import Form
 from .mesh import Mesh, components, dot, length, sum_by, unit
+from .symmetry import Mirrored
 
 _NONE = np.zeros(0, np.int64)
 
 
-def candidate_fields(laplacian: Laplacian, handles: int, stitching: str) -> list[Field]:
+def candidate_fields(
+    laplacian: Laplacian, handles: int, stitching: str, mirrored: Mirrored | None
+) -> list[Field]:
     mesh = laplacian.mesh
     if handles:
         return _ring_fields(laplacian)
@@ -19,11 +22,14 @@ def candidate_fields(laplacian: Laplacian, handles: int, stitching: str) -> list
     if len(rims) == 2:
         return [laplacian.between(Form.TUBE, *rims)]
     if rims:
-        return _open_fields(laplacian, rims[0], stitching)
+        return _open_fields(laplacian, rims[0], stitching, mirrored)
     pairs: list[np.ndarray] = []
     centres = _flat_centres(laplacian)
-    for ends in (*(_ends_along(mesh, axis) for axis in _axes(mesh)), _farthest_ends(laplacian)):
-        pair = centres[ends]
+    options = list(centres[[*(_ends_along(mesh, axis) for axis in _axes(mesh)), _farthest_ends(laplacian)]])
+    if mirrored:  # the tips of a pair of limbs too
+        tips = [tip for tip in options[-1] if abs(mesh.positions[tip, mirrored.axis]) > 0.03]
+        options = [*map(mirrored.poles, options), *(np.array([tip, mirrored.partner[tip]]) for tip in tips)]
+    for pair in options:
         places = mesh.positions[pair]
         gaps = [length(places[:, None] - mesh.positions[other]).min(axis=1).max() for other in pairs]
         if pair[0] != pair[1] and min(gaps, default=1) > 0.03:
@@ -80,31 +86,46 @@ def _farthest_ends(laplacian: Laplacian) -> np.ndarray:
     return np.array([values.argmin(), values.argmax()])
 
 
-def _open_fields(laplacian: Laplacian, rim: np.ndarray, stitching: str) -> list[Field]:
+def _open_fields(
+    laplacian: Laplacian, rim: np.ndarray, stitching: str, mirrored: Mirrored | None
+) -> list[Field]:
     """A bowl with its pole far from the rim, and sheets that run between opposite quarters of the rim."""
     mesh = laplacian.mesh
     depths = laplacian.potential(
         np.zeros(len(laplacian.weights)), rim, loads=mesh.vertex_areas, tolerance=1e-4
     )
-    fields = [laplacian.between(Form.BOWL, np.array([depths.argmax()]), rim)]
+    pole = int(depths.argmax())
+    fields = [laplacian.between(Form.BOWL, np.array([mirrored.on_plane(pole) if mirrored else pole]), rim)]
     if stitching != "CYLINDER":
-        corners = _rim_corners(mesh.positions[rim])
+        images = None
+        if mirrored:
+            order = np.argsort(rim)
+            images = order[np.searchsorted(rim, mirrored.partner[rim], sorter=order)]
+        corners = _rim_corners(mesh.positions[rim], images)
         loop = np.append(rim, rim)
         sides = [loop[a : b + 1] for a, b in zip(corners, [*corners[1:], corners[0] + len(rim)], strict=True)]
         fields += [laplacian.between(Form.SHEET, sides[k], sides[k + 2]) for k in range(2)]
     return fields
 
 
-def _rim_corners(points: np.ndarray) -> np.ndarray:
-    """Four indices into a loop of `points`, in order: sharp turns, well apart."""
+def _rim_corners(points: np.ndarray, images: np.ndarray | None) -> np.ndarray:
+    """Four indices into a loop of `points`, in order: sharp turns, well apart. Each brings its image."""
     steps = np.roll(points, -1, axis=0) - points
     turns = length(unit(steps) - unit(np.roll(steps, 1, axis=0)))
     along = (np.cumsum(length(steps)) - length(steps)) / length(steps).sum()
-    room = np.ones(len(points))
-    corners = []
-    for _ in range(4):
-        corners.append((np.sqrt(room) * (0.5 + turns**2)).argmax())
-        room = np.minimum(room, np.abs((along - along[corners[-1]] + 0.5) % 1 - 0.5))
+
+    def gaps(others: np.ndarray) -> np.ndarray:
+        return np.abs((along - others + 0.5) % 1 - 0.5)
+
+    room = (
+        np.ones(len(points)) if images is None else np.minimum(gaps(along[images]), 0.5 - gaps(along[images]))
+    )
+    corners: list[np.intp] = []
+    while len(corners) < 4:
+        best = (np.sqrt(room) * (0.5 + turns**2)).argmax()
+        for corner in [best] if images is None else [best, images[best]]:
+            corners.append(corner)
+            room = np.minimum(room, gaps(along[corner]))
     return np.sort(corners)
 
 

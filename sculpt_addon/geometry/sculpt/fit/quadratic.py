@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .mesh import sum_by
-from .solver import solve
+from .solver import Linear, solve
 
 
 class Terms(NamedTuple):
@@ -69,8 +69,12 @@ class Quadratic:
         products = np.einsum("ijn,jn->in", self._blocks, moves.T.take(self.columns, axis=1))
         return np.add.reduceat(products, self._row_starts, axis=1).T
 
-    def minimum(self, pinned: np.ndarray) -> np.ndarray:
-        """The best moves that leave the coordinates `pinned` (P, 3) where they are."""
+    def minimum(self, pinned: np.ndarray, allowed: Linear) -> np.ndarray:
+        """The best moves that the projection `allowed` keeps, and that leave the coordinates `pinned` (P, 3)."""
         free = ~pinned[:, :, None] & ~pinned[:, None, :]
         inverse = np.linalg.inv(self.diagonal * free + np.eye(3) * (pinned[:, None] + 1e-18)) * free
-        return solve(self.multiply, lambda x: np.einsum("pij,pj->pi", inverse, x), -self.slope, 0.01, 60)
+
+        def precondition(residual: np.ndarray) -> np.ndarray:
+            return allowed(np.einsum("pij,pj->pi", inverse, allowed(residual)))
+
+        return solve(self.multiply, precondition, -self.slope, 0.01, 60)

@@ -22,17 +22,29 @@ def choose_bytes(target: Target, net: Net, points: np.ndarray, samples: int) -> 
     energy = Quadratic(len(points), sums + _steadiness(net, grid))
     least = np.minimum(dot(grid.normals, facing), UPRIGHT)
     values = np.rint((points - target.low) / step).clip(0, 255)
-    for group in _independent_groups(energy) * _SWEEPS:
+    own, is_across = np.arange(len(points)), net.signs < 0
+    is_on_plane, images = net.partner == own, np.flatnonzero(net.partner < own)
+    values[np.ix_(is_on_plane, is_across)] = 128  # the plane itself is between two bytes
+    values[images] = (values[net.partner[images]] - 127.5) * net.signs + 127.5
+
+    def price(current: np.ndarray, slope: np.ndarray, group: np.ndarray, moves: np.ndarray) -> np.ndarray:
+        costs = 2 * dot(slope[group, None], moves)
+        costs += np.einsum("si,pij,sj->ps", moves, energy.diagonal[group], moves)
+        return costs + _fold_costs(Mesh(current, net.triangles), group, moves, facing, least)
+
+    for group in _independent_groups(energy, net.partner) * _SWEEPS:
         current = target.low + values * step
-        slope = (energy.slope + energy.multiply(current - points))[group]
-        moves = _STEPS * step
-        costs = 2 * dot(slope[:, None], moves) + np.einsum(
-            "si,pij,sj->ps", moves, energy.diagonal[group], moves
-        )
-        costs += _fold_costs(Mesh(current, net.triangles), group, moves, facing, least)
+        slope = energy.slope + energy.multiply(current - points)
+        costs = price(current, slope, group, _STEPS * step)
+        is_paired = ~is_on_plane[group]
+        partners = net.partner[group[is_paired]]
+        costs[is_paired] += price(current, slope, partners, _STEPS * step * net.signs)
+        costs[np.ix_(~is_paired, _STEPS[:, is_across].any(axis=1))] = np.inf
         options = values[group, None] + _STEPS
         costs[((options < 0) | (options > 255)).any(axis=2)] = np.inf
-        values[group] += _STEPS[costs.argmin(axis=1)]
+        chosen = _STEPS[costs.argmin(axis=1)]
+        values[group] += chosen
+        values[partners] += chosen[is_paired] * net.signs
     return values.astype(np.uint8)
 
 
@@ -44,11 +56,13 @@ def _steadiness(net: Net, grid: Mesh) -> list[Terms]:
     return [edge_terms(edges, tilts), point_terms(np.where(net.pinned, 1, _SLIDE) / count)]
 
 
-def _independent_groups(energy: Quadratic) -> list[np.ndarray]:
-    """Sets of points that share no term, and so can all be moved at once."""
+def _independent_groups(energy: Quadratic, partner: np.ndarray) -> list[np.ndarray]:
+    """Sets of points that share no term, and so can all be moved at once. Each stands for its partner too."""
     colors = np.full(len(energy.slope), -1)
-    for point, neighbours in enumerate(np.split(energy.columns, np.flatnonzero(np.diff(energy.rows)) + 1)):
-        taken = set(colors[neighbours].tolist())
+    leader = np.minimum(partner, np.arange(len(partner)))
+    neighbours = np.split(leader[energy.columns], np.flatnonzero(np.diff(energy.rows)) + 1)
+    for point in np.unique(leader):
+        taken = {*colors[neighbours[point]].tolist(), *colors[neighbours[partner[point]]].tolist()}
         colors[point] = next(color for color in range(len(colors)) if color not in taken)
     return [np.flatnonzero(colors == color) for color in range(colors.max() + 1)]
 
@@ -65,4 +79,4 @@ def _fold_costs(
     vectors = np.cross(grid.positions[after, None] - places, grid.positions[before, None] - places)
     leaning = np.maximum(least[triangles, None] - dot(unit(vectors), facing[triangles, None]), 0)
     prices = leaning * np.sqrt(dot(vectors, vectors) + TINY) * _LEAN
-    return sum_by(np.searchsorted(group, own), prices, len(group))
+    return sum_by(own, prices, len(grid.positions))[group]

@@ -41,8 +41,9 @@ def relax(
     sums += [_straightness(net, grid, facing, stage), _righting(grid, facing), *_damping(grid, stage)]
     energy = Quadratic(len(points), sums)
     pressed = np.where(energy.slope > 0, points <= target.low, points >= target.high)
-    moved = (points + energy.minimum(pressed | net.pinned[:, None])).clip(target.low, target.high)
-    return moved if may_fold else _without_new_folds(grid, moved, facing)
+    moves = energy.minimum(pressed | pressed[net.partner] | net.pinned[:, None], net.symmetrical)
+    moved = (points + moves).clip(target.low, target.high)
+    return moved if may_fold else _without_new_folds(net, grid, moved, facing)
 
 
 def closeness(
@@ -169,7 +170,7 @@ def _fading(ends: tuple[float, float], stage: float) -> float:
     return ends[0] * (ends[1] / ends[0]) ** stage
 
 
-def _without_new_folds(grid: Mesh, moved: np.ndarray, facing: np.ndarray) -> np.ndarray:
+def _without_new_folds(net: Net, grid: Mesh, moved: np.ndarray, facing: np.ndarray) -> np.ndarray:
     """`moved`, less the moves that make a triangle lean too far from `facing`, and further than before."""
     least = np.minimum(dot(grid.normals, facing) - 1e-6, UPRIGHT)
     is_by_fold = np.isin(grid.triangles, grid.triangles[least < 0]).any(axis=1)
@@ -181,4 +182,5 @@ def _without_new_folds(grid: Mesh, moved: np.ndarray, facing: np.ndarray) -> np.
         if not leaning.any():
             break
         shares[grid.triangles[leaning]] *= 0.5 if attempt < 2 else 0
+        shares = np.minimum(shares, shares[net.partner])
     return points

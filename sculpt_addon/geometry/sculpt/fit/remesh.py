@@ -7,6 +7,7 @@ from .mesh import NEXT, TINY, Mesh, area_vectors, dot, has_three_corners, key_pa
 _TRIANGLES = 6000  # about as many as the copy has
 _LONGEST, _SHORTEST = 1.5, 0.6  # edges, as multiples of the ideal length
 _LOOSE, _STRICT = 0.3, 0.999  # cosines of the most that a collapse may turn a triangle
+_SLIVER = 1e-3  # no edge is split nearer to its end than this share
 
 
 def even_copy(mesh: Mesh) -> Mesh:
@@ -46,9 +47,23 @@ def _flip_edges(mesh: Mesh) -> Mesh:
     return mesh
 
 
-def _split_edges(mesh: Mesh, marked: np.ndarray) -> Mesh:
-    """Halve the `marked` (E,) edges, each triangle's longest first."""
-    positions = np.concatenate([mesh.positions, mesh.positions[mesh.edges.ends[marked]].mean(axis=1)])
+def split_at(mesh: Mesh, heights: np.ndarray) -> tuple[Mesh, np.ndarray]:
+    """The mesh with edges all along the level 0 of `heights` (V,), and the heights of its vertices."""
+    ends = mesh.edges.ends
+    crossing = ends[heights[ends].prod(axis=1) < 0]
+    reach = np.abs(heights[crossing])
+    heights = np.where(np.abs(heights) < 1e-9 * np.ptp(heights), 0, heights)
+    heights[crossing[reach < _SLIVER * reach[:, ::-1]]] = 0
+    marked = heights[ends].prod(axis=1) < 0
+    first, second = heights[ends[marked]].T
+    split = _split_edges(mesh, marked, (first / (first - second))[:, None])
+    return split, np.append(heights, np.zeros(len(first)))
+
+
+def _split_edges(mesh: Mesh, marked: np.ndarray, shares: np.ndarray | float = 0.5) -> Mesh:
+    """Split the `marked` (E,) edges at `shares` of their length, each triangle's longest first."""
+    first, second = mesh.positions[mesh.edges.ends[marked].T]
+    positions = np.concatenate([mesh.positions, (1 - shares) * first + shares * second])
     middles = np.where(marked, len(mesh.positions) + np.cumsum(marked) - 1, -1)
     triangles, middles = mesh.triangles, middles[mesh.edges.of_side].reshape(-1, 3)
     finished = []

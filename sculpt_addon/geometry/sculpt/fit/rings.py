@@ -8,28 +8,36 @@ from .contours import Contour, choose_levels, trace
 from .fields import Field
 from .form import Form
 from .mesh import TINY, Mesh, length
+from .symmetry import Symmetry
 
 STEPS = 192  # round each ring: halves, thirds and eighths all land on a step
+_ENTERING, _LEAVING = -2, -3  # where a ring crosses the mirror's plane, which is followed as creases are
 
 
 @dataclass(frozen=True, eq=False)
 class Rings:
     form: Form
     points: np.ndarray  # (N, M, 3); a direction that wraps does not repeat its first line
+    symmetry: Symmetry | None
 
 
 def find_rings(mesh: Mesh, field: Field, count: int) -> Rings:
     contours = trace(mesh, field, choose_levels(mesh, field, count))
+    return Rings(field.form, _lined_up(contours, field), field.symmetry)
+
+
+def _lined_up(contours: list[Contour], field: Field) -> np.ndarray:
     if not field.form.wraps_across:
-        return Rings(field.form, np.array([_spread_along(contour.points) for contour in contours]))
-    loops = [_Loop(contour) for contour in contours]
+        return np.array([_spread_along(contour.points) for contour in contours])
+    axis = field.symmetry.axis if field.symmetry and field.symmetry.dimension == 1 else None
+    loops = [_Loop(contour, axis) for contour in contours]
     # Work outward from the ring that shows most of the shape, so that each crease gets room.
     widest = max(range(len(loops)), key=lambda index: loops[index].perimeter)
-    columns: dict[int, int] = {}
+    columns = {_ENTERING: 0, _LEAVING: STEPS // 2}
     if field.form.wraps_up:
-        return Rings(field.form, _round_ring(loops[widest:] + loops[:widest], columns))
+        return _round_ring(loops[widest:] + loops[:widest], columns)
     upper = _follow(loops[widest:], None, columns)
-    return Rings(field.form, np.array(_follow(loops[:widest][::-1], upper[0], columns)[::-1] + upper))
+    return np.array(_follow(loops[:widest][::-1], upper[0], columns)[::-1] + upper)
 
 
 def _spread_along(points: np.ndarray) -> np.ndarray:
@@ -44,13 +52,20 @@ def _interpolate(at: np.ndarray, along: np.ndarray, points: np.ndarray) -> np.nd
 class _Loop:
     """A closed curve. Places on it are shares of its length."""
 
-    def __init__(self, contour: Contour) -> None:
+    def __init__(self, contour: Contour, axis: int | None) -> None:
+        """`axis` mirrors the curve into itself."""
         self.points = np.concatenate([contour.points, contour.points[:1]])
         along = np.append(0, np.cumsum(length(np.diff(self.points, axis=0)) + TINY))
         self.perimeter = along[-1]
         self.along = along / self.perimeter
         marked = np.flatnonzero(contour.creases >= 0)
         self.creases = dict(zip(contour.creases[marked].tolist(), self.along[marked].tolist(), strict=True))
+        if axis is not None:
+            heights = self.points[:, axis]
+            rising = np.flatnonzero((heights[:-1] <= 0) & (heights[1:] > 0))
+            for index in rising[np.argsort((heights.argmax() - rising) % len(heights))[:1]]:
+                place = float(np.interp(0, heights[index : index + 2], self.along[index : index + 2]))
+                self.creases = {_ENTERING: place, _LEAVING: (place + 0.5) % 1} | self.creases
 
     def at(self, places: np.ndarray) -> np.ndarray:
         return _interpolate(places % 1, self.along, self.points)
@@ -98,7 +113,9 @@ def _follow(loops: list[_Loop], neighbour: np.ndarray | None, columns: dict[int,
     """Each loop's (STEPS, 3) points, turned to match those of the loop before."""
     rings = []
     for loop in loops:
-        start = loop.sharpest() if neighbour is None else loop.start_nearest(neighbour)
+        start = loop.creases.get(_ENTERING)
+        if start is None:
+            start = loop.sharpest() if neighbour is None else loop.start_nearest(neighbour)
         neighbour = loop.at(loop.places(start, columns))
         rings.append(neighbour)
     return rings
@@ -109,7 +126,7 @@ def _round_ring(loops: list[_Loop], columns: dict[int, int]) -> np.ndarray:
     rings = np.array(_follow(loops, None, columns))
     spectra = np.fft.rfft(rings[0], axis=0) * np.fft.rfft(rings[-1], axis=0).conj()
     twist = (np.fft.irfft(spectra.sum(axis=1), STEPS).argmax() + STEPS // 2) % STEPS - STEPS // 2
-    if abs(twist) <= 1:
+    if abs(twist) <= 1 or _ENTERING in loops[0].creases:
         return rings
     along = np.append(0, np.cumsum(length(np.diff(rings.mean(axis=1), axis=0)) + TINY))
     steps = np.arange(STEPS + 1)

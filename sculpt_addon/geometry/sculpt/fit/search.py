@@ -22,6 +22,7 @@ from .relax import Target, relax
 from .remesh import even_copy
 from .rings import find_rings
 from .starts import starting_fields
+from .symmetry import Mirrored, mirror_axis, mirrored
 
 Size = tuple[int, int]  # a map's width and height in pixels
 # The maps with 1,024 cells whose lower levels of detail keep to their rows and columns.
@@ -53,6 +54,7 @@ class Wishes:
     stitching: str = "AUTO"
     favor_lods: float = 0.0  # 0 to 1
     is_quick: bool = False  # for a minor part
+    symmetry: bool = True  # a symmetrical part gets a symmetrical grid
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,9 +91,12 @@ def fit_part(part: Part, indexer: Indexer, wishes: Wishes, show: Callable[[float
     box = Box.around(part.mesh.positions)
     source = Mesh((part.mesh.positions - box.center) / length(box.size), part.mesh.triangles)
     half = unit(box.size) / 2
-    target = Target(Finder(source, indexer), even_copy(source), indexer, -half, half, wishes.favor_lods)
+    finder, outline = Finder(source, indexer), even_copy(source)
+    axis = mirror_axis(finder) if wishes.symmetry else None
+    halves = None if axis is None else mirrored(outline, axis)
+    target = Target(finder, halves.mesh if halves else outline, indexer, -half, half, wishes.favor_lods)
     show(0.05)
-    runners = _line_up(target, part, wishes, lambda share: show(0.15 + 0.15 * share))
+    runners = _line_up(target, part, wishes, halves, lambda share: show(0.15 + 0.15 * share))
     rounds = _QUICK if wishes.is_quick else _THOROUGH
     winner = _race(target, runners, rounds, lambda share: show(0.3 + 0.6 * share))
 
@@ -109,9 +114,11 @@ def fit_part(part: Part, indexer: Indexer, wishes: Wishes, show: Callable[[float
     return Fit(grid, values[point_of], box, error, error.at_points[point_of], target.finder)
 
 
-def _line_up(target: Target, part: Part, wishes: Wishes, show: Callable[[float], None]) -> list[_Runner]:
+def _line_up(
+    target: Target, part: Part, wishes: Wishes, halves: Mirrored | None, show: Callable[[float], None]
+) -> list[_Runner]:
     """Best first: a grid from every field at the first size, and from the best fields at the others."""
-    fields = starting_fields(target.outline, part, wishes.stitching)
+    fields = starting_fields(target.outline, part, wishes.stitching, halves)
     runners: list[_Runner] = []
     for field in fields:
         show(len(runners) / len(fields))
@@ -122,7 +129,7 @@ def _line_up(target: Target, part: Part, wishes: Wishes, show: Callable[[float],
 
 
 def _start(target: Target, field: Field, size: Size) -> _Runner:
-    net = make_net(field.form, *size)
+    net = make_net(field.form, *size, field.symmetry)
     rings = find_rings(target.outline, field, max(160, 5 * len(net.point_of) // 2))
     points = net.free_points(pick_grid(rings, net.point_of.shape, coarse_first=target.favor_lods > 0))
     return _judge(target, field, size, points, 1500)
@@ -157,7 +164,7 @@ def _race(
 
 def _judge(target: Target, field: Field, size: Size, points: np.ndarray, samples: int) -> _Runner:
     """Distance alone would reward folds, overlook a lost tip, and not mind how a texture would lie."""
-    net = make_net(field.form, *size)
+    net = make_net(field.form, *size, field.symmetry)
     error = measure(target.finder, Finder(Mesh(points, net.triangles), target.indexer), samples)
     notches = points[net.doubtful_quads(points / (target.high - target.low))[:, 1::2]].mean(axis=1)
     worst = length(target.finder.nearest(notches).points - notches).max(initial=error.worst)
