@@ -29,6 +29,14 @@ class Verdict(NamedTuple):
     folded: float
 
 
+class Sight(NamedTuple):
+    """In percent: of the source's bounding diagonal, and of the lines of sight that meet the sculpts."""
+
+    rms: float
+    worst: float
+    cracks: float  # those that meet the back of a face, which in-world is not drawn
+
+
 def world_triangles(*objects: bpy.types.Object) -> np.ndarray:
     """(T, 3, 3) as the objects are shown."""
     found = []
@@ -64,18 +72,46 @@ def judge(source: np.ndarray, result: np.ndarray, samples: int = 40_000) -> Verd
     random = np.random.default_rng(7)
     squares, worst = [], 0.0
     for own, other in ((source, result), (result, source)):
-        tree = BVHTree.FromPolygons(
-            other.reshape(-1, 3).tolist(), np.arange(3 * len(other)).reshape(-1, 3).tolist()
-        )
+        tree = _tree(other)
         areas = np.linalg.norm(_normals(own), axis=1)
         chosen = random.choice(len(own), samples, p=areas / areas.sum())
         points = np.einsum("nk,nki->ni", random.dirichlet([1, 1, 1], samples), own[chosen])
         points = np.concatenate([points, np.unique(own.reshape(-1, 3), axis=0)])
-        _, _, nearest, distances = zip(*map(tree.find_nearest, points.tolist()), strict=True)
-        squares.append(np.square(distances[:samples]))
-        worst = max(worst, *distances)
+        _, _, nearest, gaps = zip(*map(tree.find_nearest, points.tolist()), strict=True)
+        squares.append(np.square(gaps[:samples]))
+        worst = max(worst, *gaps)
     against = (_normals(result)[chosen] * _normals(source)[list(nearest[:samples])]).sum(axis=1) < 0
     return Verdict(100 * float(np.sqrt(np.mean(squares))), 100 * worst, 100 * float(against.mean()))
+
+
+def distances(points: np.ndarray, triangles: np.ndarray) -> np.ndarray:
+    """(N,) from `points` (N, 3) to the nearest of `triangles` (T, 3, 3)."""
+    tree = _tree(_with_area(triangles))
+    return np.array([tree.find_nearest(point)[3] for point in points.tolist()])
+
+
+def as_seen(source: np.ndarray, result: np.ndarray, rays: int = 30_000) -> Sight:
+    """From all round, which leaves out what is buried in other parts."""
+    low, high = source.min(axis=(0, 1)), source.max(axis=(0, 1))
+    source, result = (_with_area((each - low) / np.linalg.norm(high - low)) for each in (source, result))
+    random = np.random.default_rng(7)
+    ways = random.normal(size=(rays, 3))
+    ways /= np.linalg.norm(ways, axis=1, keepdims=True)
+    starts = random.random((rays, 3)) * source.max(axis=(0, 1)) - 2 * ways
+    gaps = []
+    for own, other in ((source, result), (result, source)):
+        hits = [*map(_tree(own).ray_cast, starts.tolist(), ways.tolist())]
+        is_hit = [hit[0] is not None for hit in hits]
+        places, normals = np.array([hit[:2] for hit in hits if hit[0] is not None]).swapaxes(0, 1)
+        gaps.append(distances(places, other))
+    from_inside = (normals * ways[is_hit]).sum(axis=1) > 0
+    gaps = 100 * np.concatenate(gaps)
+    return Sight(float(np.sqrt(np.mean(gaps**2))), float(gaps.max()), 100 * float(from_inside.mean()))
+
+
+def _tree(triangles: np.ndarray) -> BVHTree:
+    corners = np.arange(3 * len(triangles)).reshape(-1, 3)
+    return BVHTree.FromPolygons(triangles.reshape(-1, 3).tolist(), corners.tolist())
 
 
 def _normals(triangles: np.ndarray) -> np.ndarray:

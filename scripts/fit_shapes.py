@@ -126,6 +126,28 @@ def rock(subdivisions: int = 7) -> bpy.types.Object:
     return obj
 
 
+def letter(body: str) -> bpy.types.Object:
+    """Upright and solid. An 8 or a B has two handles."""
+    bpy.ops.object.text_add(rotation=(np.pi / 2, 0, 0))
+    bpy.context.object.data.body, bpy.context.object.data.extrude = body, 0.1
+    return bpy.context.object
+
+
+def cage() -> bpy.types.Object:
+    """The twelve edges of a cube, which have five handles."""
+    obj = cube()
+    obj.modifiers.new("Wireframe", "WIREFRAME").thickness = 0.4
+    return obj
+
+
+def joined(objects: Sequence[bpy.types.Object]) -> bpy.types.Object:
+    for obj in bpy.context.view_layer.objects:
+        obj.select_set(obj in objects)
+    bpy.context.view_layer.objects.active = objects[0]
+    bpy.ops.object.join()
+    return objects[0]
+
+
 SHAPES = {
     "Cube": cube,
     "Turned cube": lambda: cube(angles=(0.3, 0.5, 0.7)),

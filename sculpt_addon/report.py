@@ -1,6 +1,14 @@
 """What a piece of work has to tell the user. Operators and the command line each show it in their own way."""
 
+from collections.abc import Callable
 from typing import Any, Literal
+
+Show = Callable[[float], None]  # is told the share of some work that is done, from 0 to 1
+
+
+def within(show: Show, start: float, span: float) -> Show:
+    """For a step that takes up `span` of the work, from `start` on."""
+    return lambda share: show(start + span * share)
 
 
 class Report:

@@ -18,8 +18,6 @@ from typing import Any
 from scripts import debian
 from scripts.host import chosen_blender
 
-_REQUIREMENTS = Path(__file__).with_name("requirements.txt")
-
 
 def in_window(
     scenario: Callable[..., Iterator[None]], *arguments: Any, size: tuple[int, int] = (1400, 1000)
@@ -38,7 +36,7 @@ def in_window(
                 }
                 call = [scenario.__module__, scenario.__name__, json.dumps(arguments), folder]
                 options = ["--enable-event-simulate", "--window-geometry", "0", "0", *map(str, size)]
-                command = blender.module_command("scripts.pictures.window", call, [_REQUIREMENTS], options)
+                command = blender.module_command("scripts.pictures.window", call, options=options)
                 done = subprocess.run(
                     command,
                     env=os.environ | variables,

@@ -9,7 +9,6 @@ from PIL import Image
 
 from sculpt_addon.blender.core.operators import Exporter
 from sculpt_addon.blender.features.batch.models import save_model
-from sculpt_addon.blender.model.sculpt.objects import MADE_FROM
 from tests.blender.sculpt.test_import import BLOB, imported
 from tests.lsl_world import World
 
@@ -26,7 +25,7 @@ def textured_sculpt(out, color, picture="wood.png"):
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     Image.new("RGB", (4, 4), color).save(out.parent / picture)
     obj = imported(BLOB, texture=str(out.parent / picture))
-    obj.name, bpy.data.images[picture][MADE_FROM] = "Box", ""
+    obj.name = "Box"
     return obj
 
 

@@ -13,7 +13,6 @@ from sculpt_addon.blender.core.images import read_pixels
 from sculpt_addon.blender.features.batch.models import save_model
 from sculpt_addon.blender.features.gltf import preview
 from sculpt_addon.blender.model.faces.textures import open_texture
-from sculpt_addon.blender.model.sculpt.objects import MADE_FROM
 from tests.blender.sculpt.test_import import BLOB, imported
 from tests.glb import Glb
 from tests.photographs import KINDS, PIXELS, SECRET, photograph
@@ -57,7 +56,6 @@ def test_a_kit(shown, out):
 
 
 def test_the_texture_beside_a_map(shown, out):
-    next(image for image in bpy.data.images if "photo" in image.name)[MADE_FROM] = ""
     bpy.ops.export_mesh.sculpt_map(filepath=str(out / "map.png"))
     (file,) = out.glob("map-texture.*")
     assert_plain(file.read_bytes(), shown)

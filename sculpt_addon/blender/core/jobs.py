@@ -15,9 +15,8 @@ from typing import Any, ClassVar
 import bpy
 from bpy.types import Context, Event
 
+from ...report import Show
 from . import scene
-
-Show = Callable[[float], None]  # is told the share done, from 0 to 1
 
 # A job works this many times as long as the last redraw took, within these seconds.
 _WORK_PER_REDRAW, _SHORTEST_TURN, _LONGEST_TURN = 8, 0.1, 0.5
@@ -83,7 +82,7 @@ class Job:
     running: ClassVar["Job | None"] = None
 
     def __init__(self, context: Context, operator: bpy.types.Operator, work: Callable[[], set[Any]]) -> None:
-        from greenlet import greenlet  # type: ignore[import-not-found, import-untyped, unused-ignore]
+        from greenlet import greenlet  # type: ignore[import-untyped]
 
         self.bars: list[_Bar] = []
         self.holds = 0

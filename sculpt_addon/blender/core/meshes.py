@@ -11,6 +11,7 @@ from bpy.types import Object
 from ...errors import ShapeError
 from ...geometry.surface import Surface
 from .jobs import unbroken
+from .surfaces import SURFACE_TYPES
 
 UV_LAYER = "UVMap"
 COLOR_LAYER = "Color"
@@ -142,7 +143,7 @@ def read_surface(mesh: bpy.types.Mesh) -> Surface:
 @contextmanager
 def evaluated_mesh(context: bpy.types.Context, obj: bpy.types.Object) -> Iterator[bpy.types.Mesh]:
     """A passing copy of the object's mesh as shown, with modifiers, shape keys and edits under way."""
-    if obj.type not in {"MESH", "CURVE", "SURFACE", "FONT", "META"}:
+    if obj.type not in SURFACE_TYPES:
         raise ShapeError("this object has no surface. Select a mesh")
     with _edits_applied(obj), unbroken():
         evaluated = obj.evaluated_get(context.evaluated_depsgraph_get())
@@ -153,6 +154,24 @@ def evaluated_mesh(context: bpy.types.Context, obj: bpy.types.Object) -> Iterato
             yield mesh
         finally:
             evaluated.to_mesh_clear()
+
+
+def plain_copy(mesh: bpy.types.Mesh) -> Any:
+    """Without add-ons' properties, or their handlers would take it for one of their meshes."""
+    copy = mesh.copy()
+    for field in copy.bl_rna.properties:
+        if field.is_runtime:
+            copy.property_unset(field.identifier)
+    return copy
+
+
+def shown_materials(obj: Object, mesh: bpy.types.Mesh) -> list[Any]:
+    """Of the object's evaluated `mesh`. A modifier can bring some, and a slot can be the object's."""
+    materials: list[Any] = [material and material.original for material in mesh.materials]
+    for index, slot in enumerate(obj.material_slots[: len(materials)]):
+        if slot.link == "OBJECT":
+            materials[index] = slot.material
+    return materials
 
 
 @contextmanager

@@ -41,15 +41,12 @@ def _read_with_nodes(mesh: bpy.types.Mesh, names: list[str]) -> np.ndarray:
     weights = np.zeros((len(names), len(mesh.vertices)), np.float32)
     if weights.size == 0:
         return weights
-    copy = mesh.copy()
+    copy = meshes.plain_copy(mesh)
     scene = bpy.data.scenes.new("Weights")
     carrier: Any = bpy.data.objects.new("Weights", copy)
     tree = bpy.data.node_groups.new("Weights", "GeometryNodeTree")  # type: ignore[arg-type]
     try:
         copy.materials.clear()
-        for field in copy.bl_rna.properties:
-            if field.is_runtime:  # or add-ons' handlers would take the copy for one of their meshes
-                copy.property_unset(field.identifier)
         outputs = _store_as_attributes(tree, names)
         carrier.modifiers.new("Weights", "NODES").node_group = tree
         scene.collection.objects.link(carrier)

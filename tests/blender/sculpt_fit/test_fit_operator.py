@@ -55,13 +55,19 @@ def test_plane_stitching_draws_a_closed_shape():
     assert judge(source, through_file(sculpt), 2000).worst < 0.2
 
 
-def test_two_handles_are_refused_and_nothing_is_added():
-    bpy.ops.object.text_add()
-    text = bpy.context.object
-    text.data.body, text.data.extrude = "8", 0.1
+@pytest.mark.parametrize(
+    ("body", "options", "cause"),
+    [
+        ("8", {"max_sculpts": 1}, "Text: the mesh has 2 handles.*Raise Max Sculpts"),
+        ("O", {"stitching": "SPHERE"}, "has a handle.*Choose Torus"),
+        ("OI", {"stitching": "TORUS"}, "part 2 of 2 has no handle"),
+    ],
+)
+def test_what_cannot_be_fitted_is_refused_and_nothing_is_added(body, options, cause):
+    shapes.letter(body)
     before = blocks()
-    with pytest.raises(RuntimeError, match="Text: the mesh has 2 handles"):
-        bpy.ops.object.sculpt_fit()
+    with pytest.raises(RuntimeError, match=cause):
+        bpy.ops.object.sculpt_fit(**options)
     assert blocks() == before
 
 

@@ -2,14 +2,15 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from sculpt_addon.errors import LimitError, ShapeError
 from sculpt_addon.geometry.sculpt.fit.knots import pick_grid
-from sculpt_addon.geometry.sculpt.fit.mesh import Mesh
-from sculpt_addon.geometry.sculpt.fit.parts import find_parts
-from sculpt_addon.geometry.sculpt.fit.remesh import even_copy
+from sculpt_addon.geometry.sculpt.fit.mesh import Mesh, components
+from sculpt_addon.geometry.sculpt.fit.parts import Part, find_parts
+from sculpt_addon.geometry.sculpt.fit.planes import topology
+from sculpt_addon.geometry.sculpt.fit.remesh import even_copy, split_at
 from sculpt_addon.geometry.sculpt.fit.rings import find_rings
 from sculpt_addon.geometry.sculpt.fit.starts import starting_fields
 from sculpt_addon.geometry.sculpt.grid import signed_volume
@@ -32,8 +33,8 @@ def blocks(cells):
     return np.array(triangles)
 
 
-def parts_of(soup, stitching="AUTO"):
-    return find_parts(soup.reshape(-1, 3), np.arange(3 * len(soup)).reshape(-1, 3), stitching)
+def parts_of(soup, stitching="AUTO", may_drop=False):
+    return find_parts(soup.reshape(-1, 3), np.arange(3 * len(soup)).reshape(-1, 3), stitching, may_drop)
 
 
 def volume(mesh):
@@ -86,8 +87,9 @@ def test_a_sealed_hollow_is_left_out_but_a_solid_inside_is_kept():
 
 
 def test_small_holes_are_closed_and_large_ones_on_request():
-    (part,) = parts_of(blocks(BAR)[2:]).kept
-    assert (part.holes_closed, part.openings, volume(part.mesh)) == (1, 0, pytest.approx(3))
+    parts = parts_of(blocks(BAR)[2:])
+    (part,) = parts.kept
+    assert (parts.holes_closed, part.openings, volume(part.mesh)) == (1, 0, pytest.approx(3))
     pipe = blocks(BAR[:1])[4:]
     assert parts_of(pipe).kept[0].openings == 2
     assert volume(parts_of(pipe, "SPHERE").kept[0].mesh) == pytest.approx(1)
@@ -106,23 +108,40 @@ def moebius():
 @pytest.mark.parametrize(
     ("soup", "stitching", "cause"),
     [
-        (blocks(EIGHT), "AUTO", "the mesh has 2 handles"),
-        (blocks([*EIGHT, (9, 9, 9)]), "AUTO", "part 1 of 2 has 2 handles"),
-        (blocks(FRAME), "SPHERE", "has a handle"),
-        (blocks(BAR), "TORUS", "has no handle"),
         (moebius(), "AUTO", "only one side"),
         (np.zeros((4, 3, 3)), "AUTO", "no faces with any area"),
         (np.full((4, 3, 3), np.nan), "AUTO", "no finite position"),
     ],
 )
-def test_what_one_sculpt_cannot_be_is_named(soup, stitching, cause):
+def test_what_no_sculpt_can_be_is_named(soup, stitching, cause):
     with pytest.raises(ShapeError, match=cause):
         parts_of(soup, stitching)
 
 
-def test_too_many_parts_are_refused():
+def test_too_many_parts_are_refused_unless_some_may_be_dropped():
+    soup = np.concatenate(blocks(BAR[:1]) + np.arange(257)[:, None, None, None] * 2)
     with pytest.raises(LimitError, match="257 separate parts"):
-        parts_of(np.concatenate(blocks(BAR[:1]) + np.arange(257)[:, None, None, None] * 2))
+        parts_of(soup)
+    parts = parts_of(soup, may_drop=True)
+    assert (len(parts.kept), parts.surplus) == (256, 1)
+
+
+@settings(max_examples=15)
+@given(st.sampled_from([BAR, FRAME, EIGHT]), st.booleans(), st.integers(0, 1000))
+def test_the_handles_of_a_lump_are_told_without_cutting_it_off(cells, is_open, seed):
+    soup = blocks(cells)
+    mesh = parts_of(soup[soup[:, :, 1].max(axis=1) > -0.5] if is_open else soup).kept[0].mesh
+    random = np.random.default_rng(seed)
+    heights = (mesh.positions - mesh.positions.mean(axis=0)) @ random.normal(size=3) + random.uniform(
+        -0.1, 0.1
+    )
+    split, levels = split_at(mesh, heights)
+    assert split.areas.sum() == pytest.approx(mesh.areas.sum())
+    assert not (np.ptp(np.sign(levels)[split.triangles], axis=1) == 2).any()
+    half = Mesh(split.positions, split.triangles[levels[split.triangles].max(axis=1) > 0]).compact()
+    assume(not components(len(half.positions), *half.edges.ends.T).any() and np.abs(heights).min() > 0.02)
+    lump = Part.of(half)
+    assert topology(mesh, heights > 0) == (lump.handles, lump.openings)
 
 
 @settings(max_examples=4)

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import bpy
 import numpy as np
@@ -17,7 +16,7 @@ from ....formats.export_files import ExportFiles
 from ....formats.files import identity, read_file, safe_stem
 from ....formats.images import MAX_FILE_BYTES
 from ....formats.sculpt_map import decode_map, encode_map
-from ....geometry.prim.face_settings import FaceSettings
+from ....geometry.prim.face_settings import BLANK_FACE, FaceSettings
 from ....geometry.prim.sizes import LARGEST_SIDE
 from ....geometry.sculpt.rounding import Baked
 from ....geometry.sculpt.sculpt_map import MAX_LOSSLESS_PIXELS, SculptMap
@@ -33,6 +32,7 @@ from ...model.faces.textures import open_texture, plain_file
 from ...model.sculpt.baking import bake_object
 from ...model.sculpt.objects import MADE_FROM, map_image, new_sculpt_data, object_for
 from ...model.types import Object
+from .textures import shown_face, texture_of
 
 
 def import_map(
@@ -94,11 +94,12 @@ def export_maps(
             name = files.add_named(data)
         else:
             name = files.add(f"{path.stem}-{safe_stem(obj.name)}", path.suffix, data)
-        if texture := _made_texture(obj):
-            files.add(f"{Path(name).stem}-texture", *plain_file(texture))
-            sources.add(identity(Path(texture[MADE_FROM])))
+        texture_note = ""
+        if options.use_texture and (texture := texture_of(obj)):
+            texture_note = _add_texture(obj, texture, Path(name).stem, files, report)
+            sources.add(identity(Path(texture.get(MADE_FROM, ""))))
         report.warn(*(f"{name}: {warning}" for warning in _warnings(baked)))
-        report.info(f"{name}: {instructions(baked)}")
+        report.info(f"{name}: {instructions(baked)}{texture_note}")
         report.add(
             "maps", file=name, stitching=baked.sculpt.stitching, size=baked.sculpt.size, error=baked.error
         )
@@ -119,12 +120,17 @@ def _placed(context: Context, obj: bpy.types.Object, sculpt: SculptMap) -> Sculp
     return replace(sculpt, center=center[:], rotation=turn.to_euler()[:])
 
 
-def _made_texture(obj: bpy.types.Object) -> Any:
-    trees: list[Any] = [
-        slot.material.node_tree for slot in obj.material_slots if slot.material and slot.material.node_tree
-    ]
-    shown = [node.image for tree in trees for node in tree.nodes if getattr(node, "image", None)]
-    return next((image for image in shown if MADE_FROM in image), None)
+def _add_texture(obj: Object, image: bpy.types.Image, stem: str, files: ExportFiles, report: Report) -> str:
+    """Returns what to tell of it. Sculpts that have the same picture share its file."""
+    try:
+        suffix, data = plain_file(image)
+    except FileError as error:
+        report.warn(f"{obj.name}: its texture is left out, because {error}")
+        return ""
+    shared = [name for name, written in files.contents.items() if written == data]
+    name = shared[0] if shared else files.add(f"{stem}-texture", suffix, data)
+    is_placed = shown_face(obj).placement != BLANK_FACE.placement
+    return f". Texture {name}" + ", with the repeats, offset and rotation of the Faces panel" * is_placed
 
 
 def _alpha(sculpt: SculptMap, kind: str, logo: bytes) -> np.ndarray | None:

@@ -12,6 +12,7 @@ from ....report import Report
 from ...core.interface import DropHandler, draw_properties, draw_wrapped, show_in_solid_view
 from ...core.operators import PICTURE_EXTENSIONS, Exporter, Importer
 from ...core.picture_fields import picture_field
+from ...core.selection import selection_with_children
 from ...model.controls.sculpt import (
     BUILD,
     INVERT,
@@ -21,6 +22,7 @@ from ...model.controls.sculpt import (
     map_size_items,
     stitching_items,
 )
+from ...model.kinds import is_sculpt
 
 BAKEABLE_TYPES = {"MESH", "SURFACE"}
 
@@ -137,6 +139,9 @@ class EXPORT_MESH_OT_sculpt_map(Exporter):
         subtype="FILE_PATH",
     )
     logo_field: picture_field("logo", "Logo")
+    use_texture: BoolProperty(
+        name="Texture", description="Write each sculpt's texture beside its map", default=True
+    )
 
     @classmethod
     def poll(cls, context: Context) -> bool:
@@ -144,7 +149,7 @@ class EXPORT_MESH_OT_sculpt_map(Exporter):
 
     def draw(self, context: Context) -> None:
         layout = self.layout
-        draw_properties(layout, self, "map_size", "stitching", "box", "alpha")
+        draw_properties(layout, self, "map_size", "stitching", "box", "use_texture", "alpha")
         if self.alpha == "LOGO":
             draw_properties(layout, self, "logo_field")
             draw_wrapped(layout, context, "Pick the logo from the list, or paste its path.", "INFO")
@@ -164,4 +169,9 @@ class EXPORT_MESH_OT_sculpt_map(Exporter):
 
 
 def _selection(context: Context) -> list[Any]:
-    return [obj for obj in context.selected_objects if obj.type in BAKEABLE_TYPES]
+    """A linkset's Empty stands for its sculpts."""
+    return [
+        obj
+        for obj in selection_with_children(context)
+        if obj.type in BAKEABLE_TYPES and (obj.select_get() or is_sculpt(obj.data))
+    ]

@@ -12,6 +12,7 @@ from ...core import images, meshes
 from ...model.types import Object
 
 _UNPAINTED = (0.8, 0.8, 0.8)  # as Blender draws a face with no material
+_ADVICE = "To get it, select both the mesh and the sculpt, and press Bake"
 
 
 class Spots(NamedTuple):
@@ -23,11 +24,7 @@ class ColorReader:
     def __init__(self, source: Object, mesh: bpy.types.Mesh) -> None:
         self.problems: set[str] = set()
         self._mesh: Any = mesh
-        # A modifier can bring materials of its own, and a slot can be linked to the object.
-        self._materials = [material and material.original for material in mesh.materials]
-        for index, slot in enumerate(source.material_slots[: len(self._materials)]):
-            if slot.link == "OBJECT":
-                self._materials[index] = slot.material
+        self._materials = meshes.shown_materials(source, mesh)
         self._pixels = cache(images.read_pixels)
         self._corner_values = cache(self._read_corner_values)
 
@@ -75,11 +72,11 @@ class ColorReader:
             return a + share.mean(axis=-1, keepdims=True).clip(0, 1) * (
                 (b if node.blend_type == "MIX" else a * b) - a
             )
-        raise ShapeError(f"its {node.bl_label} node cannot be read. Bake it to an image first")
+        raise ShapeError(f"its {node.bl_label} node cannot be read. {_ADVICE}")
 
     def _picture(self, node: Any, spots: Spots) -> np.ndarray:
         if node.image is None or node.projection != "FLAT":
-            raise FileError("an Image Texture node has no flat picture. Bake it to an image first")
+            raise FileError(f"an Image Texture node has no flat picture. {_ADVICE}")
         vector = node.inputs["Vector"]
         uvs = self._value(vector, spots) if vector.is_linked else self._uvs("", spots)
         uvs = np.broadcast_to(uvs[..., :2], (len(spots.corners), 2))

@@ -3,29 +3,42 @@
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, FloatProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
 from bpy.types import Context
 
 from ....report import Report
 from ...core import scene
 from ...core.interface import labelled, show_in_solid_view
 from ...core.operators import LongJob, Operator
+from ...core.surfaces import SURFACE_TYPES
 from ...model.controls.sculpt import (
+    TEXTURE_SIZE,
     map_size_items,
     stitching_items,
 )
 from ...model.kinds import active
 from ...model.properties.fit import ERROR_COLORS, RED_AT
 
-_SURFACE_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
-
 
 class OBJECT_OT_sculpt_fit(LongJob, Operator):
-    """Add a sculpt that follows the active object, or one for each of its parts. No unwrapping is needed"""
+    """Add a sculpt that follows the active object, or a linkset of several. No unwrapping is needed"""
 
     bl_idname = "object.sculpt_fit"
     bl_label = "Fit Sculpt"
 
+    max_sculpts: IntProperty(
+        name="Max Sculpts",
+        description="Merge or drop small parts to stay within this many sculpts, and spend any that are "
+        "left on cutting up big parts. 0 gives each part as few as it needs",
+        min=0,
+        max=256,
+        soft_max=32,
+    )
+    symmetry: BoolProperty(
+        name="Keep Symmetry",
+        description="Give a mesh that mirrors itself along one of its own axes a grid that does so too",
+        default=True,
+    )
     stitching: EnumProperty(
         name="Stitching",
         description="Which edges of the map are joined. Sphere and Torus also close large openings",
@@ -48,15 +61,7 @@ class OBJECT_OT_sculpt_fit(LongJob, Operator):
         name="Transfer Colors",
         description="Paint the source's textures and colours into a texture for the sculpt",
     )
-    texture_size: EnumProperty(
-        name="Texture Size",
-        description="The side of that texture in pixels. Small parts get smaller ones",
-        items=[
-            (str(side), f"{side} x {side}", f"A texture {side} pixels square")
-            for side in (128, 256, 512, 1024)
-        ],
-        default="512",
-    )
+    texture_size: TEXTURE_SIZE(description="The side of that texture in pixels. Small parts get smaller ones")
     show_error: BoolProperty(
         name="Show Error",
         description=f"Colour the sculpt by its error, from blue at none to red at {RED_AT:g}% of its size",
@@ -64,7 +69,7 @@ class OBJECT_OT_sculpt_fit(LongJob, Operator):
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        is_surface = context.object is not None and context.object.type in _SURFACE_TYPES
+        is_surface = context.object is not None and context.object.type in SURFACE_TYPES
         return cls.require(is_surface, "Select the mesh to follow")
 
     def invoke(self, context: Context, event: bpy.types.Event) -> set[Any]:
@@ -72,7 +77,15 @@ class OBJECT_OT_sculpt_fit(LongJob, Operator):
 
     def draw(self, context: Context) -> None:
         layout = labelled(self.layout)
-        for name in ("stitching", "map_size", "favor_lods", "show_error", "transfer_colors"):
+        for name in (
+            "max_sculpts",
+            "stitching",
+            "map_size",
+            "favor_lods",
+            "symmetry",
+            "show_error",
+            "transfer_colors",
+        ):
             layout.prop(self, name)
         row = layout.row()
         row.active = self.transfer_colors

@@ -13,11 +13,11 @@ from ....geometry.sculpt.fit.mesh import Mesh, length
 from ....geometry.sculpt.fit.search import Fit
 from ....geometry.sculpt.fit.texels import source_points
 from ...core import images, meshes
+from ...core.nearest import index_triangles
 from ...model.faces.settings import change_face
 from ...model.sculpt.objects import MADE_FROM
 from ...model.types import Object
 from .colors import ColorReader, Spots
-from .nearest import index_triangles
 
 _SMALLEST = 64  # pixels along a texture's side, and rows painted at a time
 

@@ -38,6 +38,10 @@ class VIEW3D_PT_sculpt(SidebarPanel):
         if obj.type == "SURFACE":
             layout.label(text="Texture")
             layout.template_ID(settings, "nurbs_texture", open="image.open")
+        else:
+            row = layout.row(align=True)
+            row.operator("object.sculpt_texture_add", text="Paint", icon="BRUSH_DATA")
+            row.operator("object.sculpt_texture_bake", text="Bake...", icon="RENDER_STILL")
         layout.operator("export_mesh.sculpt_map", text="Export Map...", icon="EXPORT")
 
 

@@ -24,8 +24,7 @@ from . import nurbs, points
 
 # Each corner's place in the grid. Unlike the UVs it is untouched by texture placement and unwrapping.
 GRID_ATTRIBUTE = ".sculpt_grid"
-# A texture that was made along with a sculpt has this custom property: the path of its source picture, or "".
-# It is written beside the map.
+# A texture that we made for a sculpt has this custom property: the path of its source picture, or "".
 MADE_FROM = "primwright_made_from"
 _SIDES = {"OUTER_0": "Sculpt"}
 _NO_MAP = np.zeros((64, 64, 3), np.uint8)  # has no area, so it gives the viewer's stand-in ball

@@ -1,16 +1,11 @@
 """Finding the nearest point of a surface."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
+from ...nearest import Indexer
 from .mesh import Mesh, dot, length
-
-# Points (N, 3) -> the nearest triangle (N,) to each, and the nearest point (N, 3) on it.
-Nearest = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
-# Positions (V, 3) and triangles (T, 3) -> their search. Blender supplies this.
-Indexer = Callable[[np.ndarray, np.ndarray], Nearest]
 
 
 class Matches(NamedTuple):

@@ -164,6 +164,14 @@ class Mesh:
         """The Euler characteristic: 2, less 2 for each handle and 1 for each opening, for each piece."""
         return len(self.positions) - len(self.edges.ends) + len(self.triangles)
 
+    @cached_property
+    def _bounds(self) -> tuple[np.ndarray, np.ndarray]:
+        return self.positions.min(axis=0), self.positions.max(axis=0)
+
+    def is_within(self, distance: float | np.ndarray, point: np.ndarray) -> bool:
+        """Whether its bounding box comes that near."""
+        return bool(length(point.clip(*self._bounds) - point) <= distance)
+
     def volume(self) -> float:
         """Positive if a closed mesh faces outward."""
         arms = self.positions[self.triangles[:, 0]] - self.positions.mean(axis=0)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -20,9 +21,10 @@ class Net:
     quads: np.ndarray  # (Q, 4): each split from its first corner to its third
     coarser: tuple[np.ndarray, ...]  # the same for the next two levels, through the nearest points
     lines: np.ndarray  # (N, 3): every three points in a row or a column
-    pinned: np.ndarray  # (P,) bool: on an open rim
+    rim: np.ndarray  # (N, 2): the sides along its open edges
     partner: np.ndarray  # (P,): each point's mirror image, or with no symmetry the point itself
     signs: np.ndarray  # (3,): what takes a point to its partner
+    has_twin: bool
 
     def symmetrical(self, vectors: np.ndarray) -> np.ndarray:
         """The nearest positions or moves (P, 3) that keep the symmetry."""
@@ -30,7 +32,7 @@ class Net:
 
     def free_points(self, grid_points: np.ndarray) -> np.ndarray:
         """(P, 3) from (R, C, 3)."""
-        points = np.empty((len(self.pinned), 3))
+        points = np.empty((len(self.partner), 3))
         points[self.point_of] = grid_points
         return self.symmetrical(points)
 
@@ -46,8 +48,14 @@ class Net:
 
 
 @lru_cache(maxsize=32)
-def make_net(form: Form, width: int, height: int, symmetry: Symmetry | None = None) -> Net:
-    """For a map of `width` by `height` pixels."""
+def make_net(
+    form: Form, width: int, height: int, symmetry: Symmetry | None = None, has_twin: bool = False
+) -> Net:
+    """For a map of `width` by `height` pixels.
+
+    A mirror image of the grid has its quads split the other way. For a grid that `has_twin`, the second half
+    of the triangles and quads are those.
+    """
     grid = Grid(width, height, form.stitching)
     rows, columns = grid.shape
     labels = np.arange(rows * columns).reshape(rows, columns)
@@ -59,23 +67,23 @@ def make_net(form: Form, width: int, height: int, symmetry: Symmetry | None = No
         labels[row] = labels[row, 0]
     used, point_of = renumber(labels)
 
-    pinned = np.zeros(len(used), bool)
-    if not form.wraps_up:
-        pinned[point_of[[0, -1][form.poles :]]] = True
-    if not form.wraps_across:
-        pinned[point_of[:, [0, -1]]] = True
+    borders = [] if form.wraps_up else [*point_of[[0, -1][form.poles :]]]
+    borders += [] if form.wraps_across else [*point_of.T[[0, -1]]]
+    rim = np.array([side for border in borders for side in pairwise(border)], np.int64).reshape(-1, 2)
     coarser = []
     for lod in ("MEDIUM", "LOW"):
         pairs = zip(Grid(width, height, form.stitching, lod).stations(), grid.stations(), strict=True)
         coarser.append(
-            _triangles(point_of[np.ix_(*(np.abs(a[:, None] - b).argmin(axis=1) for a, b in pairs))])
+            _triangles(_quads(point_of[np.ix_(*(np.abs(a[:, None] - b).argmin(axis=1) for a, b in pairs))]))
         )
     lines = np.concatenate([_lines(point_of, form.wraps_across), _lines(point_of.T, form.wraps_up)])
     quads = _quads(point_of)
+    if has_twin:
+        quads = np.concatenate([quads, np.roll(quads, 1, axis=1)])
     partner, signs = np.arange(len(used)), np.ones(3)
     if symmetry:
         partner[point_of], signs = np.flip(point_of, symmetry.dimension), mirror_signs(symmetry.axis)
-    return Net(point_of, _triangles(point_of), quads, tuple(coarser), lines, pinned, partner, signs)
+    return Net(point_of, _triangles(quads), quads, tuple(coarser), lines, rim, partner, signs, has_twin)
 
 
 def _quads(points: np.ndarray) -> np.ndarray:
@@ -84,8 +92,8 @@ def _quads(points: np.ndarray) -> np.ndarray:
     )
 
 
-def _triangles(points: np.ndarray) -> np.ndarray:
-    triangles = _quads(points)[:, _HALVES].reshape(-1, 3)
+def _triangles(quads: np.ndarray) -> np.ndarray:
+    triangles = quads[:, _HALVES].reshape(-1, 3)
     return triangles[has_three_corners(triangles)]
 
 

@@ -70,7 +70,7 @@ class Quadratic:
         return np.add.reduceat(products, self._row_starts, axis=1).T
 
     def minimum(self, pinned: np.ndarray, allowed: Linear) -> np.ndarray:
-        """The best moves that the projection `allowed` keeps, and that leave the coordinates `pinned` (P, 3)."""
+        """The best moves that the projection `allowed` keeps, with the coordinates `pinned` (P, 3) still."""
         free = ~pinned[:, :, None] & ~pinned[:, None, :]
         inverse = np.linalg.inv(self.diagonal * free + np.eye(3) * (pinned[:, None] + 1e-18)) * free
 

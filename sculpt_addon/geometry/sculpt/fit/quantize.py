@@ -19,7 +19,7 @@ def choose_bytes(target: Target, net: Net, points: np.ndarray, samples: int) -> 
     grid = Mesh(points, net.triangles)
     step = (target.high - target.low) / 255
     sums, facing = closeness(target, net, grid, samples, seed=0)
-    energy = Quadratic(len(points), sums + _steadiness(net, grid))
+    energy = Quadratic(len(points), sums + _steadiness(grid))
     least = np.minimum(dot(grid.normals, facing), UPRIGHT)
     values = np.rint((points - target.low) / step).clip(0, 255)
     own, is_across = np.arange(len(points)), net.signs < 0
@@ -48,12 +48,12 @@ def choose_bytes(target: Target, net: Net, points: np.ndarray, samples: int) -> 
     return values.astype(np.uint8)
 
 
-def _steadiness(net: Net, grid: Mesh) -> list[Terms]:
+def _steadiness(grid: Mesh) -> list[Terms]:
     """Tilted edges show as lumps in the shading, and slid points as wobbles in a texture."""
     count = len(grid.positions)
     edges = np.stack([grid.triangles.ravel(), grid.triangles[:, NEXT].ravel()], axis=1)
     tilts = along(np.repeat(grid.normals, 3, axis=0), np.full(len(edges), _TILT / count))
-    return [edge_terms(edges, tilts), point_terms(np.where(net.pinned, 1, _SLIDE) / count)]
+    return [edge_terms(edges, tilts), point_terms(np.full(count, _SLIDE / count))]
 
 
 def _independent_groups(energy: Quadratic, partner: np.ndarray) -> list[np.ndarray]:

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .matching import Finder, Indexer, Matches
+from ...nearest import Indexer
+from .matching import Finder, Matches
 from .mesh import NEXT, TINY, Mesh, area_vectors, dot, length, unit
 from .net import Net
 from .quadratic import Quadratic, Terms, along, edge_terms, point_terms
+from .rims import rim_terms
 
 UPRIGHT = 0.5  # the cosine past which a triangle may not lean further from the source
 # Weights, beside 1 for the mean squared distance. Pairs are for the first stage and the last.
@@ -41,7 +43,7 @@ def relax(
     sums += [_straightness(net, grid, facing, stage), _righting(grid, facing), *_damping(grid, stage)]
     energy = Quadratic(len(points), sums)
     pressed = np.where(energy.slope > 0, points <= target.low, points >= target.high)
-    moves = energy.minimum(pressed | pressed[net.partner] | net.pinned[:, None], net.symmetrical)
+    moves = energy.minimum(pressed | pressed[net.partner], net.symmetrical)
     moved = (points + moves).clip(target.low, target.high)
     return moved if may_fold else _without_new_folds(net, grid, moved, facing)
 
@@ -51,7 +53,7 @@ def closeness(
 ) -> tuple[list[Terms], np.ndarray]:
     """The squared distances between the surfaces, and the source's normal (T, 3) under each triangle."""
     sums, facing = _both_ways(target, grid, samples, seed, 1.0)
-    sums.append(_other_diagonals(target, net, grid))
+    sums += [_other_diagonals(target, net, grid), *rim_terms(target.outline, grid.positions, net.rim)]
     if target.favor_lods:
         for triangles, weight in zip(net.coarser, _COARSER_LEVELS, strict=True):
             coarse = Mesh(grid.positions, triangles)

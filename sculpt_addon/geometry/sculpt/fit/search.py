@@ -1,18 +1,18 @@
 """The whole fit of one part. No one start suits every shape, so several race and the best is finished."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
-from ....errors import ShapeError
+from ...nearest import Indexer
 from ..bake import Box
 from ..grid import Grid
 from .fields import Field
 from .knots import pick_grid
-from .matching import Finder, Indexer
+from .matching import Finder
 from .measure import Error, measure, skew
 from .mesh import Mesh, length, unit
 from .net import Net, make_net
@@ -45,6 +45,7 @@ _THOROUGH = (
     _Round(2, np.linspace(0, 0.4, 8), 3000, adds_bold=True),
     _Round(1, np.linspace(0.2, 1, 24), 4000),
 )
+_TRIAL = (_Round(2, np.linspace(0, 0.3, 2), 1500), _Round(1, np.linspace(0.4, 0.8, 3), 2000))
 _QUICK = (_Round(2, np.linspace(0, 0.2, 2), 1500), _Round(1, np.linspace(0.2, 1, 8), 2000))
 
 
@@ -55,6 +56,7 @@ class Wishes:
     favor_lods: float = 0.0  # 0 to 1
     is_quick: bool = False  # for a minor part
     symmetry: bool = True  # a symmetrical part gets a symmetrical grid
+    has_twin: bool = False  # its mirror image will be drawn too
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,9 +64,23 @@ class Fit:
     grid: Grid
     values: np.ndarray  # (R, C, 3) uint8
     box: Box  # the part's own bounding box
-    error: Error
-    point_errors: np.ndarray  # (R, C): `error.at_points` over the grid
-    source: Finder  # the part, centred and scaled to a diagonal of 1
+    error: Error  # its `at_points` are (R, C)
+    area: float  # of the part
+    is_symmetrical: bool
+    source: Finder  # the part, centred, scaled to a diagonal of 1 and multiplied by `signs`
+    signs: np.ndarray  # (3,)
+
+    def moved(self, signs: np.ndarray, shift: np.ndarray) -> "Fit":
+        """With each point p at p * signs + shift, and still facing outward."""
+        way = int(signs.prod())
+        corners = np.array([self.box.low, self.box.high]) * signs + shift
+        return replace(
+            self,
+            values=np.where(signs < 0, 255 - self.values, self.values)[:, ::way],
+            box=Box(corners.min(axis=0), corners.max(axis=0)),
+            error=self.error._replace(at_points=self.error.at_points[:, ::way]),
+            signs=self.signs * signs,
+        )
 
 
 class _Runner(NamedTuple):
@@ -86,32 +102,88 @@ class _Runner(NamedTuple):
         )
 
 
-def fit_part(part: Part, indexer: Indexer, wishes: Wishes, show: Callable[[float], None]) -> Fit:
-    """`show` is called with the share done."""
-    box = Box.around(part.mesh.positions)
-    source = Mesh((part.mesh.positions - box.center) / length(box.size), part.mesh.triangles)
-    half = unit(box.size) / 2
-    finder, outline = Finder(source, indexer), even_copy(source)
-    axis = mirror_axis(finder) if wishes.symmetry else None
-    halves = None if axis is None else mirrored(outline, axis)
-    target = Target(finder, halves.mesh if halves else outline, indexer, -half, half, wishes.favor_lods)
-    show(0.05)
-    runners = _line_up(target, part, wishes, halves, lambda share: show(0.15 + 0.15 * share))
-    rounds = _QUICK if wishes.is_quick else _THOROUGH
-    winner = _race(target, runners, rounds, lambda share: show(0.3 + 0.6 * share))
+class Working(NamedTuple):
+    """A part, centred and scaled to a diagonal of 1."""
 
-    values = choose_bytes(target, winner.net, winner.points, 3 * rounds[-1].samples)
-    drawn = Mesh((values / 255 - 0.5) * 2 * half, winner.net.triangles)
-    error = measure(target.finder, Finder(drawn, indexer), 4 * rounds[-1].samples)
-    if error.folded > MOST_FOLDED:
-        raise ShapeError(
-            f"the shape is too intricate for one sculpt of this size: {error.folded:.0%} of the best grid is "
-            "folded. Cut the mesh into simpler parts, or try another map size"
+    box: Box  # its own bounding box
+    finder: Finder
+    outline: Mesh  # its even copy
+    halves: Mirrored | None  # the same, if it is symmetrical
+
+    @classmethod
+    def of(cls, part: Part, indexer: Indexer, symmetry: bool) -> "Working":
+        box = Box.around(part.mesh.positions)
+        source = Mesh((part.mesh.positions - box.center) / length(box.size), part.mesh.triangles)
+        finder, outline = Finder(source, indexer), even_copy(source)
+        axis = mirror_axis(finder) if symmetry else None
+        halves = None if axis is None else mirrored(outline, axis)
+        return cls(box, finder, halves.mesh if halves else outline, halves)
+
+    @property
+    def axis(self) -> int | None:
+        return self.halves.axis if self.halves else None
+
+    def restored(self, mesh: Mesh) -> Mesh:
+        return Mesh(mesh.positions * length(self.box.size) + self.box.center, mesh.triangles)
+
+
+class Search:
+    """The starts for one part's grid. It can guess how close they will come, or run the race."""
+
+    def __init__(self, part: Part, indexer: Indexer, wishes: Wishes, show: Callable[[float], None]) -> None:
+        self.work = work = Working.of(part, indexer, wishes.symmetry)
+        half = unit(work.box.size) / 2
+        self._wishes, self._area = wishes, float(part.mesh.areas.sum())
+        self._target = Target(work.finder, work.outline, indexer, -half, half, wishes.favor_lods)
+        show(0.2)
+        self._runners = _line_up(self._target, part, wishes, work.halves, lambda share: show(0.5 + share / 2))
+        self._trial: _Runner | None = None
+
+    def _tried(self, show: Callable[[float], None]) -> _Runner:
+        self._trial = self._trial or _race(self._target, self._runners, _TRIAL, show)
+        return self._trial
+
+    def loss(self, show: Callable[[float], None]) -> float:
+        """About the squared error, summed over the part's area. A lost feature and folds count too."""
+        error = self._tried(show).error
+        distance = (error.rms + 0.1 * error.worst) * (1 + 10 * error.folded) * length(self.work.box.size)
+        return float(distance**2 * self._area)
+
+    def needs(self) -> np.ndarray:
+        """(V,): how many of the grid's cells each vertex of the even copy deserves, in any unit."""
+        trial, outline = self._tried(lambda share: None), self.work.outline
+        grid = Finder(Mesh(trial.points, trial.net.triangles), self._target.indexer)
+        gaps = length(grid.nearest(outline.positions).points - outline.positions)
+        return outline.vertex_areas * (gaps + 0.1 * trial.error.rms + 1e-9)
+
+    def finish(self, diagonal: float, show: Callable[[float], None]) -> list[Fit]:
+        """The fit, with its error as shares of `diagonal`. Then, if it differs, that for a mirror image."""
+        target, box, wishes = self._target, self.work.box, self._wishes
+        rounds = _QUICK if wishes.is_quick else _THOROUGH
+        winner = _race(target, self._runners, rounds, lambda share: show(0.85 * share))
+        values = choose_bytes(target, winner.net, winner.points, 3 * rounds[-1].samples)
+        points = (values / 255 - 0.5) * (target.high - target.low)
+        # PLANE and CYLINDER draw a closed shape too, since the points on its unjoined edges are equal.
+        stitching = winner.field.form.stitching if wishes.stitching == "AUTO" else wishes.stitching
+        grid, point_of, scale = (
+            Grid(*winner.size, stitching),
+            winner.net.point_of,
+            length(box.size) / diagonal,
         )
-    # PLANE and CYLINDER draw a closed shape too, since the points on its unjoined edges are equal.
-    grid = Grid(*winner.size, winner.field.form.stitching if wishes.stitching == "AUTO" else wishes.stitching)
-    point_of = winner.net.point_of
-    return Fit(grid, values[point_of], box, error, error.at_points[point_of], target.finder)
+        fits = []
+        for triangles in np.split(winner.net.triangles, 1 + winner.net.has_twin):
+            show(0.95)
+            error = measure(
+                target.finder, Finder(Mesh(points, triangles), target.indexer), 4 * rounds[-1].samples
+            )
+            error = Error(
+                error.rms * scale, error.worst * scale, error.folded, error.at_points[point_of] * scale
+            )
+            is_symmetrical = winner.field.symmetry is not None
+            fits.append(
+                Fit(grid, values[point_of], box, error, self._area, is_symmetrical, target.finder, np.ones(3))
+            )
+        return fits
 
 
 def _line_up(
@@ -122,17 +194,19 @@ def _line_up(
     runners: list[_Runner] = []
     for field in fields:
         show(len(runners) / len(fields))
-        runners.append(_start(target, field, wishes.sizes[0]))
+        runners.append(_start(target, field, wishes.sizes[0], wishes.has_twin))
     leaders = sorted(runners, key=lambda runner: runner.promise)[: 1 if wishes.is_quick else 2]
-    runners += [_start(target, leader.field, size) for leader in leaders for size in wishes.sizes[1:]]
+    runners += [
+        _start(target, leader.field, size, wishes.has_twin) for leader in leaders for size in wishes.sizes[1:]
+    ]
     return sorted(runners, key=lambda runner: runner.promise)
 
 
-def _start(target: Target, field: Field, size: Size) -> _Runner:
-    net = make_net(field.form, *size, field.symmetry)
+def _start(target: Target, field: Field, size: Size, has_twin: bool) -> _Runner:
+    net = make_net(field.form, *size, field.symmetry, has_twin and not field.symmetry)
     rings = find_rings(target.outline, field, max(160, 5 * len(net.point_of) // 2))
     points = net.free_points(pick_grid(rings, net.point_of.shape, coarse_first=target.favor_lods > 0))
-    return _judge(target, field, size, points, 1500)
+    return _judge(target, field, size, net, points, 1500)
 
 
 def _race(
@@ -151,7 +225,9 @@ def _race(
             may_fold = runner.is_bold and stage < _BOLD_UNTIL
             points = relax(target, runner.net, points, stage, samples, step, may_fold)
             show(step / total)
-        moved = _judge(target, runner.field, runner.size, points, samples)._replace(is_bold=runner.is_bold)
+        moved = _judge(target, runner.field, runner.size, runner.net, points, samples)._replace(
+            is_bold=runner.is_bold
+        )
         # Scores from so few samples are rough, so only a clear loss is undone.
         return moved if moved.score < 1.15 * runner.score else runner
 
@@ -162,9 +238,8 @@ def _race(
     return runners[0]
 
 
-def _judge(target: Target, field: Field, size: Size, points: np.ndarray, samples: int) -> _Runner:
+def _judge(target: Target, field: Field, size: Size, net: Net, points: np.ndarray, samples: int) -> _Runner:
     """Distance alone would reward folds, overlook a lost tip, and not mind how a texture would lie."""
-    net = make_net(field.form, *size, field.symmetry)
     error = measure(target.finder, Finder(Mesh(points, net.triangles), target.indexer), samples)
     notches = points[net.doubtful_quads(points / (target.high - target.low))[:, 1::2]].mean(axis=1)
     worst = length(target.finder.nearest(notches).points - notches).max(initial=error.worst)

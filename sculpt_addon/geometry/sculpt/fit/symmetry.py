@@ -21,7 +21,7 @@ class Symmetry(NamedTuple):
     dimension: int  # of the grid: 0 if its first row mirrors its last, 1 if its columns do so
 
 
-def mirror_signs(axis: int) -> np.ndarray:
+def mirror_signs(axis: int | None) -> np.ndarray:
     """(3,) to multiply positions by."""
     return np.where(np.arange(3) == axis, -1.0, 1.0)
 
@@ -54,8 +54,9 @@ class Mirrored:
     partner: np.ndarray  # (V,): each vertex's image, which on the plane is itself
 
     def on_plane(self, vertex: int) -> int:
-        """The vertex of the plane that is nearest to this one."""
+        """The vertex of the plane that is nearest to this one, and not on a rim if there is a choice."""
         seam = np.flatnonzero(self.partner == np.arange(len(self.partner)))
+        seam = inner if len(inner := np.setdiff1d(seam, self.mesh.rim_sides()[0])) else seam
         return int(seam[length(self.mesh.positions[seam] - self.mesh.positions[vertex]).argmin()])
 
     def poles(self, pair: np.ndarray) -> np.ndarray:

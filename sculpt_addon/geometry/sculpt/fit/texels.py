@@ -23,5 +23,7 @@ def source_points(fit: Fit, side: int, rows: range) -> np.ndarray:
     )
     weights = np.stack([1 - np.maximum(rise, run), np.abs(rise - run), np.minimum(rise, run)], axis=1)
     normals = unit(area_vectors(corners)) * np.where(is_upper, -1, 1)[:, None]
-    matches = fit.source.nearest_facing(np.einsum("nk,nki->ni", weights, corners), normals)
-    return matches.points * diagonal + fit.box.center
+    matches = fit.source.nearest_facing(
+        np.einsum("nk,nki->ni", weights, corners) * fit.signs, normals * fit.signs
+    )
+    return matches.points * fit.signs * diagonal + fit.box.center

@@ -1,0 +1,165 @@
+"""Baking with Cycles in a passing scene, so that the user's scene and render settings are left alone."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from typing import Any, cast
+
+import bpy
+import numpy as np
+from bpy.types import Context
+from mathutils import Matrix
+
+from ....errors import ShapeError
+from ....geometry.colors import to_srgb
+from ...core import images, jobs, meshes
+from ...core.frames import evaluated, world_matrix
+from ...model.types import Object
+from .plain_materials import Swap, as_chalk, as_color, as_opacity, swapped
+
+_GRID_UVS = "Sculpt Grid"
+_COLOR_SAMPLES = 4
+_LIGHT_SAMPLES, _SAMPLES_AT_ONCE = 48, 8 * 512**2  # for each pixel, and between two looks at the keys
+# As shares of the diagonal of all that is baked.
+_SHADOW_REACH = 0.3
+_SOURCE_REACH = 0.02  # how far above a sculpt its source is looked for
+_SHRINKING = 0.004  # of neighbours, which would blacken the strip where a cut piece runs under the next
+
+
+class Studio:
+    """Holds copies of the objects as they are shown. `tidy` removes them."""
+
+    def __init__(
+        self, context: Context, sculpts: Sequence[Object], sources: Sequence[Object], tidy: ExitStack
+    ) -> None:
+        """`sources` give their look to the `sculpts`. With none, each sculpt has its own."""
+        self._context, self._tidy = context, tidy
+        self._scene: Any = cast(Any, bpy.data.scenes.new("Baking"))
+        tidy.callback(bpy.data.scenes.remove, self._scene)
+        if not hasattr(self._scene, "cycles"):
+            raise ShapeError("Baking needs Cycles. Turn it on under Add-ons in the Preferences")
+        self._scene.render.engine, self._scene.frame_current = "CYCLES", context.scene.frame_current
+        self._scene.cycles.use_adaptive_sampling = self._scene.cycles.use_denoising = False
+        with evaluated(context, [*sculpts, *sources]):
+            self._copies = {obj: self._copy(obj) for obj in (*sculpts, *sources)}
+        self._sources = [self._copies[obj] for obj in sources]
+        places = np.concatenate([_world_positions(self._copies[obj]) for obj in sculpts])
+        self._diagonal = float(np.linalg.norm(np.ptp(places, axis=0)))
+        self._neighbours = {} if sources else {obj: self._shrunken(self._copies[obj]) for obj in sculpts}
+
+    def mesh_of(self, obj: Object) -> bpy.types.Mesh:
+        return self._copies[obj].data
+
+    def bake(
+        self, obj: Object, uvs: np.ndarray, side: int, shading: str, show: Callable[[float], None]
+    ) -> np.ndarray:
+        """(side, side, 4) uint8 in sRGB, laid out by `uvs` (L, 2) on the corners of `mesh_of(obj)`."""
+        target = self._copies[obj]
+        if target.data.uv_layers.new(name=_GRID_UVS, do_init=False) is None:
+            raise ShapeError(
+                "it has as many UV maps as Blender allows, and baking needs one more. Remove one"
+            )
+        meshes.write_attribute(target.data, _GRID_UVS, "FLOAT2", "CORNER", uvs)
+        if self._sources:  # the reach is measured in the target's own space
+            _apply_transform(target)
+        others = [each for other, each in self._neighbours.items() if other != obj]
+        rounds = 0 if shading == "NONE" else -(-_LIGHT_SAMPLES * side**2 // _SAMPLES_AT_ONCE)
+        with ExitStack() as tidy:
+            for each in (target, *self._sources, *others, *self._lights(shading, tidy)):
+                self._scene.collection.objects.link(each)
+                tidy.callback(self._scene.collection.objects.unlink, each)
+            canvas = bpy.data.images.new("Baking", side, side, float_buffer=True, is_data=True)
+            tidy.callback(bpy.data.images.remove, canvas)
+            colors = self._pass(target, canvas, as_color, "EMIT", _COLOR_SAMPLES)
+            show(1 / (rounds + 2))
+            opacity, cover, _ = self._pass(target, canvas, as_opacity, "EMIT", _COLOR_SAMPLES).transpose(
+                2, 0, 1
+            )
+            light = np.zeros_like(colors) if rounds else np.ones_like(colors)
+            for done in range(rounds):
+                show((done + 2) / (rounds + 2))
+                self._scene.cycles.seed = done
+                kind = "AO" if shading == "OCCLUSION" else "DIFFUSE"
+                light += self._pass(target, canvas, as_chalk, kind, -(-_LIGHT_SAMPLES // rounds)) / rounds
+        colors = to_srgb((colors / np.maximum(cover, 1e-4)[..., None] * _blurred(light)).clip(0, 1))
+        return np.rint(255 * np.dstack([colors, opacity.clip(0, 1)])).astype(np.uint8)
+
+    def _lights(self, shading: str, tidy: ExitStack) -> list[Any]:
+        shown = self._context.scene
+        if shading == "LIGHTS":
+            self._scene.world = shown.world
+            return [obj for obj in self._context.visible_objects if obj.type == "LIGHT"]
+        self._scene.world = world = bpy.data.worlds.new("Baking")
+        tidy.callback(bpy.data.worlds.remove, world)
+        world.light_settings.distance = _SHADOW_REACH * self._diagonal
+        return []
+
+    def _pass(self, target: Any, canvas: bpy.types.Image, swap: Swap, kind: str, samples: int) -> np.ndarray:
+        """(side, side, 3), linear."""
+        chosen, layer = [target, *self._sources], self._scene.view_layers[0]
+        with ExitStack() as tidy, jobs.unbroken():
+            for slots in (each.data.materials for each in chosen):
+                for index, material in enumerate(slots):
+                    slots[index] = swapped(material, swap, canvas, tidy)
+                    tidy.callback(slots.__setitem__, index, material)
+            # Where a ray misses the source, and between a pole's triangles, the pixels stay opaque.
+            canvas.generated_color = (1, 1, 1, 1)
+            self._scene.cycles.samples = samples
+            layer.update()
+            objects = {"active_object": target, "object": target, "selected_objects": chosen}
+            with self._context.temp_override(scene=self._scene, view_layer=layer, **objects):
+                bpy.ops.object.bake(
+                    type=kind,  # type: ignore[arg-type]
+                    pass_filter={"DIRECT", "INDIRECT"},
+                    margin=max(canvas.size[0] // 8, 4),
+                    margin_type="EXTEND",
+                    use_clear=False,
+                    use_selected_to_active=bool(self._sources),
+                    cage_extrusion=_SOURCE_REACH * self._diagonal,
+                    uv_layer=_GRID_UVS,
+                )
+        return images.read_pixels(canvas)[..., :3]
+
+    def _copy(self, obj: Object) -> Any:
+        with meshes.evaluated_mesh(self._context, obj) as shown:
+            mesh = meshes.plain_copy(shown)
+        materials = meshes.shown_materials(obj, mesh) or [None]
+        meshes.set_materials(mesh, materials)
+        copy = self._new_object(mesh, Matrix(world_matrix(obj).tolist()))
+        copy.color, copy.pass_index = obj.color, obj.pass_index
+        return copy
+
+    def _shrunken(self, original: Any) -> Any:
+        copy = self._new_object(meshes.plain_copy(original.data), original.matrix_basis)
+        _apply_transform(copy)
+        normals = meshes.read_array(copy.data.vertex_normals, "vector", 3)
+        positions = meshes.read_positions(copy.data) - _SHRINKING * self._diagonal * normals
+        meshes.write_attribute(copy.data, "position", "FLOAT_VECTOR", "POINT", positions)
+        copy.data.update()
+        return copy
+
+    def _new_object(self, mesh: bpy.types.Mesh, matrix: Matrix) -> Any:
+        obj = bpy.data.objects.new("Baking", mesh)
+        self._tidy.callback(bpy.data.batch_remove, [obj, mesh])
+        obj.matrix_basis = matrix
+        return obj
+
+
+def _world_positions(obj: Any) -> np.ndarray:
+    matrix = np.array(obj.matrix_basis)
+    return meshes.read_positions(obj.data) @ matrix[:3, :3].T + matrix[:3, 3]
+
+
+def _apply_transform(obj: Any) -> None:
+    obj.data.transform(obj.matrix_basis)
+    if obj.matrix_basis.is_negative:
+        obj.data.flip_normals()
+    obj.matrix_basis = Matrix()
+
+
+def _blurred(light: np.ndarray) -> np.ndarray:
+    """Over five pixels each way, which takes out most of the grain."""
+    for axis in (0, 1, 0, 1):
+        places = np.arange(light.shape[axis])
+        before, after = (light.take(places + step, axis, mode="clip") for step in (-1, 1))
+        light = (before + light + after) / 3
+    return light

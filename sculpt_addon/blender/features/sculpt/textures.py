@@ -1,0 +1,122 @@
+"""A sculpt's one texture: finding it, making one to paint on, and baking one."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Context
+
+from ....errors import NotAGridError, ShapeError, naming
+from ....formats.images import encode_image
+from ....geometry.prim.face_settings import BLANK_FACE, FaceSettings, placing_of
+from ....report import Report, within
+from ...core import images, jobs, meshes
+from ...model.faces import slots, store
+from ...model.faces.materials import is_ours
+from ...model.faces.reading import face_shown
+from ...model.faces.settings import set_faces
+from ...model.kinds import has_faces, is_sculpt
+from ...model.sculpt.objects import GRID_ATTRIBUTE, MADE_FROM, stored_map
+from ...model.stored import require_editable
+from ...model.types import Object
+from .studio import Studio
+
+
+def shown_face(obj: Object) -> FaceSettings:
+    """Of a sculpt, whether its material is ours or the user's."""
+    if obj.type == "SURFACE":
+        image = obj.data.sculpt.nurbs_texture
+        return face_shown(_material(obj), FaceSettings(texture=image.name_full if image else "")).face
+    return face_shown(_material(obj), store.faces_of(obj.data)[0] if has_faces(obj.data) else BLANK_FACE).face
+
+
+def texture_of(obj: Object) -> Any:
+    """A sculpt's image, or on another grid only one that we made. Else None."""
+    face = shown_face(obj) if obj.type == "MESH" or is_sculpt(obj.data) else BLANK_FACE
+    name = face.pbr.base.texture if face.pbr and face.pbr.base.texture else face.texture
+    image = images.image_called(name) if name else None
+    return image if image and (is_sculpt(obj.data) or MADE_FROM in image) else None
+
+
+def _material(obj: Object) -> Any:
+    return obj.material_slots[0].material if obj.material_slots else None
+
+
+def make_textures(
+    context: Context,
+    sculpts: Sequence[Object],
+    sources: Sequence[Object],
+    side: int,
+    shading: str,
+    report: Report,
+) -> list[bpy.types.Image]:
+    """Give each sculpt a new texture of how it looks, or of how `sources` look where it lies on them."""
+    owners = {obj.data: obj for obj in reversed(sculpts)}  # linked duplicates share a texture
+    for obj in owners.values():
+        with naming(obj.name):
+            _check(obj)
+    pictures = {}
+    with ExitStack() as tidy, jobs.progress(context, "Baking") as show:
+        studio = None
+        for done, obj in enumerate(owners.values()):
+            step = within(show, done / len(owners), 1 / len(owners))
+            step(0)
+            if shading == "NONE" and not sources and (color := _plain_color(obj)):
+                pictures[obj] = np.full((side, side, 4), np.rint(np.multiply(color, 255)), np.uint8)
+                continue
+            studio = studio or Studio(context, sculpts, sources, tidy)
+            with naming(obj.name):
+                uvs = _grid_uvs(obj, studio.mesh_of(obj))
+                pictures[obj] = studio.bake(obj, uvs, side, shading, step)
+    return [_put_on(obj, pixels, report) for obj, pixels in pictures.items()]
+
+
+def _check(obj: Object) -> None:
+    require_editable(obj.data)
+    uvs, placed = _grid_uvs(obj, obj.data), meshes.read_surface(obj.data).uvs
+    is_unplaced = store.faces_of(obj.data)[0].placement == BLANK_FACE.placement
+    if placed is None or (is_unplaced and not np.allclose(uvs, placed, atol=0.01)):
+        raise ShapeError(
+            "its UVs were changed, but in-world a sculpt has only its grid's. Discard the edits first"
+        )
+
+
+def _plain_color(obj: Object) -> tuple[float, ...] | None:
+    """In sRGB, with alpha."""
+    face, material = shown_face(obj), _material(obj)
+    is_plain = material is not None and is_ours(material) and not face.texture and not face.pbr
+    return (*face.color, face.alpha) if is_plain else None
+
+
+def _grid_uvs(obj: Object, mesh: bpy.types.Mesh) -> np.ndarray:
+    """(L, 2): those that the viewer gives the sculpt, before any repeats."""
+    if GRID_ATTRIBUTE not in mesh.attributes or not mesh.polygons:
+        raise NotAGridError("its faces have been deleted or replaced, as by remeshing")
+    grid = stored_map(obj.data).grid(obj.data.sculpt.lod)
+    places = meshes.read_attribute(mesh, GRID_ATTRIBUTE)[:, :2]
+    stretch = (np.subtract(grid.shape, 1) / grid.cells)[::-1]
+    flip = np.array([grid.is_reversed, False])
+    uvs = np.minimum(np.where(flip, 1 - places, places) * stretch, 1)
+    return np.where(flip, 1 - uvs, uvs)
+
+
+def _put_on(obj: Object, pixels: np.ndarray, report: Report) -> bpy.types.Image:
+    """In place of the colour, the picture and its placement, which are all in `pixels` (H, W, 4) now."""
+    is_opaque = pixels[..., 3].min() == 255
+    image = images.packed_image(f"{obj.name} Texture", encode_image(pixels[..., : 4 - is_opaque]))
+    image[MADE_FROM] = ""
+    material, before = _material(obj), texture_of(obj)
+    replaced = [before, material if material and not is_ours(material) else None]
+    face = store.faces_of(obj.data)[0]._replace(**placing_of(BLANK_FACE), mapping="DEFAULT", animation=None)
+    face = face._replace(texture=image.name, texture_id="", color=BLANK_FACE.color, alpha=1.0)
+    face = face._replace(pbr=None, pbr_id="", pbr_override="")
+    for slot in obj.material_slots[:1]:
+        slots.link_to_object(slot, None)
+    set_faces(obj.data, [face])
+    for block in filter(None, replaced):
+        if not block.users and not block.library:
+            block.use_fake_user = True
+            report.info(f"{block.name} is kept in the file")
+    return image
