@@ -20,6 +20,9 @@ def find_creases(mesh: Mesh) -> np.ndarray:
     is_long = np.bincount(labels, length(mesh.edge_vectors[sharp]))[labels] > _SHORTEST * np.sqrt(
         mesh.areas.sum()
     )
+    # A short edge between two corners counts too, as at the corner of a thin plate.
+    is_corner = np.bincount(ends[np.repeat(is_long, 2)], minlength=len(mesh.positions)) > 1
+    is_long |= is_corner[ends].reshape(-1, 2).all(axis=1)
     creases = np.full(len(mesh.bends), -1)
     creases[sharp[is_long]] = labels[is_long]
     return creases
