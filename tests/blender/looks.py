@@ -53,6 +53,11 @@ def assert_comes_back(before, folder, objects=None, slack=2e-4):
     write_build(replace(build, summary=Summary()), folder / "trip.oar")
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     bpy.ops.import_scene.linkset(filepath=str(folder / "trip.oar"), land=False)
+    assert_looks_like(before, slack)
+    return build
+
+
+def assert_looks_like(before, slack=2e-4):
     after = look()
     for first, second in (before, after), (after, before):
         tree = kdtree.KDTree(len(first))
@@ -68,4 +73,3 @@ def assert_comes_back(before, folder, objects=None, slack=2e-4):
             assert np.abs(gaps - np.rint(gaps)).max(axis=1).min() < 25 * slack, (
                 f"the UV at {corner[:3]} differs"
             )
-    return build

@@ -1,7 +1,9 @@
 import bpy
 import numpy as np
 
-from tests.linkset_files import group, oar, part
+from sculpt_addon.blender.features.linkset.textures import textures
+from tests.blender.linkset.test_lossless import REGION
+from tests.linkset_files import MAP, TEXTURE, group, oar, part, tar
 
 
 def tree(collection):
@@ -38,3 +40,10 @@ def test_each_region_of_an_archive_holds_what_stands_on_it(samples):
     for region in regions:
         corners = {tuple(np.array(obj.location[:2]) // 256) for obj in region.all_objects if not obj.parent}
         assert len(corners) == 1
+
+
+def test_the_texture_list_has_neither_sculpt_maps_nor_the_imported_file(load):
+    load(tar(REGION), land=False)
+    bpy.data.images.new("Mine", 4, 4)
+    assert f"{MAP} map" in bpy.data.images
+    assert [image.name for image in textures()] == ["Mine", TEXTURE]

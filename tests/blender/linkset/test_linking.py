@@ -6,6 +6,7 @@ import bpy
 import numpy as np
 import pytest
 
+from sculpt_addon.blender.model.linkset.weights import count_and_impact
 from tests import lossless
 from tests.blender.linkset.test_export import select
 from tests.blender.linkset.test_lossless import CONTENTS, REGION
@@ -208,3 +209,38 @@ def test_no_run_of_tools_moves_a_prim_or_loses_what_it_held(load, save, tmp_path
     assert CONTENTS.keys() <= members_of(after).keys()
     assert any(b"<SavedScriptState" in data for data in members_of(after).values())
     assert_comes_back(before, tmp_path, slack=2e-3)
+
+
+@pytest.mark.parametrize("tool", ["unlink", "make_root", "link"])
+def test_a_wheel_spins_on_about_the_same_axis(tool):
+    wheel, axle, cart = prims("Wheel", "Axle", "Cart")
+    linked(wheel, axle)
+    wheel.linkset.spin.velocity, wheel.linkset.spin.enabled = (1, 2, 0.5), True
+    bpy.context.scene.frame_set(40)
+    before = np.array(wheel.matrix_world)
+    select(*[wheel, cart][: 1 + (tool == "link")])
+    getattr(OBJECT, f"linkset_{tool}")()
+    bpy.context.scene.frame_set(40)
+    assert np.allclose(wheel.matrix_world, before, atol=1e-4)
+
+
+def test_a_duplicate_has_a_light_of_its_own():
+    lamp, post = prims("Lamp", "Post")
+    lamp.linkset.light.enabled = True
+    linked(lamp, post)
+    OBJECT.linkset_duplicate()
+    OBJECT.duplicate()
+    bpy.context.view_layer.update()
+    lights = [obj.parent.name for obj in bpy.context.scene.objects if obj.type == "LIGHT"]
+    assert sorted(lights) == ["Lamp", "Lamp.001", "Lamp.002"]
+
+
+def test_the_count_and_land_impact_are_those_of_the_export():
+    rail, post = prims("Rail", "Post")
+    rail.modifiers.new("Array", "ARRAY").count = 8
+    empty = linked(rail, post)
+    empty.prim_attachment.invisible_root = True
+    count, impact = count_and_impact(bpy.context, empty)
+    assert count == impact.total == exported().prim_count == 10
+    rail.linkset.physics_shape = "CONVEX"  # which brings in the half a prim of meshes
+    assert count_and_impact(bpy.context, empty)[1].total == 5

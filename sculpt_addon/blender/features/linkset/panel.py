@@ -4,8 +4,10 @@ from typing import Any
 
 from bpy.types import Context
 
-from ...core.interface import SidebarPanel, labelled
+from ....geometry.prim.sizes import MOST_LINKED
+from ...core.interface import SidebarPanel, draw_wrapped, labelled
 from ...model.kinds import active, has, is_build, is_part
+from ...model.linkset.selection import head_of
 
 _MOST_ITEMS = 30
 _ICONS: dict[int, Any] = {
@@ -18,6 +20,33 @@ _ICONS: dict[int, Any] = {
 }  # by asset type
 
 
+def _draw_weights(layout: Any, context: Context, head: Any) -> None:
+    from ...model.linkset.weights import count_and_impact
+
+    count, impact = count_and_impact(context, head)
+    if count:
+        about = "about " * impact.is_estimate
+        layout.label(text=f"{count:,} prim{'s' * (count > 1)}, land impact {about}{impact.total:,}")
+    if count > MOST_LINKED:
+        draw_wrapped(layout, context, f"Second Life links at most {MOST_LINKED} prims.", "ERROR")
+
+
+def _draw_tools(layout: Any) -> None:
+    buttons = layout.column(align=True)
+    grid = buttons.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+    grid.operator("object.linkset_link", icon="LINKED")
+    grid.operator("object.linkset_unlink", icon="UNLINKED")
+    grid.operator("object.linkset_select", text="Select Whole")
+    grid.operator("object.linkset_make_root")
+    row = buttons.split(factor=0.5, align=True)
+    row.operator("object.linkset_duplicate_move", text="Duplicate", icon="DUPLICATE")
+    axes = row.row(align=True)
+    axes.label(icon="MOD_MIRROR")
+    for axis in "XYZ":
+        axes.operator("object.prim_mirror", text=axis).axis = axis
+    buttons.operator("export_scene.linkset", text="Export Linkset...", icon="EXPORT")
+
+
 class VIEW3D_PT_linkset(SidebarPanel):
     bl_label = "Linkset"
     bl_options = {"DEFAULT_CLOSED"}
@@ -28,12 +57,9 @@ class VIEW3D_PT_linkset(SidebarPanel):
 
     def draw(self, context: Context) -> None:
         layout = self.layout
-        buttons = layout.column(align=True)
-        row = buttons.row(align=True)
-        row.operator("object.linkset_link", icon="LINKED")
-        row.operator("object.linkset_select", text="Select Whole", icon="RESTRICT_SELECT_OFF")
-        buttons.operator("export_scene.linkset", text="Export Linkset...", icon="EXPORT")
         obj: Any = context.object
+        _draw_weights(layout, context, head_of(obj))
+        _draw_tools(layout)
         if not is_part(obj):
             return
         column = labelled(layout.column())

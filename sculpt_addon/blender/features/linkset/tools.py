@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty
+from bpy.props import BoolProperty, EnumProperty
 from bpy.types import Context
 
 from ...core import scene
@@ -121,6 +121,35 @@ class OBJECT_OT_linkset_duplicate_move(bpy.types.Macro):
         return bpy.ops.object.linkset_duplicate.poll()  # type: ignore[attr-defined]
 
 
+class OBJECT_OT_prim_mirror(_Tool):
+    """Turn the selection into its mirror image, made of true prims with positive sizes"""
+
+    bl_idname = "object.prim_mirror"
+    bl_label = "Mirror Prims"
+
+    axis: EnumProperty(
+        name="Axis",
+        description="The axis of the world that is reversed",
+        items=[(axis, axis, f"Reverse the world's {axis} axis") for axis in "XYZ"],
+    )
+    center: EnumProperty(
+        name="Center",
+        description="Where the mirror stands",
+        items=(
+            ("BOUNDS", "Selection", "In the middle of the selection, which stays where it is"),
+            ("CURSOR", "3D Cursor", "At the 3D cursor"),
+        ),
+    )
+
+    def run(self, context: Context) -> None:
+        from ...model.linkset.mirroring import mirror
+
+        axis = "XYZ".index(self.axis)
+        at = context.scene.cursor.location[axis] if self.center == "CURSOR" else None
+        if lines := mirror(context, context.selected_objects, axis, at).lines():
+            self.report_result("Mirrored", lines)
+
+
 def define_macro() -> None:
     for step in ("OBJECT_OT_linkset_duplicate", "TRANSFORM_OT_translate"):
         OBJECT_OT_linkset_duplicate_move.define(step)
@@ -140,6 +169,9 @@ class VIEW3D_MT_linkset(bpy.types.Menu):
         layout.separator()
         layout.operator("object.linkset_select", icon="RESTRICT_SELECT_OFF")
         layout.operator("object.linkset_duplicate_move", icon="DUPLICATE")
+        layout.separator()
+        for axis in "XYZ":
+            layout.operator("object.prim_mirror", text=f"Mirror {axis}").axis = axis
 
 
 def draw_menu(menu: bpy.types.Menu, context: Context) -> None:
@@ -155,5 +187,6 @@ CLASSES = (
     OBJECT_OT_linkset_select,
     OBJECT_OT_linkset_duplicate,
     OBJECT_OT_linkset_duplicate_move,
+    OBJECT_OT_prim_mirror,
     VIEW3D_MT_linkset,
 )

@@ -16,7 +16,6 @@ from ....geometry.avatar.body import point_frame
 from ....geometry.avatar.points import POINTS, Point
 from ....geometry.frames import transform
 from ....geometry.rotations import euler_angles
-from ...core.frames import world_matrix
 from ...core.scene import is_local, metres_per_unit
 from ..kinds import has, is_loop
 from ..types import Object
@@ -42,7 +41,7 @@ def has_invisible_root(head: Object) -> bool:
 
 def frame_of(head: Object) -> np.ndarray:
     """(4, 4) its place in metres and its turn."""
-    frame = places.unscaled(world_matrix(head))
+    frame = places.unscaled(places.resting_matrix(head))
     frame[:3, 3] *= metres_per_unit()
     return frame
 
@@ -121,7 +120,7 @@ def put_on(head: Object, at_point: bool = False) -> None:
 def take_off(head: Object) -> None:
     """Put the linkset down beside the mannequin. It goes on being worn as it was there."""
     keep(head, _settings(head).number, offset_of(head))
-    world = world_matrix(head)
+    world = places.resting_matrix(head)
     world[1, 3] += _ASIDE / metres_per_unit()
     places.put(head, world)
 
@@ -135,7 +134,7 @@ def show_mannequin(scene: Any, is_shown: bool) -> None:
 def move_mannequin(scene: Any, location: Sequence[float]) -> None:
     worn, mannequin = _keep_worn(scene), scene.prim_mannequin
     step, mannequin.place = Vector(location) - Vector(mannequin.place), location
-    for head, world in [(head, world_matrix(head)) for head in worn if places.is_free(head)]:
+    for head, world in [(head, places.resting_matrix(head)) for head in worn if places.is_free(head)]:
         world[:3, 3] += step
         places.put(head, world)
 
@@ -172,7 +171,7 @@ def _measured(head: Object) -> np.ndarray | None:
 
 
 def move_to_kept(head: Object) -> None:
-    point, world = point_of(head), world_matrix(head)
+    point, world = point_of(head), places.resting_matrix(head)
     assert point
     frame = _in_scene(point) @ _kept(head)
     frame[:3, 3] /= metres_per_unit()

@@ -1,6 +1,7 @@
 """From a build to Blender's objects."""
 
 from collections.abc import Callable
+from itertools import count
 from typing import Any, cast
 
 import bpy
@@ -30,7 +31,10 @@ def create_objects(build: Build, lod: str, linked: bool, show: Callable[[float],
         entries += [lone] if len(linkset.parts) == 1 else [linkset, *linkset.parts]
     named = dict(zip(names.unique_names(map(_name, entries)), entries, strict=True))
     parts = {name: entry for name, entry in named.items() if isinstance(entry, Part)}
-    shapes.prepare(parts, linked, lambda share: show(0.7 * share))
+    # A picture takes about as long as forty prims.
+    pictures, first = count(), 0.7 * len(build.assets) / (len(build.assets) + len(parts) / 40 + 1)
+    shapes.pictures.tick = lambda: show(first * min(next(pictures) / len(build.assets), 1))
+    shapes.prepare(parts, linked, lambda share: show(first + (0.7 - first) * share))
     return land + _link(build, _new_objects(named, shapes, lambda share: show(0.7 + 0.3 * share)))
 
 

@@ -62,6 +62,8 @@ def _point_at_copies(copy: Any, copies: dict[Any, Any]) -> None:
 def _pointing(obj: Any) -> Iterator[Any]:
     """Whatever an object has that may point at another."""
     yield from (*obj.modifiers, *obj.constraints)
+    if has(obj, "mesh_upload", "is_high"):
+        yield obj.mesh_upload
     if obj.animation_data:
         yield obj.animation_data
         for curve in obj.animation_data.drivers:

@@ -15,6 +15,7 @@ from ..part import names
 from ..stored import require_editable
 from ..types import Object
 from . import attachments, places, selection
+from .spinning import spin_kept
 
 
 def link(context: Context, active: Object, objects: Iterable[Any]) -> Object:
@@ -31,8 +32,9 @@ def link(context: Context, active: Object, objects: Iterable[Any]) -> Object:
     is_new_root = root != own[0]
     if root == active and attachments.has_invisible_root(head):
         head.prim_attachment.invisible_root, is_new_root = False, True
-    empty = _gather(context, head, parts, is_new_root)
-    _remove_emptied(context, [other for other in groups if other != empty])
+    with spin_kept(context, parts):
+        empty = _gather(context, head, parts, is_new_root)
+    _remove_emptied([other for other in groups if other != empty])
     return empty
 
 
@@ -60,7 +62,7 @@ def unlink(context: Context, objects: Iterable[Any]) -> list[Object]:
     places.require_free(part for part in leaving if part.parent)
     _prepare(context, groups)
     everyone = [part for parts in groups.values() for part in parts]
-    with evaluated(context, everyone):
+    with spin_kept(context, everyone), evaluated(context, everyone):
         worlds = dict(zip(leaving, world_matrices(leaving), strict=True))
         for head, parts in staying.items():
             if parts:
@@ -69,7 +71,7 @@ def unlink(context: Context, objects: Iterable[Any]) -> list[Object]:
             if part not in groups:  # a prim at the head keeps whatever carries it
                 places.adopt(None, part, worlds[part])
             part.linkset.link_number = 0
-    _remove_emptied(context, groups)
+    _remove_emptied(groups)
     return [part for part in leaving if part in chosen]
 
 
@@ -130,6 +132,6 @@ def _centre(empty: Object, frame: np.ndarray) -> None:
             places.put(child, world)
 
 
-def _remove_emptied(context: Context, heads: Iterable[Object]) -> None:
+def _remove_emptied(heads: Iterable[Object]) -> None:
     parents = {obj.parent for obj in bpy.data.objects}
     bpy.data.batch_remove([head for head in heads if head.type == "EMPTY" and head not in parents])

@@ -9,7 +9,9 @@ from mathutils import Matrix
 from ....errors import ShapeError
 from ....geometry.frames import Frames, transform
 from ....geometry.rotations import euler_angles
+from ...core.drivers import timed_drivers
 from ...core.frames import world_matrix
+from ..effects.spin import is_spinning
 from ..stored import require_editable
 from ..types import Object
 
@@ -24,7 +26,9 @@ _NO_DELTAS = {
 
 def is_free(obj: Object) -> bool:
     """Whether the object stays where it is put, having neither keyframes nor constraints to move it."""
-    is_keyed = any(curve.data_path.startswith(_TRANSFORM) for curve in _keyframed(obj))
+    drivers = obj.animation_data.drivers if obj.animation_data else ()
+    curves = {*_keyframed(obj), *drivers}.difference(timed_drivers(obj))  # spin is ours, and can be stopped
+    is_keyed = any(curve.data_path.startswith(_TRANSFORM) for curve in curves)
     return not (is_keyed or obj.constraints)
 
 
@@ -42,6 +46,16 @@ def _keyframed(obj: Any) -> list[Any]:
         return list(getattr(action, "fcurves", ()))
     strips = [strip for layer in action.layers for strip in layer.strips]
     return [curve for strip in strips for bag in strip.channelbags for curve in bag.fcurves]
+
+
+def resting_matrix(obj: Object) -> np.ndarray:
+    """As `world_matrix`, without the turn that the object's own spin has given it so far."""
+    world = world_matrix(obj)
+    if not is_spinning(obj):
+        return world
+    rotation: Any = obj.rotation_quaternion if obj.rotation_mode == "QUATERNION" else obj.rotation_euler
+    stored = Matrix.LocRotScale(obj.location, rotation, obj.scale)
+    return world @ np.linalg.pinv(np.array(obj.matrix_basis, float)) @ np.array(stored)
 
 
 def unscaled(matrix: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ from typing import Any
 from bpy.types import Context
 
 from ...core.text import natural_order
-from ..kinds import has, is_part
+from ..kinds import has, is_companion, is_part
 from ..types import Object
 
 
@@ -40,11 +40,11 @@ def linksets_of(objects: Iterable[Any], context: Context) -> dict[Any, list[Any]
 
 
 def family(heads: Iterable[Any], context: Context) -> list[Any]:
-    """The objects, and everything in the scene below them. Parents come before their children."""
+    """The objects, and all in the scene below them but what draws lights and text. Parents come first."""
     children = _children(context)
     found = list(dict.fromkeys(heads))
     for obj in found:
-        found += children.pop(obj, [])
+        found += [child for child in children.pop(obj, []) if not is_companion(child)]
     return sorted(dict.fromkeys(found), key=depth)
 
 

@@ -8,6 +8,8 @@ from mathutils import Euler, Matrix
 
 from ....errors import ShapeError
 from ....formats.linkset.model import Flexi
+from ....geometry.prim.face_settings import FaceSettings, textures_of
+from ....geometry.prim.uv_matrices import with_maps_following
 from ...core.scene import is_local
 from .. import stored
 from ..faces.store import faces_of
@@ -78,14 +80,14 @@ def hang_from_waist(settings: Any) -> None:
     settings.turn = turn.to_euler()
     for mesh in {pattern.mesh for pattern in kinds}:
         if is_prim(mesh) and not (stored.refusal(mesh) or obstacle(mesh, same_numbers=True)):
-            faces = tuple(
-                face._replace(rotation=math.remainder(face.rotation + math.pi, math.tau))
-                if face.texture
-                else face
-                for face in faces_of(mesh)
-            )
+            faces = tuple(map(_turned_over, faces_of(mesh)))
             volume = volume_of(mesh)
             set_volume(mesh, volume._replace(scale_x=2 - volume.scale_x, scale_y=2 - volume.scale_y), faces)
+
+
+def _turned_over(face: FaceSettings) -> FaceSettings:
+    turned = face._replace(rotation=math.remainder(face.rotation + math.pi, math.tau))
+    return with_maps_following(face, turned) if textures_of(face) else face
 
 
 def _up(settings: Loop, pattern: Pattern) -> tuple[int, bool]:

@@ -12,6 +12,8 @@ from ....geometry.prim.refit import Faces, Refit, flipped_across
 from ....geometry.prim.roles import face_roles
 from ....geometry.prim.volume import Volume
 
+VISIBLE_ERROR = 0.02  # of a picture's width
+
 
 class MirrorImage(NamedTuple):
     part: Part  # but for its size, which goes with its place

@@ -3,9 +3,12 @@
 A part's place and turn are left out, since they are measured within its linkset.
 """
 
+import json
+
 from ....formats.linkset.model import PLANT_CODES, PLANT_VOLUME, SCULPT_VOLUME, Build, Extras, Part, Sculpt
 from ....formats.linkset.texture_entry import read_faces
 from ....geometry.prim.face_settings import BLANK_FACE
+from ....geometry.prim.roles import face_roles
 from ....geometry.prim.volume import FLEXIBLE, STRAIGHT, Volume
 from .. import building, live
 from ..controls.part import SECTIONS
@@ -55,7 +58,11 @@ def read_part(obj: Object) -> Part:
         part = part._replace(extras=Extras())  # the stand-in has been made into something else
     if bool(part.flexi) != source.had_flexi and volume.path_curve in (STRAIGHT, FLEXIBLE):
         volume = volume._replace(path_curve=FLEXIBLE if part.flexi else STRAIGHT)
-    return part._replace(volume=volume, sculpt=source.sculpt if source.volume is None else None)
+    part = part._replace(volume=volume, sculpt=source.sculpt if source.volume is None else None)
+    if part.origin and (text := obj.prim_former_sides):  # type: ignore[attr-defined]
+        former = json.loads(text)
+        return part._replace(sides=tuple(former.get(role, role) for role in face_roles(volume)))
+    return part
 
 
 def write_part(obj: Object, part: Part, shapes: Shapes | None = None) -> None:
@@ -83,6 +90,11 @@ def write_part(obj: Object, part: Part, shapes: Shapes | None = None) -> None:
     before = old or Part("")
     if part.origin != before.origin:
         keep_origin(obj, part.origin)
+    if part.origin and part.sides != before.sides:  # by which an export finds each face's media in the file
+        moved = {
+            role: had for role, had in zip(face_roles(part.volume), part.sides, strict=False) if role != had
+        }
+        obj.prim_former_sides = json.dumps(moved) if moved else ""  # type: ignore[attr-defined]
     for field, name in PHYSICS.items():
         if getattr(part, field) != getattr(before, field):
             setattr(obj.linkset, name, getattr(part, field))

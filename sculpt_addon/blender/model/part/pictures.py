@@ -1,5 +1,6 @@
 """A build's textures and sculpt maps as packed images, and back. The files stay as they came."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -27,6 +28,7 @@ class ImportedPictures:
     def __init__(self, build: Build) -> None:
         self.build = build
         self.by_name: dict[str, Image] = {}  # the textures
+        self.tick: Callable[[], None] = lambda: None  # called before each picture is read
         self._made: dict[tuple[str, bool], Image | None] = {}
         self._maps: dict[tuple[str, bool], str] = {}
         self._earlier = {
@@ -82,6 +84,7 @@ class ImportedPictures:
         earlier, asset = self._untouched(key, is_data), self.build.assets.get(key)
         if asset is None:
             return earlier
+        self.tick()
         try:
             data = textures.for_blender(images.readable(asset.data))
             has_alpha = bool(textures.preview(data, 64)[..., 3].min() < 255)
