@@ -71,3 +71,10 @@ HUD = tuple(Point(number, f"HUD {name}") for number, name in enumerate(_SCREEN, 
 
 GROUPS = {"Head": HEAD, "Body": BODY, "Arms": ARMS, "Legs": LEGS, "Screen": HUD}
 POINTS = {point.number: point for group in GROUPS.values() for point in group}
+
+
+def opposite(point: Point) -> Point:
+    """Its twin on the other side of the body, or else itself."""
+    other = {"Left": "Right", "Right": "Left"}
+    name = " ".join(other.get(word, word) for word in point.name.split())
+    return next(each for each in POINTS.values() if each.name == name)

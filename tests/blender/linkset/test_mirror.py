@@ -154,3 +154,24 @@ def test_droop_and_spin_are_mirrored_about_the_cursor(axis):
     bpy.context.scene.frame_set(30)
     assert_looks_like(wanted)
     assert len(exported().linksets) == 1
+
+
+@pytest.mark.parametrize("way", ["X", "Y", "Z", "on the mannequin"])
+@pytest.mark.parametrize("wearable", ["ear", "skirt"])
+def test_a_mirrored_attachment_is_worn_on_the_other_side(wearable, way):
+    if wearable == "ear":
+        add("PRISM", path_cut=(0.1, 0.7), size=(0.1, 0.2, 0.3)).prim_attachment.point = "LEFT_EAR"
+    else:
+        OBJECT.prim_skirt_add(count=5, back_flare=0.8)
+    settings = bpy.context.object.prim_attachment
+    settings.position, settings.rotation = (0.01, 0.02, 0.03), (0.1, 0.2, 0.3)
+    OBJECT.prim_wear()
+    wanted = reflected(look(), "Y", 0)
+    if way in "XYZ":
+        OBJECT.prim_take_off()
+        OBJECT.prim_mirror(axis=way)
+    else:
+        OBJECT.prim_mirror(axis="Y", center="CURSOR")
+    OBJECT.prim_wear()
+    assert settings.point == {"ear": "RIGHT_EAR", "skirt": "PELVIS"}[wearable]
+    assert_looks_like(wanted)

@@ -121,3 +121,20 @@ def test_an_object_in_a_region_remembers_its_point(load, save, tmp_path):
     hat.prim_attachment.point = oak.prim_attachment.point = "NOSE"
     offset = {f"AttachedPos/{axis}" for axis in "XYZ"}
     assert changes(tmp_path / "build.oar", save()) == {"Hat": {"Shape/LastAttachPoint", *offset}}
+
+
+@pytest.mark.parametrize(
+    ("file", "name", "point"), [("flexible-skirt", "Flexible Skirt", 10), ("necklace", "Necklace", 39)]
+)
+def test_the_examples_are_ready_to_wear_and_still_live(save, file, name, point):
+    folder = DATA.parents[1] / "examples/wearables"
+    (shipped,) = stored_groups(folder / f"{file}.iar")
+    assert points_of(shipped[0]) == [point, point]
+    bpy.ops.wm.open_mainfile(filepath=str(folder / "wearables.blend"), load_ui=False)
+    select(loop := bpy.data.objects[name])
+    (fresh,) = stored_groups(save("fresh.iar"))
+    for theirs, ours in zip(shipped, fresh, strict=True):
+        for position in "GroupPosition", "OffsetPosition":
+            assert np.allclose(frame(theirs, position), frame(ours, position), atol=1e-5)
+    loop.prim_loop.count += 2
+    assert (loop.prim_loop.problem, len(loop.children)) == ("", len(shipped) + 1)

@@ -6,6 +6,7 @@ import pytest
 
 from sculpt_addon.blender.core import meshes
 from tests.blender.prims import add, set_face
+from tests.viewer_sculpts import DATA
 
 
 def skirt(**settings):
@@ -72,6 +73,30 @@ def test_a_panels_own_picture_and_taper_stay_upright(panel, picture):
     assert_alike(before, unbent(loop))
 
 
+def test_the_hem_droops_and_the_waist_stays():
+    def ends(loop):
+        """The mean distance from the axis of the waist's corners, and of the hem's."""
+        depsgraph, rows = bpy.context.evaluated_depsgraph_get(), []
+        for piece in loop.children:
+            drawn = zip(piece.data.vertices, piece.evaluated_get(depsgraph).data.vertices, strict=True)
+            rows += [
+                ((piece.matrix_world @ at.co).z, (piece.matrix_world @ now.co).xy.length) for at, now in drawn
+            ]
+        heights, reaches = np.transpose(rows)
+        return reaches[heights > heights.max() - 0.02].mean(), reaches[heights < heights.min() + 0.02].mean()
+
+    loop = skirt(flare=0.6)
+    waist, hem = ends(loop)
+    loop.prim_loop.flexible = True
+    assert ends(loop)[0] == pytest.approx(waist, abs=1e-3) and waist < ends(loop)[1] < hem - 0.05
+    drooped = ends(loop)[1]
+    loop.children[0].linkset.flexi.gravity = 2
+    loop.prim_loop.count = 8
+    assert ends(loop)[1] < drooped - 0.05
+    loop.prim_loop.flexible = False
+    assert ends(loop) == pytest.approx((waist, hem), abs=1e-5)
+
+
 def test_a_flexible_bell_has_one_tier():
     loop = skirt(poof=0.5, flexible=True)
     assert len(loop.children) == 8
@@ -84,3 +109,39 @@ def test_a_piece_that_cannot_be_flexible_is_refused():
     settings = bpy.context.object.prim_loop
     settings.flexible = True
     assert not settings.flexible and "box, cylinder or prism" in settings.problem
+
+
+def test_a_skirt_of_the_first_release_takes_both_settings():
+    bpy.ops.wm.open_mainfile(filepath=str(DATA / "releases/0.1.0.blend"), load_ui=False)
+    loop = bpy.data.objects["Skirt"]
+    before = unbent(loop)
+    loop.prim_loop.flexible = True
+    assert_hangs_from_waist(loop)
+    assert_alike(before, unbent(loop))
+    loop.prim_loop.length = 0.8
+    assert [piece.scale.z for piece in loop.children] == pytest.approx([0.8] * 6)
+
+
+@pytest.mark.parametrize("fit", [False, True])
+@pytest.mark.parametrize("is_wrapped", [False, True])
+def test_every_panel_bends_at_all_its_rings_through_any_change(picture, fit, is_wrapped):
+    def assert_rings(count):
+        bpy.context.view_layer.update()
+        heights = [meshes.read_positions(piece.data)[:, 2].round(4) for piece in loop.children]
+        assert {len(np.unique(each)) for each in heights} == {count}
+        assert {len(piece.modifiers) for piece in loop.children} == {count == 9}
+
+    loop = skirt(flexible=True, fit=fit, picture=picture * is_wrapped)
+    settings = loop.prim_loop
+    for owner, name, value in [
+        (lambda: settings, "count", 11),
+        (lambda: loop.children[1].data.prim, "hollow", 0.3),
+        (lambda: settings, "length", 0.8),
+        (lambda: settings, "picture", None),
+        (lambda: settings, "fit", not fit),
+    ]:
+        assert_rings(9)
+        setattr(owner(), name, value)
+    assert_rings(9)
+    settings.flexible = False
+    assert_rings(2 if settings.fit else 4)  # the viewer cuts up only a box with no taper

@@ -4,7 +4,8 @@ An offset is the frame (4, 4) of a linkset's head, in metres from its attachment
 the linkset is on the mannequin, and kept for when it is not.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import bpy
@@ -13,8 +14,9 @@ from mathutils import Euler, Vector
 
 from ....errors import ShapeError
 from ....geometry.avatar.body import point_frame
-from ....geometry.avatar.points import POINTS, Point
+from ....geometry.avatar.points import POINTS, Point, opposite
 from ....geometry.frames import transform
+from ....geometry.prim.mirror import FLIP_Y
 from ....geometry.rotations import euler_angles
 from ...core.scene import is_local, metres_per_unit
 from ..kinds import has, is_loop
@@ -70,6 +72,27 @@ def hand_over(old: Object, was: np.ndarray, offset: np.ndarray, new: Object) -> 
     """The linkset is worn as before, now that its head is `new`. The old one had the frame `was`."""
     if point := point_of(old):
         keep(new, point.number, offset @ np.linalg.inv(was) @ frame_of(new))
+
+
+@contextmanager
+def fit_mirrored(heads: Iterable[Object], reflection: np.ndarray) -> Iterator[None]:
+    """The block mirrors the heads by `reflection` (3, 3). What was worn on the left is then on the right."""
+    worn = [
+        (head, point, frame_of(head), offset_of(head), is_on_mannequin(head))
+        for head in heads
+        if (point := point_of(head)) and point.position
+    ]
+    yield
+    for head, point, was, offset, was_on in worn:
+        now = frame_of(head)
+        if was_on:  # then the scene shows it, and it may not have changed sides
+            nearer = min(point, opposite(point), key=lambda each: _gap(_in_scene(each), now))
+            if _gap(measured := np.linalg.inv(_in_scene(nearer)) @ now, np.eye(4)) < _REACH:
+                keep(head, nearer.number, measured)
+                continue
+        flip = (reflection @ was[:3, :3]).T @ now[:3, :3]
+        on_body = transform(FLIP_Y) @ _on_body(point) @ offset @ transform(flip)
+        keep(head, opposite(point).number, np.linalg.inv(_on_body(opposite(point))) @ on_body)
 
 
 def lower(head: Object, drop: float) -> None:

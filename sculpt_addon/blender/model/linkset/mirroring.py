@@ -27,6 +27,7 @@ from ..sections import read_section, write_section
 from ..stored import refusal
 from ..types import Mesh, Object
 from . import places, selection
+from .attachments import fit_mirrored
 from .spinning import spin_kept
 
 _SHAPELESS = ("EMPTY", "LIGHT", "CAMERA", "SPEAKER")
@@ -47,7 +48,11 @@ def mirror(context: Context, objects: Iterable[Any], axis: int, at: float | None
     places.require_free(moving)
     reflection, mirrorer = np.diag(1.0 - 2 * np.eye(4)[axis]), _Mirrorer(axis)
     context.view_layer.update()
-    with spin_kept(context, family, members, reflection[:3, :3]), evaluated(context, family):
+    with (
+        spin_kept(context, family, members, reflection[:3, :3]),
+        evaluated(context, family),
+        fit_mirrored(moving, reflection[:3, :3]),
+    ):
         worlds = dict(zip(family, world_matrices(family), strict=True))
         reflection[axis, 3] = 2 * (_middle(worlds, axis) if at is None else at)
         flips = {obj: mirrorer.reshape(obj, reflection @ worlds[obj]) for obj in moving}
@@ -73,6 +78,7 @@ class _Mirrorer:
         self.axis, self.summary = axis, Summary()
         self.replaced: set[Mesh] = set()
         self._meshes: dict[object, Mesh] = {}  # so that linked duplicates stay linked
+        self._own: dict[object, dict[int, Any]] = {}  # telling the user's materials from ours is slow
 
     def reshape(self, obj: Object, target: np.ndarray) -> np.ndarray:
         """Make the object look as it would at `target` (4, 4), once flipped by the (3, 3) returned."""
@@ -100,7 +106,9 @@ class _Mirrorer:
 
     def _write(self, obj: Object, part: Part, image: MirrorImage) -> None:
         old, key = obj.data, (obj.data, image.part.volume, image.part.faces, tuple(image.numbers))
-        own = slots.own_materials(old)
+        if (look := (*old.materials, part.faces)) not in self._own:
+            self._own[look] = slots.own_materials(old)
+        own = self._own[look]
         linked = [*map(slots.object_material, obj.material_slots)]
         is_upload, was_unedited = not is_live(old), _checksum(old) == source_of(obj).shape_checksum
         if key in self._meshes:

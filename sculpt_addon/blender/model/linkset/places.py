@@ -59,9 +59,9 @@ def resting_matrix(obj: Object) -> np.ndarray:
 
 
 def unscaled(matrix: np.ndarray) -> np.ndarray:
-    """(4, 4) the place and turn alone. A mirrored frame is flipped back along X, as an export does."""
+    """(4, 4) the place and turn alone. A mirrored frame is flipped back along Y, and so keeps its front."""
     axes = Frames.of(matrix[None]).squared().axes[0]
-    return transform(axes * (np.sign(np.linalg.det(axes)), 1, 1), matrix[:3, 3])
+    return transform(axes * (1, np.sign(np.linalg.det(axes)), 1), matrix[:3, 3])
 
 
 def adopt(parent: Object | None, obj: Object, world: np.ndarray) -> None:
