@@ -29,7 +29,7 @@ def milliseconds(work: Callable[[], object], repeats: int = 1) -> str:
 def tool_rows() -> list[list[str]]:
     import bpy
 
-    from sculpt_addon.blender.model.linkset.weights import count_and_impact
+    from sculpt_addon.blender.features.linkset.weights import count_and_impact
 
     tools = bpy.ops.object
     for number in range(PRIMS):

@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 import pytest
 
-from sculpt_addon.blender.model.linkset.weights import count_and_impact
+from sculpt_addon.blender.features.linkset.weights import count_and_impact
 from tests import lossless
 from tests.blender.linkset.test_export import select
 from tests.blender.linkset.test_lossless import CONTENTS, REGION

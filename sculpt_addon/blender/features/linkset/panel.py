@@ -21,7 +21,7 @@ _ICONS: dict[int, Any] = {
 
 
 def _draw_weights(layout: Any, context: Context, head: Any) -> None:
-    from ...model.linkset.weights import count_and_impact
+    from .weights import count_and_impact
 
     count, impact = count_and_impact(context, head)
     if count:

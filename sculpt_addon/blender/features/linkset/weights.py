@@ -6,13 +6,13 @@ from bpy.types import Context
 
 from ....errors import PrimwrightError
 from ....geometry.upload.impact import SERVER_WEIGHT, Impact
-from ..effects.droop import is_droop
-from ..kinds import is_part
-from ..types import Object
-from ..upload.impact import land_impact
-from . import selection
-from .attachments import has_invisible_root
-from .copies import modifier_copies
+from ...model.effects.droop import is_droop
+from ...model.kinds import is_part
+from ...model.linkset import selection
+from ...model.linkset.attachments import has_invisible_root
+from ...model.linkset.copies import modifier_copies
+from ...model.types import Object
+from ...model.upload.impact import land_impact
 
 
 def count_and_impact(context: Context, head: Any) -> tuple[int, Impact]:
