@@ -88,7 +88,8 @@ class _Layout:
         position = places[plot]
         if _distance_outside(position, plot) and not stays:
             self.build.summary.add(
-                "Objects outside the region, which a simulator may move or drop", group.linkset.name
+                "Objects outside the region, which a simulator drops; X and Y run from 0 to its size",
+                group.linkset.name,
             )
         if group.home and document and is_imported and len(document.places) == 1:
             name = _prefix(plot.folder) + document.name.removeprefix(_prefix(document.folder))

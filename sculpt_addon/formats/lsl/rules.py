@@ -174,5 +174,7 @@ def face_rules(part: Part, names: Mapping[str, str]) -> Iterator[list[Rule]]:
             yield []  # as on a new box
             continue
         usual = Counter(values).most_common(1)[0][0]
+        if name == "PRIM_FULLBRIGHT" and rule("FALSE") in values:
+            usual = rule("FALSE")  # OpenSimulator cannot turn it off for one face once it is on for all
         others = [rule(name, str(face), *own) for face, own in enumerate(values) if own != usual]
         yield [rule(name, "ALL_SIDES", *usual), *others]

@@ -1,7 +1,5 @@
 """How far points and triangles are from a surface."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from ..nearest import Indexer
@@ -9,24 +7,49 @@ from ..sculpt.fit.mesh import TINY, dot, length
 from ..terrain.batches import expand
 from .triangles import distinct
 
+_CELL_KEYS = np.array([1, 1 << 21, 1 << 42], np.int64)
 _NEIGHBOURS = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y])
 
-# Points (N, 3) -> the distance (N,) to a surface, and its nearest triangle (N,).
-Gauge = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
 
+class Gauge:
+    """Measures distances to the triangles `corners` (T, 3, 3)."""
 
-def gauge_of(corners: np.ndarray, indexer: Indexer) -> Gauge:
-    """For the triangles `corners` (T, 3, 3)."""
-    middle = corners[0, 0]  # the search works in 32 bits
-    nearest = indexer(corners.reshape(-1, 3) - middle, np.arange(3 * len(corners)).reshape(-1, 3))
+    def __init__(self, corners: np.ndarray, indexer: Indexer) -> None:
+        self._middle = corners[0, 0]  # the search works in 32 bits
+        self._nearest = indexer(
+            corners.reshape(-1, 3) - self._middle, np.arange(3 * len(corners)).reshape(-1, 3)
+        )
+        # By the side of a cell: the cells met so far, in order, and the surface's nearest point to each.
+        self._known: dict[float, tuple[np.ndarray, np.ndarray]] = {}
 
-    def gauge(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def __call__(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The distance (N,) of each of `points` (N, 3), and the nearest triangle (N,)."""
         if not len(points):
             return np.zeros(0), np.zeros(0, np.int64)
-        found, places = nearest(points - middle)
-        return length(points - middle - places), found
+        found, places = self._nearest(points - self._middle)
+        return length(points - self._middle - places), found
 
-    return gauge
+    def at_most(self, points: np.ndarray, limit: float) -> np.ndarray:
+        """(N,) distances, which may be too great where they are under `limit`. One search serves a cell."""
+        side, arms = limit / 2, points - self._middle
+        cells = np.rint(arms / side).astype(np.int64)
+        keys = cells @ _CELL_KEYS
+        known, places = self._known.get(
+            side, (np.full(1, np.iinfo(np.int64).max, np.int64), np.zeros((1, 3)))
+        )
+        unknown = np.flatnonzero(known[np.searchsorted(known, keys)] != keys)
+        if len(unknown):
+            new, firsts = np.unique(keys[unknown], return_index=True)
+            at, found = np.searchsorted(known, new), self._nearest(cells[unknown[firsts]] * side)[1]
+            known, places = self._known[side] = (
+                np.insert(known, at, new),
+                np.insert(places, at, found, axis=0),
+            )
+        distances = length(arms - places.take(np.searchsorted(known, keys), axis=0))
+        over = np.flatnonzero(distances > limit)
+        firsts, kinds = distinct(arms[over] / (limit / 50))
+        distances[over] = self(points[over[firsts]])[0][kinds]
+        return distances
 
 
 def distances_to(corners: np.ndarray, chosen: np.ndarray, points: np.ndarray) -> np.ndarray:
@@ -103,15 +126,11 @@ def strays(corners: np.ndarray, gauge: Gauge, limit: float) -> tuple[np.ndarray,
     found = []
     for _ in range(3):
         points = lattice.points(*places)
+        distances = gauge.at_most(points, limit)
+        found.append((points[distances > limit], places[0][distances > limit]))
         safe = limit - 0.55 * np.minimum(step, lattice.lengths[places[0]])
-        firsts, kinds = distinct(points / (step / 2))  # one point is measured for all that share a cell
-        most = gauge(points[firsts])[0][kinds] + length(points - points[firsts][kinds])
-        unsure = np.flatnonzero(most > safe)
-        firsts, kinds = distinct(points[unsure] / (step / 6))
-        distances = gauge(points[unsure[firsts]])[0]
-        over = unsure[(distances > limit)[kinds]]
-        found.append((points[over], places[0][over]))
-        near = unsure[firsts][(distances <= limit) & (distances > safe[unsure[firsts]])]
+        near = np.flatnonzero((distances > safe) & ~np.isin(places[0], found[-1][1]))
+        near = near[distinct(points[near] / (step / 6))[0]]
         step /= 3
         places = lattice.around(places[0][near], places[1][near], places[2][near], step)
     points, triangles = map(np.concatenate, zip(*found, strict=True))

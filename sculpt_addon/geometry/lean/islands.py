@@ -5,7 +5,7 @@ import numpy as np
 from ..nearest import Indexer
 from ..sculpt.fit.mesh import components, dot, length, sum_by
 from .collapse import Collapser
-from .distances import gauge_of
+from .distances import Gauge
 from .triangles import bounds_by, members_by
 
 _SPECK = 8  # the area, all round, that may change its look, in squares of the limit
@@ -14,18 +14,18 @@ _THREAD = 2  # and the girth of something long that may, in limits
 
 def drop_islands(
     mesh: Collapser, samples: np.ndarray, homes: np.ndarray, limit: float, indexer: Indexer
-) -> bool:
+) -> None:
     """Remove each island that lies within `limit` of larger ones, and is tiny or looks as they do.
 
     `samples` (N, 3) are points of the true surface, and `homes` (N,) the triangles that stand for them.
-    Those of a dropped island get new homes. Tells whether any was dropped.
+    Those of a dropped island get new homes.
     """
     alive, labels = mesh.alive, np.zeros(len(mesh.triangles), np.int64)
     triangles, looks = mesh.triangles[alive], mesh.source.looks
     roots = components(len(mesh.points), triangles[:, :2].ravel(), triangles[:, 1:].ravel())
     labels[alive] = islands = np.unique(roots[triangles[:, 0]], return_inverse=True)[1]
     if not islands.any():
-        return False
+        return
     areas, (lows, highs) = np.bincount(islands, mesh.areas[alive]), bounds_by(islands, mesh.corners_of(alive))
     is_sheet = length(sum_by(islands, mesh.facings[alive] * mesh.areas[alive, None], len(areas))) > areas / 2
     allowed = np.maximum(_SPECK * limit**2, _THREAD * limit * length(highs - lows)) / (1 + is_sheet)
@@ -46,11 +46,10 @@ def drop_islands(
         near = np.concatenate([none, *(own_samples.get(other, none) for other in others.tolist())])
         near = near[((samples[near] > low) & (samples[near] < high)).all(axis=1)]
         if len(near):
-            gaps, found = gauge_of(mesh.corners_of(kept), indexer)(samples[near])
+            gaps, found = Gauge(mesh.corners_of(kept), indexer)(samples[near])
             found, was = kept[found], homes[near]
             is_turned = is_sheet[island] & (dot(mesh.facings[found], mesh.facings[was]) < -0.5)
             is_alike[near] |= (gaps <= limit / 2) & (looks[found] == looks[was]) & ~is_turned
             is_nearer = gaps < distances[near]
             distances[near[is_nearer]], covers[near[is_nearer]] = gaps[is_nearer], found[is_nearer]
     mesh.remove(np.concatenate([none, *dropped]))
-    return bool(dropped)

@@ -12,16 +12,15 @@ from .triangles import Triangles, closed_pieces
 
 class Lean(NamedTuple):
     mesh: Triangles
-    closed: Triangles  # the pieces that have no rim, whole
-    solids: Triangles  # those of them that hide what they hold
+    whole: Triangles  # with the buried triangles still in it
+    solids: Triangles  # the pieces of that which hide what they hold
 
 
 def lean_mesh(
     mesh: Triangles, is_visible: np.ndarray, is_opaque: np.ndarray, pause: Callable[[], None] = lambda: None
 ) -> Lean:
     """`is_visible` and `is_opaque` say so for each look, and some triangle must be visible."""
-    mesh = merge_flat(mesh[is_visible[mesh.looks]], pause)
-    closed = mesh[closed_pieces(mesh)]
-    solids = closed[~np.isin(closed.pieces, closed.pieces[~is_opaque[closed.looks]])]
-    mesh = mesh.drawable()
-    return Lean(mesh[~is_buried(mesh, solids, pause)], closed, solids)
+    whole = merge_flat(mesh[is_visible[mesh.looks]], pause)
+    solids = whole[closed_pieces(whole) & ~np.isin(whole.pieces, whole.pieces[~is_opaque[whole.looks]])]
+    mesh = whole.drawable()
+    return Lean(mesh[~is_buried(mesh, solids, pause)], whole, solids)

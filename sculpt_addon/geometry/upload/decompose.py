@@ -10,7 +10,7 @@ import numpy as np
 
 from ..lean.buried import is_enclosed
 from ..lean.cutting import cut
-from ..lean.distances import Lattice, gauge_of
+from ..lean.distances import Gauge, Lattice
 from ..lean.triangles import Triangles, bounds_by, distinct, members_by, unmatched_sides
 from ..nearest import Indexer
 from ..sculpt.fit.mesh import area_vectors, dot, length, unit
@@ -37,7 +37,7 @@ class Air:
             for each in (mesh, closed)
         )
         self.mesh, self.closed, self.reach = mesh, closed, reach
-        self._gauge, self._is_closed = gauge_of(mesh.positions, indexer), np.isin(mesh.pieces, closed.pieces)
+        self._gauge, self._is_closed = Gauge(mesh.positions, indexer), np.isin(mesh.pieces, closed.pieces)
         self._facings = unit(area_vectors(mesh.positions))
         self._probes = self._spread_probes()
 
@@ -60,14 +60,14 @@ class Air:
         return is_air
 
     def _spread_probes(self) -> Probes:
-        """A gap of under twice `reach` gets none. An open piece has them behind it and round its rim."""
+        """A gap of under twice `reach` gets none. They lie round rims too, and behind an open piece."""
         mesh, facings, is_closed = self.mesh, self._facings, self._is_closed
         spacing = max(1.5 * self.reach, (2 * mesh.areas.sum() / _MOST_PROBES) ** 0.5)
         lattice = Lattice(mesh.positions)
         places = lattice.spread(spacing)
         feet = np.concatenate([mesh.positions.mean(axis=1), lattice.points(*places)])
         under = np.concatenate([np.arange(len(mesh)), places[0]])
-        rims, sides = np.nonzero(unmatched_sides(mesh.welded()[1]) & ~is_closed[:, None])
+        rims, sides = np.nonzero(unmatched_sides(mesh.welded()[1]))
         starts, ends = mesh.positions[rims, sides], mesh.positions[rims, (sides + 1) % 3]
         is_open = ~is_closed[under]
         feet = np.concatenate([feet, feet[is_open], (starts + ends) / 2])

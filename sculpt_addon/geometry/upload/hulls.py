@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..sculpt.fit.mesh import area_vectors, dot, length, unit
+from ..sculpt.fit.mesh import dot, length, unit
 
+# Takes an outer product to the cross product. On so few rows, np.cross is mostly overhead.
+_CROSS = np.cross(np.eye(3)[:, None], np.eye(3)).reshape(9, 3)
 _THINNEST = 0.01
 _BOX_POINTS = 8  # up to here a hull is as tight as it can be, so that a floor stays level
 
@@ -36,7 +38,8 @@ def hull_of(points: np.ndarray, tolerance: float, most: int) -> Hull:
     outside = np.arange(len(points))
     while True:
         corners = points[faces]
-        normals = unit(area_vectors(corners))
+        sides = (corners[:, 1:] - corners[:, :1]).reshape(-1, 6)
+        normals = unit((sides[:, :3, None] * sides[:, None, 3:]).reshape(-1, 9) @ _CROSS)
         heights = points[outside] @ normals.T - dot(normals, corners[:, 0])
         gaps = heights.max(axis=1, initial=0)
         count = len(faces) // 2 + 2
@@ -45,12 +48,12 @@ def hull_of(points: np.ndarray, tolerance: float, most: int) -> Hull:
             return Hull(points[np.unique(faces)] + middle, corners + middle, normals)
         farthest = np.argmax(gaps + bias[outside])
         is_seen = heights[farthest] > 1e-9 * size
-        sides = {
+        seen = {
             (a, b) for face in faces[is_seen].tolist() for a, b in zip(face, face[1:] + face[:1], strict=True)
         }
-        new = [(a, b, outside[farthest]) for a, b in sorted(sides) if (b, a) not in sides]
+        new = [(a, b, outside[farthest]) for a, b in sorted(seen) if (b, a) not in seen]
         faces = np.concatenate([faces[~is_seen], new])
-        outside = outside[gaps > 1e-4 * size]
+        outside = outside[gaps > 1e-9 * size]
 
 
 def _tetrahedron(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

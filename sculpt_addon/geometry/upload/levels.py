@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..lean.buried import is_buried
-from ..lean.distances import gauge_of, strays
+from ..lean.distances import Gauge, strays
 from ..lean.flat import merge_flat
-from ..lean.simplify import simplify
+from ..lean.simplify import Simplifier
 from ..lean.triangles import SAME_PLACE, Triangles
 from ..nearest import Indexer
 from ..sculpt.fit.mesh import length
@@ -36,37 +36,35 @@ def lower_levels(
     pause: Callable[[], None],
 ) -> list[Triangles]:
     """`curved` is by piece. What `solids` hide is left out of rebuilt pieces, as it is of `high`."""
-    levels = [high]
+    levels, simplifier = [high], Simplifier(high, indexer, pause)
+    rebuilt, segments = high, dict[int, int]()
     for share in ERROR_PER_PIXEL:
         limit = share * pixels * radius_of(high.size)
-        start = _rebuilt(high, limit, curved, solids, indexer, pause) or levels[-1]
-        level = completed(simplify(high, limit, indexer, start, pause), high)
+        earlier, segments = segments, {piece: _segments(each.radius, limit) for piece, each in curved.items()}
+        coarse = [
+            curved[piece].rebuild(count) for piece, count in segments.items() if count != earlier.get(piece)
+        ]
+        rebuilt = _with_coarser(rebuilt, Triangles.joined(coarse), simplifier, limit, solids)
+        level = completed(simplifier.within(limit, levels[-1] if rebuilt is high else rebuilt), high)
         levels.append(min(level, levels[-1], key=len))
     return levels[1:]
 
 
-def _rebuilt(
-    high: Triangles,
-    limit: float,
-    curved: Mapping[int, Curved],
-    solids: Triangles,
-    indexer: Indexer,
-    pause: Callable[[], None],
-) -> Triangles | None:
-    """`high` with coarser curves, or None if no piece gains by that."""
-    coarse = Triangles.joined([each.rebuild(_segments(each.radius, limit)) for each in curved.values()])
+def _with_coarser(
+    mesh: Triangles, coarse: Triangles, simplifier: Simplifier, limit: float, solids: Triangles
+) -> Triangles:
+    """With those pieces of `coarse` in the place of its own that are lighter, and near enough."""
+    high, pause = simplifier.mesh, simplifier.pause
     coarse = merge_flat(coarse[np.isin(coarse.looks, high.looks)], pause)
     coarse = coarse[~is_buried(coarse, solids, pause)].clipped(high.bounds).drawable()
-    coarse = coarse[np.bincount(coarse.pieces)[coarse.pieces] < np.bincount(high.pieces)[coarse.pieces]]
+    coarse = coarse[np.bincount(coarse.pieces)[coarse.pieces] < np.bincount(mesh.pieces)[coarse.pieces]]
     if not len(coarse):
-        return None
+        return mesh
     fine, limit = high[np.isin(high.pieces, coarse.pieces)], _REBUILT_MOST * limit
-    wrong = [
-        own.pieces[strays(own.positions, gauge_of(other.positions, indexer), limit)[1]]
-        for own, other in ((coarse, high), (fine, coarse))
-    ]
-    coarse = coarse[~np.isin(coarse.pieces, np.concatenate(wrong))]
-    return Triangles.joined([high[~np.isin(high.pieces, coarse.pieces)], coarse]) if len(coarse) else None
+    missed = strays(fine.positions, Gauge(coarse.positions, simplifier.indexer), limit)[1]
+    wrong = np.concatenate([fine.pieces[missed], coarse.pieces[simplifier.straying(coarse, limit)]])
+    coarse = coarse[~np.isin(coarse.pieces, wrong)]
+    return Triangles.joined([mesh[~np.isin(mesh.pieces, coarse.pieces)], coarse]) if len(coarse) else mesh
 
 
 def _segments(radius: float, limit: float) -> int:

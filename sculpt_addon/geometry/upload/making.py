@@ -9,12 +9,12 @@ import numpy as np
 
 from ...errors import LimitError, ShapeError
 from ..lean.lean import lean_mesh
-from ..lean.triangles import SAME_PLACE, Triangles, closed_pieces
+from ..lean.triangles import SAME_PLACE, Triangles
 from ..nearest import Indexer
 from .levels import Curved, given_level, lower_levels
 from .model import LONGEST_MODEL, MOST_PARTS, Upload
 from .parts import split
-from .physics import given_shape, is_roomy, physics_shape
+from .physics import given_shape, is_roomy, physics_shape, without_rooms
 
 MOST_TRIANGLES = 2_000_000
 SMALLEST, _LONGEST = 1e-3, 1024  # outside the uploader, a simulator has no limit but its region
@@ -51,12 +51,12 @@ def make_uploads(
 ) -> list[Upload]:
     model.visible()
     opaque = model.is_opaque & settings.drop_buried
-    mesh, closed, solids = lean_mesh(model.mesh, model.is_visible, opaque, partial(show, 0.1))
+    mesh, unburied, solids = lean_mesh(model.mesh, model.is_visible, opaque, partial(show, 0.1))
     if len(parts := split(mesh)) > MOST_PARTS:
         raise LimitError(
             f"it needs {len(parts):,} prims, and a linkset holds {MOST_PARTS}. Take less at once"
         )
-    kind = settings.physics
+    kind, closed = settings.physics, without_rooms(unburied)
     if kind == "AUTO":
         kind = "HULLS" if is_roomy(mesh.size) or model.passable else "HULL"
     counts, done, uploads = np.bincount(mesh.pieces), 0, []
@@ -90,9 +90,7 @@ def finished(
     levels = [own if each is None else given_level(each, high) for each, own in zip(lower, made, strict=True)]
     if shape is not None:
         return Upload((high, *levels), kind, given_shape(kind, shape, high))
-    return Upload(
-        (high, *levels), *physics_shape(kind, high, high, high[closed_pieces(high)], indexer, pause)
-    )
+    return Upload((high, *levels), *physics_shape(kind, high, high, without_rooms(high), indexer, pause))
 
 
 def check_count(triangles: int) -> None:

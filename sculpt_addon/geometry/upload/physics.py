@@ -6,17 +6,18 @@ from itertools import product
 import numpy as np
 
 from ...errors import LimitError
-from ..lean.distances import Lattice, gauge_of, strays
+from ..lean.distances import Gauge, Lattice, strays
 from ..lean.simplify import roughly
-from ..lean.triangles import Triangles, members_by
+from ..lean.triangles import Triangles, bounds_by, members_by, unmatched_sides
 from ..nearest import Indexer
-from ..sculpt.fit.mesh import unit
+from ..sculpt.fit.mesh import components, has_three_corners, unit
 from .decompose import MOST_HULLS, Air, decompose
 from .hulls import Hull, hull_of
 from .levels import specks_at_sides
 from .model import MOST_VERTICES, Upload, radius_of
 
 _REACH = 0.3  # an avatar needs a gap of twice this
+_LOWEST_DOOR = 1.2
 _MOST_POINTS = 24  # of a single hull, which then weighs 1
 MOST_HULL_POINTS = 256
 
@@ -51,6 +52,16 @@ def physics_shape(
 def is_roomy(size: np.ndarray) -> bool:
     """Whether something of this size could have a doorway."""
     return bool(size.max() >= 2 and np.median(size) >= 1)
+
+
+def without_rooms(mesh: Triangles) -> Triangles:
+    """The pieces that have no air behind their faces: those with no rim that is tall enough for a doorway."""
+    points, triangles = mesh.welded()
+    rows, sides = np.nonzero(unmatched_sides(triangles) & has_three_corners(triangles)[:, None])
+    starts, ends = triangles[rows, sides], triangles[rows, (sides + 1) % 3]
+    rims = components(len(points), starts, ends)[starts]
+    lows, highs = bounds_by(rims, points[np.column_stack([starts, ends, ends])])
+    return mesh[~np.isin(mesh.pieces, mesh.pieces[rows[(highs - lows)[rims, 2] >= _LOWEST_DOOR]])]
 
 
 def single_hull(mesh: Triangles) -> Hull:
@@ -106,7 +117,7 @@ def _light_mesh(solid: Triangles, reach: float, indexer: Indexer, pause: Callabl
     is_narrow = Lattice(corners).heights < 0.8 * reach
     wide, narrow = corners[~is_narrow], corners[is_narrow]
     if len(wide):
-        narrow = narrow[np.unique(strays(narrow, gauge_of(wide, indexer), reach)[1])]
+        narrow = narrow[np.unique(strays(narrow, Gauge(wide, indexer), reach)[1])]
     corners = np.concatenate([wide, _within(_widened(narrow, 0.8 * reach), solid.bounds)])
     return Triangles.plain(corners[Lattice(corners).heights > reach / 4])
 

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from sculpt_addon.geometry.lean.triangles import Triangles
@@ -69,6 +69,7 @@ def test_a_face_with_too_many_vertices_is_halved():
     assert len(split(mesh)) == 1
 
 
+@example(69, 53, 1, False)
 @given(st.integers(0, 10_000), st.integers(1, 60), st.integers(0, 3), st.booleans())
 def test_a_hull_is_closed_and_holds_every_point(seed, count, flat_axes, on_grid):
     points = np.random.default_rng(seed).normal(size=(count, 3)) * (np.arange(3) >= flat_axes)
