@@ -27,6 +27,16 @@ def tools(window, folder):
     yield from keys("RET")
     assert [len(obj.children) for obj in bpy.data.objects if obj.type == "EMPTY"] == [2, 2]
 
+    bpy.data.images.new("Bricks", 4, 4)
+    head = bpy.context.view_layer.objects.active
+    bpy.context.view_layer.objects.active = box = head.children[0]
+    run(window, bpy.ops.object.prim_texture_choose, "INVOKE_DEFAULT", True)
+    yield
+    for key in "DOWN_ARROW", "RET":
+        window.window.event_simulate(key, "PRESS", x=MIDDLE[0], y=MIDDLE[1])
+        yield
+    assert box.data.prim_faces.texture == "Bricks"
+
     before = state(window)
     run(window, bpy.ops.object.linkset_duplicate_move, "INVOKE_DEFAULT", True)
     for key, text in ("X", "x"), ("THREE", "3"), ("RET", ""):

@@ -244,3 +244,14 @@ def test_the_count_and_land_impact_are_those_of_the_export():
     assert count == impact.total == exported().prim_count == 10
     rail.linkset.physics_shape = "CONVEX"  # which brings in the half a prim of meshes
     assert count_and_impact(bpy.context, empty)[1].total == 5
+
+
+def test_an_ordinary_mesh_is_linked_counted_and_unlinked(save):
+    (base,) = prims("Base")
+    bpy.ops.mesh.primitive_cone_add(location=(0, 0, 3), vertices=5)
+    cone = bpy.context.object
+    empty = linked(base, cone)
+    assert [each.findtext("Name") for each in stored_groups(save())[0]] == ["Cone", "Base"]
+    assert count_and_impact(bpy.context, empty)[0] == 2
+    OBJECT.linkset_unlink()
+    assert (cone.parent, cone.location[:]) == (None, pytest.approx((0, 0, 3)))

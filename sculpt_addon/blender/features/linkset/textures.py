@@ -8,7 +8,7 @@ from bpy.types import Context, Event
 
 from ...core.operators import Operator
 from ...core.text import natural_order
-from ...model.kinds import active_data, has, has_faces
+from ...model.kinds import active, active_data, has, has_faces
 
 _NO_TEXTURE = "\n"  # which no name holds
 _items: list[tuple[str, str, str, Any, int]] = []  # Blender needs the strings kept alive
@@ -44,7 +44,9 @@ class OBJECT_OT_prim_texture_choose(Operator):
     bl_property = "image"
 
     image: EnumProperty(name="Picture", description="The picture to use", items=lambda self, context: _items)
-    field: StringProperty(description="The setting of the chosen face", default="texture", options={"HIDDEN"})
+    field: StringProperty(
+        description="Of the chosen face, or else projector", default="texture", options={"HIDDEN"}
+    )
 
     @classmethod
     def poll(cls, context: Context) -> bool:
@@ -56,4 +58,8 @@ class OBJECT_OT_prim_texture_choose(Operator):
         return {"INTERFACE"}
 
     def run(self, context: Context) -> None:
-        setattr(active_data(context).prim_faces, self.field, self.image.replace(_NO_TEXTURE, ""))
+        name, obj = self.image.replace(_NO_TEXTURE, ""), active(context)
+        if self.field == "projector":
+            obj.linkset.projector.texture = name
+        else:
+            setattr(obj.data.prim_faces, self.field, name)

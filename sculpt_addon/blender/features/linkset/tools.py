@@ -9,7 +9,7 @@ from bpy.types import Context
 
 from ...core import scene
 from ...core.operators import Operator
-from ...model.kinds import active, is_build, is_part
+from ...model.kinds import active
 from ...model.linkset import selection
 from ...model.types import Object
 
@@ -20,16 +20,20 @@ def select_whole(context: Context, heads: Iterable[Object], last: Object) -> Non
     scene.select_only(context, sorted(shown, key=lambda obj: obj == last))
 
 
+def _is_linkset(obj: Any) -> bool:
+    return obj is not None and (obj.type == "EMPTY" or selection.can_link(obj))
+
+
 class _Tool(Operator):
     @classmethod
     def poll(cls, context: Context) -> bool:
         return cls.require(context.mode == "OBJECT", "Switch to Object Mode") and cls.require(
-            any(map(is_build, list[Any](context.selected_objects))), "Select a prim, a sculpt or a linkset"
+            any(map(_is_linkset, context.selected_objects)), "Select a prim, a mesh or a linkset"
         )
 
 
 class OBJECT_OT_linkset_link(_Tool):
-    """Link the selected prims, sculpts and linksets into one, with the active prim as its root"""
+    """Link the selected prims, sculpts, meshes and linksets into one, with the active prim as its root"""
 
     bl_idname = "object.linkset_link"
     bl_label = "Link"
@@ -39,7 +43,7 @@ class OBJECT_OT_linkset_link(_Tool):
         obj = active(context)
         return (
             super().poll(context)
-            and cls.require(is_build(obj) and obj.select_get(), "Select the root prim last")
+            and cls.require(_is_linkset(obj) and obj.select_get(), "Select the root prim last")
             and cls.require(len(context.selected_objects) > 1, "Select more than one prim")
         )
 
@@ -73,7 +77,7 @@ class OBJECT_OT_linkset_make_root(_Tool):
     @classmethod
     def poll(cls, context: Context) -> bool:
         obj = active(context)
-        is_linked = obj and is_part(obj) and selection.head_of(obj) != obj
+        is_linked = obj and selection.can_link(obj) and selection.head_of(obj) != obj
         return super().poll(context) and cls.require(is_linked, "Select a prim inside a linkset")
 
     def run(self, context: Context) -> None:
@@ -175,7 +179,7 @@ class VIEW3D_MT_linkset(bpy.types.Menu):
 
 
 def draw_menu(menu: bpy.types.Menu, context: Context) -> None:
-    if any(map(is_build, list[Any](context.selected_objects))):
+    if any(map(_is_linkset, context.selected_objects)):
         menu.layout.separator()
         menu.layout.menu(VIEW3D_MT_linkset.__name__)
 

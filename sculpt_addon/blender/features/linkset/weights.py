@@ -18,7 +18,9 @@ from ...model.upload.impact import land_impact
 def count_and_impact(context: Context, head: Any) -> tuple[int, Impact]:
     """As exported: with any invisible root, and the copies of Array and Mirror modifiers."""
     members = [
-        obj for obj in (head, *head.children_recursive) if is_part(obj) and selection.head_of(obj) == head
+        obj
+        for obj in (head, *head.children_recursive)
+        if selection.can_link(obj) and selection.head_of(obj) == head
     ]
     parts = [obj for obj in members for _ in range(_copies(context, obj))]
     impact = land_impact(parts)
@@ -32,6 +34,10 @@ def _copies(context: Context, obj: Object) -> int:
     """Those of Geometry Nodes are left out, since a panel may not evaluate the scene anew."""
     kinds = {modifier.type for modifier in obj.modifiers if not is_droop(modifier)}
     try:
-        return len(modifier_copies(context, obj).matrices) if kinds and "NODES" not in kinds else 1
+        return (
+            len(modifier_copies(context, obj).matrices)
+            if is_part(obj) and kinds and "NODES" not in kinds
+            else 1
+        )
     except PrimwrightError:
         return 1

@@ -9,7 +9,7 @@ from bpy.types import Context
 
 from ....errors import ShapeError
 from ...core.frames import evaluated, world_matrices, world_matrix
-from ..kinds import is_loop, is_part
+from ..kinds import is_loop
 from ..loop.build import release
 from ..part import names
 from ..stored import require_editable
@@ -24,7 +24,7 @@ def link(context: Context, active: Object, objects: Iterable[Any]) -> Object:
     own = groups.get(head := selection.head_of(active))
     if not own:
         raise ShapeError(f"{active.name} holds no prim. Select the root prim last")
-    root = active if is_part(active) else own[0]
+    root = active if selection.can_link(active) else own[0]
     parts = list(dict.fromkeys([root, *own, *(part for group in groups.values() for part in group)]))
     if len(parts) < 2:
         raise ShapeError("Only one prim is selected. Select more prims, sculpts or linksets")

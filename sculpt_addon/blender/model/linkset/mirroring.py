@@ -91,7 +91,7 @@ class _Mirrorer:
             return flip if obj.type == "EMPTY" else FLIP_X  # which still looks along its Z
         if not (is_part(obj) and _can_change(obj)):
             if is_part(obj) or is_loop(obj):
-                self.summary.add("Given a negative scale, which an export makes true prims of", obj.name)
+                self.summary.add("Given a negative scale, which an export takes care of", obj.name)
             return _AS_IT_IS
         part, size = read_part(obj), (frame.sizes[0] * metres_per_unit()).tolist()
         image = prim_image(part, own_axis, size) if is_prim(obj.data) else flagged_image(part)
@@ -116,8 +116,11 @@ class _Mirrorer:
         else:
             self._meshes[key] = obj.data = old.copy() if old.users > 1 else old
             if is_upload:
+                is_as_built = live.built_checksum(old) and not live.is_edited(old)
                 _flip(obj.data)
                 set_faces(obj.data, image.part.faces)
+                if is_as_built:
+                    live.mark_as_built(obj.data)
         self.replaced.add(old)
         if is_upload:
             source = source_of(obj)._replace(sculpt=image.part.sculpt)

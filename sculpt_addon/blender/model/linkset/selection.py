@@ -7,7 +7,7 @@ from typing import Any
 from bpy.types import Context
 
 from ...core.text import natural_order
-from ..kinds import has, is_companion, is_part
+from ..kinds import has, is_companion, is_part, is_terrain, is_water
 from ..types import Object
 
 
@@ -30,13 +30,21 @@ def with_parts(objects: Iterable[Any], context: Context) -> list[Any]:
     return list(found)
 
 
+def can_link(obj: Object) -> bool:
+    """Whether it is a part, or a mesh that an archive makes one of. An upload's lower levels ride on it."""
+    if is_part(obj):
+        return True
+    is_level = has(obj.parent, "mesh_upload", "is_high")
+    return obj.type == "MESH" and not (is_terrain(obj) or is_water(obj) or is_level)
+
+
 def linksets_of(objects: Iterable[Any], context: Context) -> dict[Any, list[Any]]:
     """As `grouped`, for the whole of each linkset that one of the objects heads, holds or belongs to."""
-    objects = [obj for obj in objects if obj.type == "EMPTY" or is_part(obj)]
+    objects = [obj for obj in objects if obj.type == "EMPTY" or can_link(obj)]
     empties = [obj for obj in objects if obj.type == "EMPTY"]
     heads = {head_of(obj) for obj in (*objects, *(with_parts(empties, context) if empties else ()))}
     linked = [obj for obj in list[Any](context.scene.objects) if obj.parent or obj in heads]
-    return grouped(obj for obj in linked if head_of(obj) in heads and is_part(obj))
+    return grouped(obj for obj in linked if head_of(obj) in heads and can_link(obj))
 
 
 def family(heads: Iterable[Any], context: Context) -> list[Any]:
