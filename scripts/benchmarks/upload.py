@@ -69,7 +69,7 @@ def make(name: str, folder: str) -> list[str]:
     from sculpt_addon.geometry.upload.making import Settings
 
     _load(name)
-    objects = chosen_objects(bpy.context, bpy.context.selected_objects)
+    objects = chosen_objects(bpy.context, bpy.context.selected_objects, Summary())
     prims, before, _ = made_prims(
         bpy.context, objects, name, Settings(physics="BOX"), Summary(), lambda share: None
     )
@@ -202,7 +202,7 @@ def export(name: str, most_seconds: float) -> list[str]:
         name,
         f"{count:,}",
         against(middle - start, most_seconds),
-        against(peak, 1024),
+        f"{peak:.0f} (target 1,024{'' if peak <= 1024 else ', MISSED'})",
         f"{plain:.1f}",
         f"{os.getloadavg()[0]:.1f}",
     ]

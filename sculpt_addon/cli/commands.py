@@ -15,7 +15,7 @@ from ..blender.features.sculpt.operators import BAKEABLE_TYPES
 from ..blender.features.sculpt_fit.fitting import add_fitted
 from ..blender.features.shape.add_prim import new_prim
 from ..blender.features.terrain.importing import import_height_field
-from ..blender.features.upload.exporting import upload_files, whole_scene
+from ..blender.features.upload.exporting import upload_files
 from ..blender.model.face_maps.legacy import adopt_file
 from ..blender.model.sculpt.baking import bake_object
 from ..blender.model.types import Object
@@ -85,7 +85,7 @@ def _open(task: Task) -> None:
 def _upload(task: Task) -> None:
     _open(task)
     options = filled("export_scene.mesh_upload", task.values)
-    upload_files(task.context, whole_scene(task.context), task.target, options, task.report).write()
+    upload_files(task.context, task.context.view_layer.objects, task.target, options, task.report).write()
 
 
 def _gltf(task: Task) -> None:

@@ -3,10 +3,10 @@
 import numpy as np
 
 from ..nearest import Indexer
-from ..sculpt.fit.mesh import components, dot, length, sum_by
+from ..sculpt.fit.mesh import dot, length, sum_by
 from .collapse import Collapser
 from .distances import Gauge
-from .triangles import bounds_by, members_by
+from .triangles import bounds_by, loose_parts, members_by
 
 _SPECK = 8  # the area, all round, that may change its look, in squares of the limit
 _THREAD = 2  # and the girth of something long that may, in limits
@@ -21,9 +21,8 @@ def drop_islands(
     Those of a dropped island get new homes.
     """
     alive, labels = mesh.alive, np.zeros(len(mesh.triangles), np.int64)
-    triangles, looks = mesh.triangles[alive], mesh.source.looks
-    roots = components(len(mesh.points), triangles[:, :2].ravel(), triangles[:, 1:].ravel())
-    labels[alive] = islands = np.unique(roots[triangles[:, 0]], return_inverse=True)[1]
+    labels[alive] = islands = loose_parts(mesh.triangles[alive])
+    looks = mesh.source.looks
     if not islands.any():
         return
     areas, (lows, highs) = np.bincount(islands, mesh.areas[alive]), bounds_by(islands, mesh.corners_of(alive))

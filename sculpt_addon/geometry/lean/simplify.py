@@ -81,13 +81,6 @@ class Simplifier:
         return collapser
 
 
-def roughly(mesh: Triangles, limit: float, pause: Callable[[], None] = lambda: None) -> Triangles:
-    """Quicker than a `Simplifier`, and less thorough: the moves' errors are added up, and not measured."""
-    collapser = Collapser(mesh, mesh.bounds.mean(axis=0), across_pieces=True)
-    collapser.run(Rough(Pins(collapser), limit, np.inf), pause)
-    return _reshaded(collapser)
-
-
 def _reshaded(collapser: Collapser) -> Triangles:
     """A triangle that was shaded flat stays so, and no normal is left facing away from its triangle."""
     mesh, source = collapser.result(), collapser.source[collapser.alive]

@@ -182,6 +182,12 @@ def unmatched_sides(labels: np.ndarray) -> np.ndarray:
     return back.take(np.searchsorted(back, keys), mode="clip") != keys
 
 
+def loose_parts(triangles: np.ndarray) -> np.ndarray:
+    """(T,): numbers from 0, equal for those of the `triangles` (T, 3) that vertices join."""
+    roots = components(triangles.max() + 1, triangles[:, :2].ravel(), triangles[:, 1:].ravel())
+    return np.unique(roots[triangles[:, 0]], return_inverse=True)[1]
+
+
 def closed_pieces(mesh: Triangles) -> np.ndarray:
     """(T,) bool: the triangle's piece has no rim."""
     triangles = mesh.welded()[1]

@@ -11,14 +11,15 @@ import numpy as np
 from ..lean.buried import is_enclosed
 from ..lean.cutting import cut
 from ..lean.distances import Gauge, Lattice
-from ..lean.triangles import Triangles, bounds_by, distinct, members_by, unmatched_sides
+from ..lean.triangles import Triangles, bounds_by, distinct, loose_parts, members_by, unmatched_sides
 from ..nearest import Indexer
 from ..sculpt.fit.mesh import area_vectors, dot, length, unit
 from .hulls import Hull, hull_of
 
 MOST_HULLS = 256
-_MOST_POINTS, _MOST_PROBES, _MOST_MERGES = 24, 20_000, 400
+_MOST_POINTS, _MOST_PROBES, _MOST_MERGES, _MOST_LUMPS = 24, 20_000, 400, 2000
 _PROBE_RADIUS = 0.5  # of the reach. The rest is how far a hull may stand out into a doorway
+_DUST = 0.1  # of the reach squared: the area of a scrap that needs no hull
 _WALL_SHARE = 0.08  # of the probes in a hull, that one plane must have for a cut along it
 
 
@@ -31,10 +32,10 @@ class Air:
     """What lies about `reach` or more from a surface, and inside none of its `closed` pieces."""
 
     def __init__(self, mesh: Triangles, closed: Triangles, reach: float, indexer: Indexer) -> None:
-        self.lumps = _lumps(mesh, reach)
+        self.lumps, rest = _lumps(mesh, reach)
         mesh, closed = (
-            Triangles.joined([each[~np.isin(each.pieces, self.lumps.pieces)], self.lumps])
-            for each in (mesh, closed)
+            Triangles.joined([each, self.lumps])
+            for each in (rest, closed[np.isin(closed.pieces, rest.pieces)])
         )
         self.mesh, self.closed, self.reach = mesh, closed, reach
         self._gauge, self._is_closed = Gauge(mesh.positions, indexer), np.isin(mesh.pieces, closed.pieces)
@@ -79,19 +80,21 @@ class Air:
         return Probes(points[is_air], normals[kept[is_air]])
 
 
-def _lumps(mesh: Triangles, reach: float) -> Triangles:
-    """A rough hull for each piece that is too small to pass through."""
-    lumps = []
-    for piece, members in members_by(mesh.pieces).items():
-        points = mesh.positions[members].reshape(-1, 3)
-        _, middle, longest = np.sort(np.ptp(points, axis=0))
-        if middle < 2.5 * reach or longest < 4.5 * reach:
-            lumps.append(Triangles.plain(hull_of(points, reach / 3, 12).corners, piece))
-    return Triangles.joined(lumps)
+def _lumps(mesh: Triangles, reach: float) -> tuple[Triangles, Triangles]:
+    """A rough hull, as a new piece, for each loose part too small to pass through, and the rest."""
+    islands = loose_parts(mesh.welded()[1])
+    _, middle, longest = np.sort(np.ptp(bounds_by(islands, mesh.positions), axis=0)).T
+    is_small = ((middle < 2.5 * reach) | (longest < 4.5 * reach))[islands] & (len(longest) <= _MOST_LUMPS)
+    small, first = mesh.positions[is_small], mesh.pieces.max() + 1
+    lumps = [
+        Triangles.plain(hull_of(small[members].reshape(-1, 3), reach / 3, 12).corners, first + island)
+        for island, members in members_by(islands[is_small]).items()
+    ]
+    return Triangles.joined(lumps), mesh[~is_small]
 
 
 def decompose(air: Air, pause: Callable[[], None]) -> list[Hull] | None:
-    """None if it takes far more hulls than a prim may have."""
+    """None if it takes far more hulls than a prim may have, or if it is all scraps."""
     waiting, done = [air.mesh], list[Hull]()
     while waiting:
         pause()
@@ -101,10 +104,10 @@ def decompose(air: Air, pause: Callable[[], None]) -> list[Hull] | None:
         held = air.probes_in(hull := _wrap(cell.positions.reshape(-1, 3), air.reach))
         is_too_full = cell.size.max() > air.reach and (len(held.points) or air.is_spanned_by(hull))
         if is_too_full and (halves := _halves(cell, held, air)):
-            waiting += halves
+            waiting += [half for half in halves if half.areas.sum() > _DUST * air.reach**2]
         else:
             done.append(hull)
-    return _merged(done, air, pause)
+    return _merged(done, air, pause) if done else None
 
 
 def _wrap(points: np.ndarray, reach: float) -> Hull:
@@ -112,7 +115,7 @@ def _wrap(points: np.ndarray, reach: float) -> Hull:
 
 
 def _halves(cell: Triangles, held: Probes, air: Air) -> list[Triangles]:
-    """Lumps are not cut."""
+    """Lumps are not cut. If no plane parts them, they are taken one by one; a single one gives nothing."""
     reach, is_lump = air.reach, np.isin(cell.pieces, air.lumps.pieces)
     lumps, rest = cell[is_lump], cell[~is_lump]
     middles = bounds_by(lumps.pieces, lumps.positions).mean(axis=0)[lumps.pieces]
@@ -124,18 +127,15 @@ def _halves(cell: Triangles, held: Probes, air: Air) -> list[Triangles]:
     across = np.eye(3)[cell.size.argmax()]
     walls = walls[(counts[kinds[walls]] > 1) | (len(kinds) < 12)]
     # A sheet that is seen from its back comes away only by a cut just off it.
-    planes = [(held.normals[wall], offsets[wall] + step) for wall in walls for step in (0, 2 * slack)]
+    steps = [0] if np.isin(cell.pieces, air.closed.pieces).all() else [0, 2 * slack]
+    planes = [(held.normals[wall], offsets[wall] + step) for wall in walls for step in steps]
     for normal, offset in (*planes, (across, cell.bounds.mean(axis=0) @ across)):
         sides = lumps[middles @ normal <= offset], lumps[middles @ normal > offset]
         halves = [*map(Triangles.joined, zip(cut(rest, normal, offset, slack), sides, strict=True))]
-        if min(half.areas.sum() for half in halves) > reach**2 / 10:
+        if all(halves) or (normal is across and not len(lumps)):
             return halves
-    # Lumps that all lie to one side of the middle.
-    return (
-        [lumps[own] for own in members_by(lumps.pieces).values()]
-        if len(lumps) and not len(rest) and np.ptp(lumps.pieces)
-        else []
-    )
+    apart = [*filter(len, [rest, *(lumps[own] for own in members_by(lumps.pieces).values())])]
+    return apart if len(apart) > 1 else []
 
 
 def _merged(hulls: list[Hull], air: Air, pause: Callable[[], None]) -> list[Hull]:
@@ -148,7 +148,7 @@ def _merged(hulls: list[Hull], air: Air, pause: Callable[[], None]) -> list[Hull
         is_near = ((lows < high + 2 * air.reach) & (highs > low - 2 * air.reach)).all(axis=1)
         growth = (np.maximum(highs, high) - np.minimum(lows, low)).prod(axis=1) - (highs - lows).prod(axis=1)
         near = np.flatnonzero(is_near)[np.argsort(growth[is_near])] + index + 1
-        if any(waiting[other].holds(hull.points, air.reach).all() for other in near.tolist()):
+        if any(waiting[other].holds(hull.points, air.reach / 2).all() for other in near.tolist()):
             continue
         for other in near[: max(2, min(6, _MOST_MERGES // len(hulls)))].tolist():
             both = _wrap(np.concatenate([hull.points, waiting[other].points]), air.reach)

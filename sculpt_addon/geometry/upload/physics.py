@@ -7,7 +7,7 @@ import numpy as np
 
 from ...errors import LimitError
 from ..lean.distances import Gauge, Lattice, strays
-from ..lean.simplify import roughly
+from ..lean.simplify import Simplifier
 from ..lean.triangles import Triangles, bounds_by, members_by, unmatched_sides
 from ..nearest import Indexer
 from ..sculpt.fit.mesh import components, has_three_corners, unit
@@ -113,7 +113,7 @@ def _filling(shape: Triangles, high: Triangles) -> Triangles:
 
 def _light_mesh(solid: Triangles, reach: float, indexer: Indexer, pause: Callable[[], None]) -> Triangles:
     """A narrow triangle goes if an avatar could not pass where it was, and is widened if one could."""
-    corners = roughly(Triangles.plain(solid.positions), reach / 2, pause).positions
+    corners = Simplifier(Triangles.plain(solid.positions), indexer, pause).within(reach / 2).positions
     is_narrow = Lattice(corners).heights < 0.8 * reach
     wide, narrow = corners[~is_narrow], corners[is_narrow]
     if len(wide):

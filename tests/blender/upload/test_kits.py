@@ -12,6 +12,7 @@ from PIL import Image
 from scripts import upload_shapes
 from scripts.fit_judge import world_triangles
 from scripts.upload_shapes import WALL, hut, prim
+from sculpt_addon.blender.model.kinds import is_part
 from tests.blender.prims import picture, set_face
 from tests.blender.upload.judging import assert_hut_can_be_entered, error, level_of, scene_triangles, tree_of
 from tests.blender.upload.materials import tiled_material
@@ -263,8 +264,9 @@ def test_only_an_earlier_export_is_replaced(upload, tmp_path):
 
 @pytest.mark.parametrize("name", ["llsd-xml/exec_desk.xml", "oar/India.oar"])
 def test_real_builds_lose_over_half_their_triangles(upload, samples, name):
-    bpy.ops.import_scene.linkset(filepath=str(samples / "linksets" / name), land=False)
-    source, kit = scene_triangles(), upload()
+    bpy.ops.import_scene.linkset(filepath=str(samples / "linksets" / name))
+    source = world_triangles(*(obj for obj in bpy.data.objects if is_part(obj)))
+    kit = upload(use_selection=True)
     assert len(level_of(kit, 0)) <= 0.45 * len(source)
     assert_looks_the_same(source, level_of(kit, 0))
     assert_levels_are_near(kit)

@@ -1,6 +1,6 @@
 """Objects as the files of an upload."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,6 @@ from ....geometry.upload.making import Settings
 from ....report import Report
 from ...core import jobs
 from ...core.properties import Options
-from ...model.kinds import is_terrain, is_water
 from ...model.part.pictures import ExportedPictures
 from ...model.upload.choice import chosen_objects, upload_prims
 
@@ -24,19 +23,14 @@ def settings_of(options: Options) -> Settings:
     return Settings._make(getattr(options, name) for name in Settings._fields)
 
 
-def whole_scene(context: Context) -> list[Any]:
-    """A region's land and water are no part of a build."""
-    return [obj for obj in list[Any](context.view_layer.objects) if not (is_terrain(obj) or is_water(obj))]
-
-
 def upload_files(
-    context: Context, objects: Sequence[Any], path: Path, options: Options, report: Report
+    context: Context, objects: Iterable[Any], path: Path, options: Options, report: Report
 ) -> ExportFiles:
     """They are yet to be written."""
     check_name(path)
     build = Build()
     with jobs.progress(context, path.name) as show:
-        chosen = chosen_objects(context, objects)
+        chosen = chosen_objects(context, objects, build.summary)
         prims, before, _ = upload_prims(context, chosen, path.stem, settings_of(options), build.summary, show)
     pictures = ExportedPictures(build)
     prims = [prim._replace(faces=tuple(map(pictures.with_ids, prim.faces))) for prim in prims]

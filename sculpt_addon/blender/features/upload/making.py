@@ -17,7 +17,7 @@ from .exporting import settings_of, tell_figures
 
 def add_upload(context: Context, options: Options, report: Report) -> None:
     """Of the selection, which it then is."""
-    objects, summary = chosen_objects(context, context.selected_objects), Summary()
+    objects = chosen_objects(context, context.selected_objects, summary := Summary())
     first = active(context) if active(context) in objects else objects[0]
     name = f"{head_of(first).name} Upload"
     with jobs.progress(context, name) as show:

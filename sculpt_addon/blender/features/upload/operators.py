@@ -144,10 +144,10 @@ class EXPORT_SCENE_OT_mesh_upload(LongJob, Exporter, _Settings):  # type: ignore
 
     def run(self, context: Context) -> None:
         from ....formats import history
-        from .exporting import upload_files, whole_scene
+        from .exporting import upload_files
 
         path, report = self.path(), Report()
-        objects = context.selected_objects if self.use_selection else whole_scene(context)
+        objects: Any = context.selected_objects if self.use_selection else context.view_layer.objects
         history.note_written(upload_files(context, objects, path, self.given, report).write(), path)
         self.report_result(f"{path.name}: wrote {report.texts('INFO')[0]}", report.texts("WARNING"))
 

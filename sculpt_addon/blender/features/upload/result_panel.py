@@ -36,6 +36,7 @@ class VIEW3D_PT_mesh_upload(SidebarPanel):
             draw_properties(layout, high.mesh_upload, *LEVELS, "physics", "error")
         column = layout.column(align=True)
         column.operator("object.mesh_upload_remake", icon="FILE_REFRESH")
+        column.operator("object.mesh_upload_make", text="Make Uploadable...", icon="MOD_DECIM")
         column.operator("export_scene.mesh_upload", text="Export Upload...", icon="EXPORT")
 
 

@@ -16,6 +16,7 @@ from ....geometry.upload.model import LONGEST_MODEL
 from ...core.frames import evaluated, world_matrix
 from ...core.jobs import Show
 from ...core.nearest import index_triangles
+from ...core.scene import metres_per_unit
 from ..effects.spin import at_rest
 from ..kinds import is_part, is_terrain, is_water
 from ..linkset.selection import with_parts
@@ -32,16 +33,29 @@ class Made(NamedTuple):
     own_materials: dict[FaceSettings, Material]  # the user's, by the face that stands for each
 
 
-def chosen_objects(context: Context, objects: Iterable[Any]) -> list[Object]:
+def chosen_objects(context: Context, objects: Iterable[Any], summary: Summary) -> list[Object]:
     """An Empty brings what it holds."""
     chosen = without_the_unseen(context, with_parts(objects, context))
-    if not any(obj.type in SURFACE_TYPES or obj.is_instancer for obj in chosen):
+    land = [
+        obj
+        for obj in chosen
+        if is_water(obj) or (is_terrain(obj) and max(obj.dimensions[:]) * metres_per_unit() > LONGEST_MODEL)
+    ]
+    if _has_surface(rest := [obj for obj in chosen if obj not in land]):
+        chosen = rest
+        for obj in land:
+            summary.add("Land and water, left out", obj.name)
+    if not _has_surface(chosen):
         if any(obj.type == "ARMATURE" for obj in chosen):
             raise ShapeError(
                 "An armature is selected, and Primwright uploads no rigged mesh. Select a plain one"
             )
         raise ShapeError("No prim, sculpt or mesh is selected. Select what is to be uploaded")
     return sorted(chosen, key=lambda obj: obj.name)
+
+
+def _has_surface(objects: list[Object]) -> bool:
+    return any(obj.type in SURFACE_TYPES or obj.is_instancer for obj in objects)
 
 
 def without_the_unseen(context: Context, objects: Iterable[Object]) -> list[Object]:
@@ -82,7 +96,7 @@ def upload_prims(
     """As `made_prims`, but the uploads among the objects stay as they are."""
     highs, others = [*filter(is_high, objects)], [obj for obj in objects if not is_high(obj)]
     prims, count = list[MeshPrim](), 0
-    if any(obj.type in SURFACE_TYPES or obj.is_instancer for obj in others):
+    if _has_surface(others):
         prims, count, _ = made_prims(context, others, name, settings, summary, show)
     context.view_layer.update()
     for high in highs:

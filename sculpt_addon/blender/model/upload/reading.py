@@ -11,7 +11,7 @@ from ....errors import LimitError, ShapeError, naming
 from ....formats.linkset.model import Summary
 from ....formats.upload.prims import MeshPrim
 from ....geometry.frames import transform
-from ....geometry.lean.triangles import Triangles
+from ....geometry.lean.triangles import Triangles, loose_parts
 from ....geometry.prim.face_settings import FaceSettings
 from ....geometry.sculpt.fit.mesh import unit
 from ....geometry.upload.making import check_mesh, finished
@@ -30,7 +30,7 @@ from .looks import Looks, for_faces
 from .sources import RIGGED, in_metres
 from .triangles import Shown, is_rigged, read_shown
 
-_AGAIN = "Duplicate it, and use Make Uploadable on the duplicate"
+_AGAIN = "Use Make Uploadable on it, which splits it"
 
 
 def mesh_checksum(obj: Object) -> str:
@@ -124,7 +124,7 @@ def _level(level: Object, shown: Shown, high: Object, shown_high: Shown, is_shap
     """In the high level's space. A slot is the face that has its material, or else the one of its number."""
     check_mesh(shown.mesh, np.inf, 0)
     owner = level.parent if is_high(level.parent) else high  # a duplicate shares the levels of its original
-    mesh = replace(shown.mesh, pieces=shown.loose_parts()) if is_shape else shown.mesh
+    mesh = replace(shown.mesh, pieces=loose_parts(shown.vertices)) if is_shape else shown.mesh
     mesh = mesh.moved(np.linalg.pinv(world_matrix(owner)) @ world_matrix(level))
     check_mesh(mesh := mesh.drawable(), np.inf, 0)
     if is_shape:

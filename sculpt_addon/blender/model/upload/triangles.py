@@ -7,7 +7,6 @@ from bpy.types import Context
 
 from ....errors import ShapeError
 from ....geometry.lean.triangles import Triangles
-from ....geometry.sculpt.fit.mesh import components
 from ....geometry.upload.making import check_count
 from ...core import meshes
 from ..types import Material, Mesh, Object
@@ -19,12 +18,6 @@ class Shown(NamedTuple):
     mesh: Triangles  # in the object's own space; the looks are the material slots
     materials: list[Material | None]
     vertices: np.ndarray  # (T, 3), as Blender numbers them
-
-    def loose_parts(self) -> np.ndarray:
-        """(T,) a number for each triangle's."""
-        starts, ends = self.vertices[:, :2].ravel(), self.vertices[:, 1:].ravel()
-        roots = components(self.vertices.max() + 1, starts, ends)
-        return np.unique(roots[self.vertices[:, 0]], return_inverse=True)[1]
 
 
 def read_shown(context: Context, obj: Object) -> Shown:
