@@ -1,6 +1,7 @@
 """Meshes to fit, for the tests, the benchmark and the gallery. Runs inside Blender."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 import bpy
 import numpy as np
@@ -28,6 +29,12 @@ def cube(angles: Sequence[float] = (0, 0, 0), size: Sequence[float] = (1, 1, 1))
 def suzanne() -> bpy.types.Object:
     bpy.ops.mesh.primitive_monkey_add()
     return bpy.context.object
+
+
+def smooth_suzanne() -> bpy.types.Object:
+    obj = suzanne()
+    obj.modifiers.new("Subdivision", "SUBSURF").levels = 2
+    return obj
 
 
 def closed_suzanne(levels: int = 0) -> bpy.types.Object:
@@ -146,6 +153,12 @@ def joined(objects: Sequence[bpy.types.Object]) -> bpy.types.Object:
     bpy.context.view_layer.objects.active = objects[0]
     bpy.ops.object.join()
     return objects[0]
+
+
+def robot_head(samples: Path) -> bpy.types.Object:
+    """A skull, two eyes, two brows and 24 rivets."""
+    bpy.ops.import_scene.gltf(filepath=str(samples / "gltf/RobotExpressive.glb"))
+    return joined([obj for obj in bpy.data.objects if obj.type == "MESH" and "Head" in obj.name])
 
 
 SHAPES = {

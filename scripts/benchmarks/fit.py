@@ -3,6 +3,7 @@
 import argparse
 import itertools
 import time
+from pathlib import Path
 from typing import Any
 
 from scripts.benchmarks.harness import in_blender, peak_megabytes, print_table
@@ -15,6 +16,19 @@ def main(options: argparse.Namespace) -> None:
     print_table("Fit at 64 x 64", [*header, "Folded %", "CPU s"], in_blender(compare))
     header = ["Shape", "Options", "Map", "High RMS %", "Medium RMS %", "Low RMS %", "Lowest RMS %", "CPU s"]
     print_table("Fit's options", header, in_blender(vary))
+    header = [
+        "Shape",
+        "Max Sculpts",
+        "Sculpts",
+        "RMS %",
+        "Over that of the first",
+        "Seen RMS / worst %",
+        "Cracks %",
+        "CPU s",
+    ]
+    print_table(
+        "Fit on a budget", header, in_blender(spend, options.samples and str(options.samples.resolve()))
+    )
     print_table("Fit of a dense mesh", ["Triangles", "RMS %", "CPU s", "Peak MB"], [in_blender(dense)])
 
 
@@ -64,6 +78,45 @@ def vary() -> list[list[Any]]:
         chosen = ", ".join(f"{key}={value}" for key, value in options.items())
         size = "{} x {}".format(*sculpt.data.sculpt.map.size)
         rows.append([name, chosen, size, *(f"{error:.3f}" for error in errors), f"{seconds:.1f}"])
+    return rows
+
+
+def spend(samples: str | None) -> list[list[Any]]:
+    import bpy
+    import numpy as np
+
+    from scripts import fit_shapes as shapes
+    from scripts.fit_judge import as_seen, judge, through_file, world_triangles
+    from scripts.session import start_empty
+
+    cases = {
+        "Suzanne, plain": (shapes.closed_suzanne, (1, 4)),
+        "Suzanne, subdivided": (lambda: shapes.closed_suzanne(levels=2), (1, 4, 8)),
+        "Suzanne with eyes": (shapes.suzanne, (1, 4)),
+        "Suzanne with eyes, subdivided": (shapes.smooth_suzanne, (1, 4)),
+        "Figure": (shapes.figure, (1, 6)),
+        "Letter 8": (lambda: shapes.letter("8"), (0,)),
+        "Cage": (shapes.cage, (0, 8)),
+    }
+    if samples:
+        cases["Robot's head"] = (lambda: shapes.robot_head(Path(samples)), (0, 5, 8))
+    rows = []
+    for name, (make, budgets) in cases.items():
+        errors = []
+        for budget in budgets:
+            start_empty()
+            triangles = world_triangles(source := make())
+            seconds = _fit(source, max_sculpts=budget)[1]
+            sculpts = bpy.context.selected_objects
+            result = np.concatenate([through_file(sculpt) for sculpt in sculpts])
+            errors.append(judge(triangles, result).rms)
+            seen = as_seen(triangles, result)
+            figures = (
+                f"{errors[-1]:.3f}",
+                f"{errors[-1] / errors[0]:.2f}",
+                f"{seen.rms:.3f} / {seen.worst:.2f}",
+            )
+            rows.append([name, budget, len(sculpts), *figures, f"{seen.cracks:.2f}", f"{seconds:.1f}"])
     return rows
 
 

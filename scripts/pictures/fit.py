@@ -14,6 +14,15 @@ from scripts.pictures.window import Window, in_window
 
 TILE = 300
 GALLERY = ("Suzanne, subdivided", "Figure", "Horn", "Knot", "Prim")
+BUDGETS = {"One": 1, "Four": 4, "Eyes": 4, "Figure": 6, "Letter": 0}
+PIECE_COLORS = (
+    (0.85, 0.55, 0.25),
+    (0.2, 0.4, 0.8),
+    (0.3, 0.65, 0.3),
+    (0.7, 0.2, 0.2),
+    (0.6, 0.35, 0.7),
+    (0.8, 0.8, 0.3),
+)
 
 
 def main(options: argparse.Namespace) -> None:
@@ -26,6 +35,11 @@ def main(options: argparse.Namespace) -> None:
         )
         in_blender(render_options, folder)
         _sheet(Path(folder), [["painted", "carried", "error"]], "fit-colors.jpg")
+        in_blender(render_budgets, folder)
+        rows = [[f"{name} {kind}" for name in BUDGETS] for kind in ("source", "sculpts", "pieces")]
+        _sheet(Path(folder), rows, "fit-budget.jpg")
+        in_blender(render_bakes, folder)
+        _sheet(Path(folder), [["procedural", "NONE", "OCCLUSION"]], "sculpt-bake.jpg")
     in_window(show_panel, str(IMAGES / "fit-panel.png"), size=(1200, 800))
 
 
@@ -53,13 +67,13 @@ def render_gallery(folder: str) -> None:
             SHAPES[name]().data.shade_smooth()
         source = bpy.context.object
         _paint(source, (0.6, 0.6, 0.6))
-        _render(source, folder, f"{name} source")
+        _render([source], folder, f"{name} source")
         bpy.ops.object.sculpt_fit(map_size="AUTO" if name in {"Horn", "Knot"} else "64x64")
         sculpt = bpy.context.object
         _paint(sculpt, (0.85, 0.55, 0.25))
-        _render(sculpt, folder, f"{name} sculpt")
+        _render([sculpt], folder, f"{name} sculpt")
         _draw_grid(sculpt)
-        _render(sculpt, folder, f"{name} grid")
+        _render([sculpt], folder, f"{name} grid")
 
 
 def render_options(folder: str) -> None:
@@ -75,11 +89,54 @@ def render_options(folder: str) -> None:
     positions = np.array([source.data.vertices[loop.vertex_index].co for loop in source.data.loops])
     source.data.uv_layers[0].uv.foreach_set("vector", (positions[:, ::2] / 3 + 0.5).ravel())
     _paint(source, "ShaderNodeTexImage").image = picture
-    _render(source, folder, "painted")
+    _render([source], folder, "painted")
     bpy.ops.object.sculpt_fit(transfer_colors=True, show_error=True)
-    _render(bpy.context.object, folder, "carried")
+    _render([bpy.context.object], folder, "carried")
     _paint(bpy.context.object, "ShaderNodeVertexColor").layer_name = "Fit Error"
-    _render(bpy.context.object, folder, "error")
+    _render([bpy.context.object], folder, "error")
+
+
+def render_budgets(folder: str) -> None:
+    import bpy
+
+    from scripts import fit_shapes as shapes
+    from scripts.session import start_empty
+
+    makers = {"Eyes": shapes.smooth_suzanne, "Figure": shapes.figure, "Letter": lambda: shapes.letter("8")}
+    for name, budget in BUDGETS.items():
+        start_empty()
+        source = makers.get(name, lambda: shapes.closed_suzanne(levels=2))()
+        if source.type == "MESH":
+            source.data.shade_smooth()
+        _paint(source, (0.6, 0.6, 0.6))
+        _render([source], folder, f"{name} source")
+        bpy.ops.object.sculpt_fit(max_sculpts=budget)
+        sculpts = bpy.context.selected_objects
+        for kind, colors in ("sculpts", PIECE_COLORS[:1] * 6), ("pieces", PIECE_COLORS):
+            for sculpt, color in zip(sculpts, colors, strict=False):
+                _paint(sculpt, color)
+            _render(sculpts, folder, f"{name} {kind}")
+
+
+def render_bakes(folder: str) -> None:
+    """The bakes are shown unlit, so all their shading is in the texture."""
+    import bpy
+
+    from scripts.fit_shapes import closed_suzanne
+    from sculpt_addon.blender.model.faces.settings import change_face
+
+    source = closed_suzanne(levels=2)
+    source.data.shade_smooth()
+    _paint(source, "ShaderNodeTexVoronoi")
+    _render([source], folder, "procedural")
+    bpy.ops.object.sculpt_fit(max_sculpts=4)
+    sculpts = bpy.context.selected_objects
+    source.select_set(True)
+    for shading in "NONE", "OCCLUSION":
+        bpy.ops.object.sculpt_texture_bake(shading=shading)
+        for sculpt in sculpts:
+            change_face(sculpt.data, 0, fullbright=True)
+        _render(sculpts, folder, shading)
 
 
 def _paint(obj: Any, color: Any) -> Any:
@@ -116,13 +173,13 @@ def _draw_grid(sculpt: Any) -> None:
     _paint(sculpt, "ShaderNodeTexImage").image = picture
 
 
-def _render(shown: Any, folder: str, name: str) -> None:
+def _render(shown: list[Any], folder: str, name: str) -> None:
     import bpy
 
     from scripts.pictures.studio import render
 
     for obj in bpy.context.scene.objects:
-        obj.hide_render = obj != shown
+        obj.hide_render = obj not in shown
     render(Path(folder) / f"{name}.png", (TILE, TILE), (0.35, -1, 0.35), samples=16)
 
 

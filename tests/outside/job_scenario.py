@@ -196,3 +196,56 @@ def interruptions(window, folder):
     yield
     assert not running() and state(window) == before
     print("PLAYED")
+
+
+def paint_and_bake(window):
+    import bpy
+
+    from sculpt_addon.blender.core.images import read_pixels
+    from sculpt_addon.blender.features.sculpt.textures import texture_of
+    from sculpt_addon.blender.model.faces.settings import change_face
+
+    def pixels():
+        return read_pixels(texture_of(window.window.view_layer.objects.active))[..., :3]
+
+    def bake(size):
+        run(window, bpy.ops.object.sculpt_texture_bake, "INVOKE_DEFAULT", True, texture_size=size)
+        yield
+        window.press("RET", *MIDDLE)
+        yield
+
+    run(window, bpy.ops.mesh.sculpt_add, "EXEC_DEFAULT", True)
+    sculpt = window.window.view_layer.objects.active
+    sculpt.scale = 8, 8, 8
+    change_face(sculpt.data, 0, color=(0, 0, 1))
+    run(window, bpy.ops.object.sculpt_texture_add, "INVOKE_DEFAULT", True, texture_size="128")
+    yield from until(lambda: not running())
+    yield
+    assert sculpt.mode == "TEXTURE_PAINT" and pixels()[..., 0].max() == 0
+    stroke = (
+        ("MOUSEMOVE", "NOTHING"),
+        ("LEFTMOUSE", "PRESS"),
+        ("MOUSEMOVE", "NOTHING"),
+        ("LEFTMOUSE", "RELEASE"),
+    )
+    for step, event in enumerate(stroke):
+        window.window.event_simulate(*event, x=MIDDLE[0] - 40 + 10 * step, y=MIDDLE[1])
+        yield
+    painted = pixels()
+    assert sculpt.active_material.texture_paint_images[:] == [texture_of(sculpt)]
+    if bpy.context.tool_settings.image_paint.brush:  # Debian's Blender 4.3 has none
+        assert painted[..., 2].min() < 0.5 or painted[..., 0].max() > 0.5
+
+    before = state(window), bpy.data.scenes.keys()
+    yield from bake("1024")
+    yield from until(share)
+    window.press("ESC", *MIDDLE)
+    yield from until(lambda: not running())
+    assert (state(window), bpy.data.scenes.keys()) == before and (pixels() == painted).all()
+    yield from bake("128")
+    yield from until(lambda: not running())
+    assert len(state(window)[0][3]) == 3 and abs(pixels() - painted).mean() < 0.02
+    window.press("Z", *MIDDLE, ctrl=True)
+    yield
+    assert (pixels() == painted).all()
+    print("PLAYED")

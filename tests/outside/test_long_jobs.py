@@ -20,3 +20,7 @@ def test_an_import_from_the_file_browser_is_a_job(tmp_path):
 
 def test_nothing_changes_the_scene_under_a_job(tmp_path):
     assert "PLAYED" in in_window(job_scenario.interruptions, str(tmp_path), size=(900, 600))
+
+
+def test_a_sculpt_is_painted_on_and_baked():
+    assert "PLAYED" in in_window(job_scenario.paint_and_bake, size=(900, 600))

@@ -95,8 +95,7 @@ def test_the_result_is_a_linkset_in_place_with_the_largest_as_root(tmp_path):
 
 
 def test_the_robots_head_keeps_its_eyes_and_brows_and_loses_its_rivets(samples):
-    bpy.ops.import_scene.gltf(filepath=str(samples / "gltf/RobotExpressive.glb"))
-    source = shapes.joined([obj for obj in bpy.data.objects if obj.type == "MESH" and "Head" in obj.name])
+    source = shapes.robot_head(samples)
     triangles, sculpts = world_triangles(source), fit(source, max_sculpts=5)
     assert len(sculpts) == 5
     assert as_seen(triangles, world_triangles(*sculpts), 10_000).rms < 0.15

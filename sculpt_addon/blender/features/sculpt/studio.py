@@ -122,6 +122,9 @@ class Studio:
     def _copy(self, obj: Object) -> Any:
         with meshes.evaluated_mesh(self._context, obj) as shown:
             mesh = meshes.plain_copy(shown)
+        if obj.type == "MESH":  # procedural textures are laid out by the mesh before its modifiers
+            mesh.use_auto_texspace = False
+            mesh.texspace_location, mesh.texspace_size = obj.data.texspace_location, obj.data.texspace_size
         materials = meshes.shown_materials(obj, mesh) or [None]
         meshes.set_materials(mesh, materials)
         copy = self._new_object(mesh, Matrix(world_matrix(obj).tolist()))

@@ -24,6 +24,7 @@ from .tools import Tools
 
 _MINOR = 0.1  # a part with less of the area than this is fitted quickly
 _ALIKE = 0.01  # parts whose areas are this close, such as two eyes, are kept or given up together
+_RESCUES = 2  # with no budget
 _MOST_MERGES = 6  # tries for each host
 _TRIALS, _LEAST_TRIALS = 9, 3  # of cuts: shared among the spare sculpts, and for each
 _CLOSE_ENOUGH = 2e-4  # an RMS error, as a share of the whole diagonal, that is worth no further sculpt
@@ -50,7 +51,7 @@ class _Entry:
 
 
 def fit_parts(parts: Sequence[Part], budget: int, wishes: Wishes, tools: Tools, show: Show) -> Outcome:
-    """`parts` come largest first. With a `budget` of 0 all are kept, and cut only as their handles need."""
+    """`parts` come largest first. With a `budget` of 0 all are kept, and cut only as they must be."""
     outcome = Outcome()
     kept = _choose_parts(parts, budget, wishes, tools, outcome, lambda: show(0))
     whole_area = sum(part.mesh.areas.sum() for part in kept)
@@ -70,9 +71,12 @@ def fit_parts(parts: Sequence[Part], budget: int, wishes: Wishes, tools: Tools, 
     spans = (1 - cutting) * lengths / lengths.sum()
     for entry, span, end in zip(entries, spans, cutting + np.cumsum(spans), strict=True):
         diagonal = _diagonal([entry.origin])
-        for fit in _finish(entry, diagonal, wishes, tools, within(show, end - span, span)):
-            hairs = (len(outcome.fits) % 5 - 2) * (entry.piece.part is not entry.origin)
+        rescues = 0 if budget else _RESCUES
+        for fit in _finish(entry, diagonal, rescues, wishes, tools, within(show, end - span, span)):
+            hairs = (len(outcome.fits) % 5 - 2) * (fit.area != entry.origin.mesh.areas.sum())
             outcome.fits.append(fit.moved(np.ones(3), np.full(3, hairs * _HAIR * diagonal)))
+    if len(outcome.fits) > MAX_PARTS:
+        raise ShapeError(f"it takes more than the {MAX_PARTS} sculpts that a linkset holds. Set Max Sculpts")
     outcome.fits.sort(key=lambda fit: -round(fit.area / whole_area, 6))
     return outcome
 
@@ -112,17 +116,17 @@ def _choose_parts(
     for part in parts:
         if pieces := divided(part, room()):
             kept[part] = pieces
-        elif budget and kept:
-            break
-        else:
+        elif not (budget and kept):
             raise ShapeError(f"{subject(part)} {_refusal(part, wishes.stitching, budget)}")
-    others = list(parts[len(kept) :])
+    others = [part for part in parts if part not in kept]
     # Rather none of a set of small, alike parts than some of them.
-    while others and len(kept) > 1 and _are_alike(last := parts[len(kept) - 1], others[0]):
+    for last in [*kept][:0:-1]:
+        if not any(_are_alike(last, other) for other in others):
+            break
         if last.mesh.areas.sum() > _MINOR * parts[0].mesh.areas.sum() and not within_reach(parts[0], [last]):
             break
         del kept[last]
-        others.insert(0, last)
+        others = [part for part in parts if part not in kept]
 
     for host in list(kept):
         guests = within_reach(host, others)
@@ -243,13 +247,24 @@ def _spend(entries: list[_Entry], spare: int, close: float, wishes: Wishes, tool
             spare -= sculpt_count([entry.piece for entry in best]) - copies
 
 
-def _finish(entry: _Entry, diagonal: float, wishes: Wishes, tools: Tools, show: Show) -> list[Fit]:
+def _finish(
+    entry: _Entry, diagonal: float, rescues: int, wishes: Wishes, tools: Tools, show: Show
+) -> list[Fit]:
+    """A piece whose grid is a tangle is cut again, `rescues` deep."""
     search = _searched(entry, wishes, tools, within(show, 0, 0.3))
     fits = search.finish(diagonal, within(show, 0.3, 0.7))
     entry.search = None
-    if (folded := max(fit.error.folded for fit in fits)) > MOST_FOLDED:
+    if (folded := max(fit.error.folded for fit in fits)) <= MOST_FOLDED:
+        return [fits[-image.is_reflection].moved(*image) for image in entry.piece.images]
+    cuts = closer_cuts(search.work, search.needs(), wishes.stitching, 3, tools, lambda: show(1))
+    if not rescues or (pieces := next(cuts, None)) is None:
         raise ShapeError(
             f"the shape is too intricate for so few sculpts of this size: {folded:.0%} of the best grid is "
             "folded. Raise Max Sculpts, or try another map size"
         )
-    return [fits[-image.is_reflection].moved(*image) for image in entry.piece.images]
+    entries = (_Entry(piece.within(entry.piece), entry.origin) for piece in pieces)
+    return [
+        fit
+        for each in entries
+        for fit in _finish(each, diagonal, rescues - 1, wishes, tools, within(show, 1, 0))
+    ]

@@ -61,8 +61,10 @@ def simple_pieces(
             done.append(piece)
             continue
         room = (most - sculpt_count(done + waiting)) // len(piece.images)
-        work = Working.of(piece.part, tools.indexer, symmetry)
-        pieces = _simplest_cut(piece.part, work, stitching, room, tools, pause) if room > 1 else None
+        pieces = None
+        if room > 1:
+            work = Working.of(piece.part, tools.indexer, symmetry)
+            pieces = _simplest_cut(piece.part, work, stitching, room, tools, pause)
         if pieces is None:
             return simple_pieces(part, stitching, False, most, tools, pause) if symmetry else None
         waiting += [each.within(piece) for each in pieces]
