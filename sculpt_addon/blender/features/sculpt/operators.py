@@ -145,7 +145,8 @@ class EXPORT_MESH_OT_sculpt_map(Exporter):
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        return cls.require(_selection(context), "Select a sculpt, a NURBS surface or a grid mesh")
+        is_near = any(obj.type in BAKEABLE_TYPES for obj in context.selected_objects)  # saves a search
+        return cls.require(is_near or _selection(context), "Select a sculpt, a NURBS surface or a grid mesh")
 
     def draw(self, context: Context) -> None:
         layout = self.layout
