@@ -138,6 +138,11 @@ def test_what_gives_no_mesh_gives_no_file(save, tmp_path):
     bpy.ops.mesh.primitive_circle_add()
     with pytest.raises(RuntimeError, match="no faces"):
         save()
+    bpy.ops.mesh.primitive_cube_add()
+    bpy.context.object.scale = 1, 0, 0
+    with pytest.raises(RuntimeError, match="no size, left out .2"):
+        save()
+    bpy.data.batch_remove(bpy.data.objects)
     bpy.ops.mesh.primitive_cube_add(size=5000)
     with pytest.raises(RuntimeError, match=r"Cube: .* the limit is"):
         save()

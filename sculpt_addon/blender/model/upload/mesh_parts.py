@@ -31,6 +31,8 @@ from .reading import read_upload
 from .sources import INEXACT_MATERIALS, has_own_surface
 from .triangles import SURFACE_TYPES, Shown, is_rigged, read_mesh, read_shown
 
+_NOTHING = "Meshes with no faces or no size, left out"
+
 
 class _Encoded(NamedTuple):
     asset: str
@@ -104,7 +106,7 @@ class MeshParts:
         longest = (np.abs(matrix[:3, :3]) @ mesh.size).max() if len(mesh) else 0
         if longest < SMALLEST:
             if len(mesh) or not obj.modifiers:  # which may have left only instances
-                self.build.summary.add("Meshes with no faces or no size, left out", obj.name)
+                self.build.summary.add(_NOTHING, obj.name)
             return []
         if not all(slot.is_whole for slot in slots):
             self.build.summary.add(INEXACT_MATERIALS, obj.name)
@@ -129,6 +131,9 @@ class MeshParts:
         self, obj: Object, mesh: Triangles, slots: list[Slot], pause: Callable[[], None]
     ) -> list[MeshPrim]:
         """The slots are the faces, if there are few enough. Clear ones stay, since a script may show them."""
+        if not len(drawn := mesh.drawable()) or drawn.size.max() < SMALLEST:
+            self.build.summary.add(_NOTHING, obj.name)
+            return []
         faces = [slot.face for slot in slots]
         if len(slots) > MOST_FACES:
             looks = Looks()
