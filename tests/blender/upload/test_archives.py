@@ -129,6 +129,7 @@ def test_a_scene_with_a_floor_text_a_cutter_and_a_rig(save, said):
     floor, text = save()
     assert (len(floor), len(text)) == (4, 1) and error(shown, high_of([floor, text])) < 1e-4
     assert {(line.split()[0], line.split()[-1]) for line in said} >= {
+        ("Hidden", "Cube"),
         ("Meshes", "Circle"),
         ("Rigged", "Suzanne"),
     }
@@ -140,7 +141,7 @@ def test_what_gives_no_mesh_gives_no_file(save, tmp_path):
         save()
     bpy.ops.mesh.primitive_cube_add()
     bpy.context.object.scale = 1, 0, 0
-    with pytest.raises(RuntimeError, match="no size, left out .2"):
+    with pytest.raises(RuntimeError, match=r"no size, left out \(2"):
         save()
     bpy.data.batch_remove(bpy.data.objects)
     bpy.ops.mesh.primitive_cube_add(size=5000)

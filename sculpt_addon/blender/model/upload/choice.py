@@ -18,10 +18,10 @@ from ...core.jobs import Show
 from ...core.nearest import index_triangles
 from ...core.scene import metres_per_unit
 from ..effects.spin import at_rest
-from ..kinds import is_part, is_terrain, is_water
+from ..kinds import is_companion, is_part, is_terrain, is_water
 from ..linkset.selection import with_parts
 from ..types import Material, Object
-from .links import is_high, with_highs_for_levels
+from .links import is_high, levels_of, with_highs_for_levels
 from .reading import read_upload
 from .sources import Gathering, in_metres
 from .triangles import SURFACE_TYPES
@@ -35,7 +35,7 @@ class Made(NamedTuple):
 
 def chosen_objects(context: Context, objects: Iterable[Any], summary: Summary) -> list[Object]:
     """An Empty brings what it holds."""
-    chosen = without_the_unseen(context, with_parts(objects, context))
+    chosen = without_the_unseen(context, with_parts(objects, context), summary)
     land = [
         obj
         for obj in chosen
@@ -58,18 +58,19 @@ def _has_surface(objects: list[Object]) -> bool:
     return any(obj.type in SURFACE_TYPES or obj.is_instancer for obj in objects)
 
 
-def without_the_unseen(context: Context, objects: Iterable[Object]) -> list[Object]:
+def without_the_unseen(context: Context, objects: Iterable[Object], summary: Summary) -> list[Object]:
     """A level stands for its upload. Hidden prims stay, but no other hidden mesh, such as a cutter."""
-    return [
-        obj
-        for obj in with_highs_for_levels(objects, context.scene.objects)
-        if obj.type not in SURFACE_TYPES
-        or is_part(obj)
-        or is_terrain(obj)
-        or is_water(obj)
-        or is_high(obj)
-        or obj.visible_get()
-    ]
+    kept = []
+    for obj in with_highs_for_levels(objects, context.scene.objects):
+        is_mesh = obj.type in SURFACE_TYPES and not any(
+            is_kind(obj) for is_kind in (is_part, is_terrain, is_water, is_companion)
+        )
+        family = (obj, *levels_of(obj).values()) if is_high(obj) else (obj,)
+        if is_mesh and not any(each and each.visible_get() for each in family):
+            summary.add("Hidden meshes, left out", obj.name)
+        else:
+            kept.append(obj)
+    return kept
 
 
 def made_prims(

@@ -51,7 +51,7 @@ class MeshParts:
         self._instanced: dict[object, Shown] = {}
 
     def chosen(self, objects: list[Object]) -> list[Object]:
-        return without_the_unseen(self.context, objects)
+        return without_the_unseen(self.context, objects, self.build.summary)
 
     def takes(self, obj: Object) -> bool:
         return obj.type in SURFACE_TYPES and not (is_terrain(obj) or is_water(obj) or is_companion(obj))
