@@ -1,6 +1,7 @@
 """Driving Blender's real window on a virtual screen (Linux, with Xvfb), and photographing it.
 
-A scenario is a module-level generator function that takes a `Window`. Each `yield` lets Blender redraw.
+A scenario is a module-level generator function that takes a `Window`. Each `yield` lets Blender redraw,
+for half a second or for the time that it gives.
 """
 
 import importlib
@@ -129,13 +130,13 @@ def _play(module: str, name: str, arguments: str, folder: str) -> None:
 
     def step() -> float:
         try:
-            next(steps)
+            pause = next(steps)
         except Exception as error:  # noqa: BLE001  (a timer would swallow it and leave the window open)
             if not isinstance(error, StopIteration):
                 traceback.print_exc()
             sys.stdout.flush()
             os._exit(0 if isinstance(error, StopIteration) else 1)
-        return 0.5
+        return pause or 0.5
 
     bpy.app.timers.register(step, first_interval=1, persistent=True)
 

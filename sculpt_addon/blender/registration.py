@@ -26,12 +26,11 @@ from .features import (
 from .features.upload import result_panel
 from .model import properties
 
-# In the order of their panels: what the selection is, what can be done with it, and what can be added.
+# In the order of their panels: what can be added, what the selection is, and what can be done with it.
 # Handlers run in this order too, and a loop must see a resized piece before planar mapping follows it.
 MODULES = (
-    *(properties, migration, loop, shape, sculpt, terrain, result_panel, faces, effects),
+    *(properties, migration, menus, loop, shape, sculpt, terrain, result_panel, faces, effects),
     *(sculpt_makers, sculpt_fit, lsl, linkset, upload, face_maps, gltf),
-    menus,
 )
 _commands: list[Any] = []
 

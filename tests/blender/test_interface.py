@@ -87,30 +87,23 @@ def test_every_disabled_button_gives_a_reason(scene):
 @pytest.mark.parametrize(
     ("scene", "labels"),
     [
-        ("empty", ["Add"]),
-        ("mesh", ["Sculpt Tools", "Mesh Upload", "Face Maps", "Add"]),
-        ("prim", ["Prim", "Faces", "Features", "LSL", "Linkset", "Mesh Upload", "Face Maps", "Add"]),
+        ("empty", []),
+        ("mesh", ["Sculpt Tools", "Mesh Upload", "Face Maps"]),
+        ("prim", ["Prim", "Faces", "Features", "LSL", "Linkset", "Mesh Upload", "Face Maps"]),
         (
             "sculpt",
-            [
-                "Sculpt",
-                "Faces",
-                "Features",
-                "Sculpt Tools",
-                "LSL",
-                "Linkset",
-                "Mesh Upload",
-                "Face Maps",
-                "Add",
-            ],
+            ["Sculpt", "Faces", "Features", "Sculpt Tools", "LSL", "Linkset", "Mesh Upload", "Face Maps"],
         ),
-        ("skirt", ["Loop", "LSL", "Linkset", "Mesh Upload", "Face Maps", "Add"]),
+        ("skirt", ["Loop", "Prim", "Faces", "LSL", "Linkset", "Mesh Upload", "Face Maps"]),
     ],
 )
-def test_the_sidebar_starts_with_the_selection_and_shows_what_applies(scene, labels):
+def test_the_sidebar_starts_with_add_and_then_shows_what_applies(scene, labels):
     SCENES[scene]()
     panels = [cls for cls in classes(menus.SidebarPanel) if not hasattr(cls, "bl_parent_id")]
-    assert [cls.bl_label for cls in panels if not hasattr(cls, "poll") or cls.poll(bpy.context)] == labels
+    assert [cls.bl_label for cls in panels if not hasattr(cls, "poll") or cls.poll(bpy.context)] == [
+        "Add",
+        *labels,
+    ]
 
 
 def test_a_picture_field_finds_a_name_in_the_folder_and_takes_any_path(tmp_path):

@@ -1,5 +1,7 @@
 """Played in Blender's window by test_prim_window."""
 
+from tests.outside.hands import Hands
+
 
 def play(window):
     import bpy
@@ -46,16 +48,12 @@ def play(window):
 
 
 def edit_many(window, archive):
-    """With mouse and keys: Alt-edit and Copy to Selected on an import, then drag and duplicate a skirt."""
+    """With mouse and keys: edit and match many prims of an import, then drag and duplicate a skirt."""
     import bpy
 
     def run(operator, **properties):
         with window.in_view():
             operator("EXEC_DEFAULT", True, **properties)
-
-    def row(pixels_down):
-        sidebar = window.region("UI")
-        return sidebar.x + int(0.65 * sidebar.width), sidebar.y + sidebar.height - pixels_down
 
     def hollows():
         return [round(obj.data.prim.hollow, 2) for obj in bpy.data.objects if obj.name.startswith("Post")]
@@ -64,22 +62,13 @@ def edit_many(window, archive):
     run(bpy.ops.object.select_pattern, pattern="Post*", extend=False)
     window.window.view_layer.objects.active = bpy.data.objects["Post"]
     yield from window.open_sidebar()
-    hollow, count = row(143), len(hollows())
-    window.window.event_simulate("MOUSEMOVE", "NOTHING", x=hollow[0], y=hollow[1])
-    yield
-    window.press("LEFTMOUSE", *hollow, alt=True)
-    yield
-    for key, digit in ("FIVE", "5"), ("ZERO", "0"):
-        window.window.event_simulate(key, "PRESS", x=hollow[0], y=hollow[1], unicode=digit)
-    window.press("RET", *hollow, alt=True)
-    yield
+    yield from (hands := Hands(window)).fill("hollow_percent", "50")
+    count = len(hollows())
     assert hollows() == [0.5] * count and count > 5, hollows()
     bpy.data.objects["Post"].data.prim.hollow = 0.25
     assert hollows() == [0.25] + [0.5] * (count - 1)
-    window.window.event_simulate("MOUSEMOVE", "NOTHING", x=hollow[0] + 2, y=hollow[1])
     yield
-    with bpy.context.temp_override(window=window.window, area=window.area(), region=window.region("UI")):
-        bpy.ops.ui.copy_to_selected_button()
+    yield from hands.push_near("hollow_percent", 0.91)
     assert hollows() == [0.25] * count
 
     def tapers(name):
@@ -87,9 +76,8 @@ def edit_many(window, archive):
 
     run(bpy.ops.object.prim_skirt_add, count=8)
     yield
-    before, (x, y) = tapers("Skirt"), row(193)
-    window.window.event_simulate("MOUSEMOVE", "NOTHING", x=x, y=y)
-    yield
+    yield from hands.find("flare")
+    before, (x, y) = tapers("Skirt"), hands.at
     window.window.event_simulate("LEFTMOUSE", "PRESS", x=x, y=y)
     for step in (10, 30, 50):
         window.window.event_simulate("MOUSEMOVE", "NOTHING", x=x + step, y=y)

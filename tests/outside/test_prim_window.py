@@ -6,7 +6,7 @@ import pytest
 
 from scripts.host import ROOT
 from scripts.pictures.window import in_window
-from tests.outside import prim_scenario
+from tests.outside import building_scenario, prim_scenario
 
 
 @pytest.mark.skipif(not shutil.which("Xvfb"), reason="needs Xvfb")
@@ -17,3 +17,9 @@ def test_panels_draw_and_undo_works():
 @pytest.mark.skipif(not shutil.which("Xvfb"), reason="needs Xvfb")
 def test_many_prims_and_a_skirt_are_edited_with_mouse_and_keys():
     assert "PLAYED" in in_window(prim_scenario.edit_many, str(ROOT / "examples/island.oar"))
+
+
+@pytest.mark.skipif(not shutil.which("Xvfb"), reason="needs Xvfb")
+@pytest.mark.parametrize("scenario", [building_scenario.hut, building_scenario.skirt])
+def test_building_by_hand_needs_no_scrolling_in_1080_lines(scenario):
+    assert "PLAYED" in in_window(scenario, size=(1100, 1080))

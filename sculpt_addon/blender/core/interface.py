@@ -1,5 +1,6 @@
 """Pieces of the interface that the features share."""
 
+from collections.abc import Container
 from typing import TYPE_CHECKING, Any
 
 import bpy
@@ -37,14 +38,33 @@ def draw_properties(layout: UILayout, owner: Any, *names: str) -> None:
         column.prop(owner, name)
 
 
-def draw_pair(layout: UILayout, owner: Any, name: str, letters: str, text: str = "") -> None:
-    """A property's two values side by side, as the viewer lays them out."""
-    split = layout.split(factor=_LABEL_SHARE)
+def draw_row(
+    layout: UILayout, owner: Any, name: str, letters: str = "", text: str = "", differing: Container[str] = ()
+) -> Any:
+    """A labelled property; with `letters`, its values side by side, as the viewer lays them out.
+
+    It is marked if it is among `differing`. Returns the layout of the values.
+    """
+    split, about = layout.split(factor=_LABEL_SHARE), owner.bl_rna.properties[name]
     label, values = split.row(), split.row(align=True)
     label.alignment = "RIGHT"
-    label.label(text=text or owner.bl_rna.properties[name].name)
+    label.label(text="" if about.type == "BOOLEAN" else text or about.name)
     for index, letter in enumerate(letters):
-        values.prop(owner, name, index=index, text=letter)
+        values.prop(owner, name, index=index, text=letter.strip())
+    if not letters:
+        is_share = about.type in ("FLOAT", "INT") and about.hard_min == 0 and about.hard_max <= 255
+        values.prop(owner, name, text=about.name * (about.type == "BOOLEAN"), slider=is_share)
+    mark_differing(values, owner, name, differing)
+    return values
+
+
+def mark_differing(row: UILayout, owner: Any, name: str, differing: Container[str]) -> None:
+    """With a button that gives the shown value to the whole selection. `owner` is a group of the scene."""
+    if name in differing:
+        mark = row.row(align=True)
+        mark.ui_units_x = 0.9
+        button: Any = mark.operator("object.prim_match", text="\u2260", translate=False)
+        button.group, button.name = owner.path_from_id(), name
 
 
 def draw_wrapped(layout: UILayout, context: bpy.types.Context, text: str, icon: Any = "NONE") -> None:

@@ -51,7 +51,7 @@ def rebuild(
     if list(sides.items()) != list(store.sides_of(mesh).items()):
         slots.renumber(mesh, sides)
     if faces is not None:
-        settings.write_and_repaint(mesh, store.entries_for(mesh, faces))
+        settings.write_and_repaint({mesh: store.entries_for(mesh, faces)})
     live.overwrite(mesh, surface)
     uvs.place_afresh(mesh, surface, size)
     live.mark_as_built(mesh)

@@ -15,6 +15,8 @@ from ...geometry.prim.volume import Volume
 from . import stored
 from .types import Mesh
 
+_MOST_SHAPES = 512  # a selection's, which the panel compares at each redraw
+
 
 def volume_of(mesh: Mesh) -> Volume:
     return from_json(Volume, mesh.prim.volume_json)
@@ -38,16 +40,20 @@ def write(mesh: Mesh, volume: Volume, asked: Tab | None = None) -> None:
 
 def ask(mesh: Mesh, control: str, value: Any) -> None:
     """Move one control."""
-    volume = volume_of(mesh)
-    before = _asked(volume, mesh.prim.asked_json)
+    write(mesh, *_edited(volume_of(mesh), mesh.prim.asked_json, control, value))
+
+
+@lru_cache(maxsize=_MOST_SHAPES)
+def _edited(volume: Volume, asked_text: str, control: str, value: Any) -> tuple[Volume, Tab]:
+    before = _asked(volume, asked_text)
     after = before._replace(**{control: value})
-    write(mesh, tab.edit(volume, before, after), after)
+    return tab.edit(volume, before, after), after
 
 
 def _asked(volume: Volume, text: str) -> Tab:
     return from_json(Tab, text) if text else tab.to_tab(volume)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=_MOST_SHAPES)
 def _shown(volume: Volume, asked_text: str) -> Tab:
     return tab.within_limits(volume, _asked(volume, asked_text))

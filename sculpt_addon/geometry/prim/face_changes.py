@@ -35,7 +35,9 @@ def changed(old: FaceSettings, values: Mapping[str, Any]) -> FaceSettings:
     for name in ("normal", "specular"):
         if (each := getattr(face, name)) and not each.is_set and f"{name}_texture" in values:
             face = with_values(face, {name: None})
-        elif each and not getattr(old, name):  # a new map lies as the texture does, unless told otherwise
+        elif each and not (
+            getattr(old, name) or name in values
+        ):  # a new map lies as the texture does, unless told otherwise
             placing = {f"{name}_{field}": value for field, value in placing_of(face).items()}
             face = with_values(face, {key: values.get(key, value) for key, value in placing.items()})
     for name in _SWITCHES & values.keys():

@@ -46,14 +46,17 @@ class VIEW3D_PT_prim_features(SidebarPanel):
 
     def draw(self, context: Context) -> None:
         settings, layout = active(context).linkset, cast(Any, self.layout)
-        for name, section in SECTIONS.items():
-            if name == "projector" and not settings.light.enabled:
-                continue
+        names = [name for name in SECTIONS if name != "projector" or settings.light.enabled]
+        switches = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+        for name in sorted(names, key="projector".__eq__):
+            switches.prop(getattr(settings, name), "enabled")
+        for name in (name for name in names if getattr(settings, name).enabled):
+            group, section = getattr(settings, name), SECTIONS[name]
             header, body = layout.panel(f"prim_features_{name}")
-            header.prop(group := getattr(settings, name), "enabled")
-            if body and group.enabled:
-                if "texture" in section.controls:
-                    _draw_picture(body, group)
+            header.label(text=section.switch.keywords["name"])
+            if body and "texture" in section.controls:
+                _draw_picture(body, group)
+            if body:
                 draw_properties(body, group, *(each for each in section.controls if "texture" not in each))
 
 

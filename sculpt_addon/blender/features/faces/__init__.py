@@ -9,7 +9,7 @@ from ...core.feature import Feature
 from ...core.overlays import redraw
 from ...core.scene import metres_per_unit, updated_objects
 from ...model.kinds import has
-from . import operators, overlay, panel
+from . import operators, outlines, overlay, panel, picking, tools
 
 _units: dict[int, float] = {}  # each scene's unit scale when it was last updated
 
@@ -17,6 +17,8 @@ _units: dict[int, float] = {}  # each scene's unit scale when it was last update
 @persistent
 def follow_size(scene: Scene, depsgraph: Depsgraph) -> None:
     objects, unit = updated_objects(depsgraph), metres_per_unit()
+    if objects:
+        outlines.forget()
     if _units.get(scene.session_uid, 1) != unit:
         objects, _units[scene.session_uid] = scene.objects[:], unit
     if planar := [obj for obj in objects if has(obj.data, "prim_faces", "has_planar")]:
@@ -33,14 +35,35 @@ def follow_frame(scene: Scene, depsgraph: Depsgraph) -> None:
         follow_size(scene, depsgraph)
 
 
+def _start() -> None:
+    overlay.NUMBERS.start()
+    outlines.OUTLINES.start()
+    bpy.utils.register_tool(picking.PickTool, separator=True)
+
+
+def _stop() -> None:
+    bpy.utils.unregister_tool(picking.PickTool)
+    outlines.OUTLINES.stop()
+    overlay.NUMBERS.stop()
+
+
 _NUMBERS = BoolProperty(
     name="Face Numbers", description="Draw each face's number on the selected prims", update=redraw
 )
 
 FEATURE = Feature(
-    classes=(*operators.CLASSES, panel.VIEW3D_PT_prim_faces),
-    properties=((bpy.types.WindowManager, "prim_face_numbers", _NUMBERS),),
+    classes=(
+        *operators.CLASSES,
+        *tools.CLASSES,
+        picking.VIEW3D_OT_prim_face_pick,
+        panel.VIEW3D_MT_prim_faces,
+        panel.VIEW3D_PT_prim_faces,
+    ),
+    properties=(
+        (bpy.types.WindowManager, "prim_face_numbers", _NUMBERS),
+        (bpy.types.WindowManager, "prim_faces_copied", tools.COPIED),
+    ),
     handlers=(("depsgraph_update_post", follow_size), ("frame_change_post", follow_frame)),
-    start=overlay.NUMBERS.start,
-    stop=overlay.NUMBERS.stop,
+    start=_start,
+    stop=_stop,
 )

@@ -1,15 +1,33 @@
-"""The Faces panel, which reads like the viewer's Texture tab."""
+"""The Faces panel, which reads like the viewer's Texture tab and edits every selected prim."""
 
+from itertools import islice
 from typing import Any
 
 import bpy
 from bpy.types import Context, UILayout
 
-from ....geometry.prim.face_settings import ALL_SIDES, PBR_MAPS
-from ...core.interface import SidebarPanel, draw_pair, draw_properties, draw_wrapped, labelled
+from ....geometry.prim.face_settings import ALL_SIDES, PBR_MAPS, FaceSettings, value_of
+from ...core.interface import SidebarPanel, draw_row, draw_wrapped, mark_differing
 from ...model.controls.faces import PICTURES
-from ...model.kinds import active_data, has_faces
-from ...model.types import Faces, Mesh
+from ...model.kinds import has_faces
+from ...model.properties.face_views import STANDS_FOR
+from ...model.selected import MOST_COMPARED, chosen_faces, counted, first_selected
+from .picking import PickTool, is_picking
+
+
+class VIEW3D_MT_prim_faces(bpy.types.Menu):
+    """More things to do with the chosen faces"""
+
+    bl_label = "Face Tools"
+
+    def draw(self, context: Context) -> None:
+        layout: Any = self.layout
+        layout.operator_context = "INVOKE_DEFAULT"
+        layout.operator("object.prim_faces_align", icon="UV")
+        layout.operator("object.prim_texture_replace", text="Replace Texture...", icon="FILE_REFRESH")
+        layout.separator()
+        layout.operator("object.prim_faces_color", icon="COLOR").use_selection = True
+        layout.prop(context.window_manager, "prim_face_numbers")
 
 
 class VIEW3D_PT_prim_faces(SidebarPanel):
@@ -17,119 +35,133 @@ class VIEW3D_PT_prim_faces(SidebarPanel):
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        return has_faces(active_data(context))
+        return first_selected(context, has_faces) is not None
+
+    def draw_header_preset(self, context: Context) -> None:
+        chosen = [*islice(chosen_faces(context), MOST_COMPARED + 1)]
+        if len(chosen) > 1:
+            self.layout.label(text=counted(len(chosen), "prim"))
 
     def draw(self, context: Context) -> None:
-        from ...model.faces.store import chosen_number, faces_of
+        from ...model.faces import slots, store
 
-        mesh: Any = context.object.data
-        layout: Any = self.layout
-        if len(faces_of(mesh)) > 1:
-            _draw_choice(layout, context, mesh)
-        if mesh.is_editmode:
+        chosen, layout = dict(islice(chosen_faces(context), MOST_COMPARED)), self.layout
+        view: Any = context.scene.selected_faces
+        first, numbers = next(iter(chosen.items()))
+        _draw_choice(layout.column(), context, view)
+        if first.data.is_editmode:
             draw_wrapped(layout, context, "Leave Edit Mode to change faces.", "EDITMODE_HLT")
             return
-        _draw_look(layout, context, mesh)
-        if chosen_number(mesh) == ALL_SIDES and len(set(faces_of(mesh))) > 1:
-            draw_wrapped(layout, context, "The faces differ. These are the values of face 0.", "INFO")
+        faces = dict.fromkeys(
+            face
+            for obj, own in chosen.items()
+            for number, face in enumerate(store.faces_of(obj.data))
+            if number in own or ALL_SIDES in own
+        )
+        form = _Form(view, [*faces])
+        if own := [n for n in slots.own_materials(first.data) if n in numbers or ALL_SIDES in numbers]:
+            box = layout.box()
+            which = f"face {own[0]}" if len(own) == 1 else f"faces {', '.join(map(str, own))}"
+            draw_wrapped(box, context, f"Own material on {which}", "MATERIAL")
+            box.operator("object.prim_face_restore").use_selection = True
+            form.placement(layout.column())
+        else:
+            form.look(layout)
 
 
-def _draw_choice(layout: UILayout, context: Context, mesh: Mesh) -> None:
+def _draw_choice(layout: Any, context: Context, view: Any) -> None:
     row = layout.row(align=True)
-    row.prop(context.window_manager, "prim_face_numbers", text="Numbers", toggle=True, icon="OVERLAY")
-    row.operator("object.prim_faces_color", text="Colors", icon="COLOR")
-    grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
-    grid.prop(mesh.prim_faces, "face", expand=True)
+    is_on = is_picking(context)
+    tool = row.operator("wm.tool_set_by_id", text="Click Faces", icon="RESTRICT_SELECT_OFF", depress=is_on)
+    tool.name = "builtin.select_box" if is_on else PickTool.bl_idname
+    row.operator("object.prim_face_copy", text="", icon="COPYDOWN").use_selection = True
+    row.operator("object.prim_face_paste", text="", icon="PASTEDOWN").use_selection = True
+    row.prop(context.window_manager, "prim_face_numbers", text="", icon="LINENUMBERS_ON")
+    row.menu(VIEW3D_MT_prim_faces.__name__, text="", icon="DOWNARROW_HLT")
+    layout.row(align=True).prop(view, "face", expand=True)
 
 
-def _draw_look(layout: UILayout, context: Context, mesh: Mesh) -> None:
-    from ...model.faces import slots, store
+class _Form:
+    """The rows for a face's values. Those in which `faces` differ are marked."""
 
-    group, number = mesh.prim_faces, store.chosen_number(mesh)
-    if own := [n for n in slots.own_materials(mesh) if number in (n, ALL_SIDES)]:
-        box = layout.box()
-        which = f"face {own[0]}" if len(own) == 1 else f"faces {', '.join(map(str, own))}"
-        draw_wrapped(box, context, f"Own material on {which}", "MATERIAL")
-        box.operator("object.prim_face_restore").face = number
-        _draw_placement(layout, group)
-        return
-    plain = layout.column()
-    plain.active = not group.pbr
-    _draw_picture(plain, group, "", number)
-    _draw_sliders(
-        plain, group, "color", "transparency", "alpha_mode", *["alpha_cutoff"] * (group.alpha_mode == "MASK")
-    )
-    _draw_sliders(plain, group, "glow", "shiny", "bump", "fullbright")
-    _draw_placement(plain, group)
-    if body := _fold(layout, group, "maps", "Normal and Specular"):
-        body.active = not group.pbr
-        for name in ("normal", "specular"):
-            _draw_picture(body, group, name, number)
-        if store.faces_of(mesh)[max(number, 0)].specular:
-            _draw_sliders(body, group, "specular_color", "gloss", "environment")
-    if body := _fold(layout, group, "pbr"):
-        _draw_pbr(body, group, number)
-    if body := _fold(layout, group, "animation"):
-        _draw_animation(body, group)
+    def __init__(self, view: Any, faces: list[FaceSettings]) -> None:
+        self.view, self.faces = view, faces
 
+    def __contains__(self, name: object) -> bool:
+        field = STANDS_FOR.get(str(name), str(name))
+        is_switch = field in ("pbr", "animation")
+        values = (value_of(face, field) for face in self.faces)
+        return len({*map(bool, values)} if is_switch else {*values}) > 1
 
-def _fold(layout: Any, group: Faces, name: str, title: str = "") -> Any:
-    """A part that folds away. With no title, `name` is its switch. Returns its layout while that is shown."""
-    header, body = layout.panel(f"prim_faces_{name}", default_closed=bool(title))
-    if title:
-        header.label(text=title)
-        return body
-    header.prop(group, name)
-    return body if getattr(group, name) else None
+    def look(self, layout: Any) -> None:
+        view, plain = self.view, layout.column()
+        plain.active = not view.pbr
+        self._picture(plain, "")
+        self._rows(plain, "color", "transparency")
+        self.placement(plain)
+        if body := _fold(layout, "more", "Alpha, Shine and Maps"):
+            body.active = not view.pbr
+            self._rows(body, "alpha_mode", *["alpha_cutoff"] * (view.alpha_mode == "MASK"))
+            self._rows(body, "glow", "fullbright", "shiny", "bump")
+            for name in ("normal", "specular"):
+                self._picture(body, name)
+            if self.faces[0].specular:
+                self._rows(body, "specular_color", "gloss", "environment")
+        switches = layout.row()
+        for name in ("pbr", "animation"):
+            (row := switches.row(align=True)).prop(view, name)
+            mark_differing(row, view, name, self)
+        if view.pbr and (body := _fold(layout, "pbr", "PBR Material", is_closed=False)):
+            self._pbr(body)
+        if view.animation and (body := _fold(layout, "animation", "Animation", is_closed=False)):
+            self._animation(body)
 
+    def placement(self, layout: UILayout) -> None:
+        if self.view.mapping == "PLANAR":
+            draw_row(layout, self.view, "repeats_per_meter", "UV", "Repeats / m", self)
+        else:
+            self._rows(layout, "repeats")
+        self._rows(layout, "offset", "rotation", "mapping")
 
-def _draw_sliders(layout: UILayout, group: Faces, *names: str) -> None:
-    column = labelled(layout.column())
-    for name in names:
-        column.prop(group, name, slider=True)
+    def _rows(self, layout: UILayout, *names: str) -> None:
+        for name in names:
+            draw_row(layout, self.view, name, "UV" * name.endswith(("repeats", "offset")), differing=self)
 
+    def _picture(self, layout: Any, name: str) -> None:
+        """`name` is a map's flat name, or empty for the texture."""
+        field = f"{name}_texture".lstrip("_")
+        is_set = bool(getattr(self.view, field))
+        if name:
+            layout.label(text=PICTURES[field][0])
+        row = layout.row(align=True)
+        row.prop_search(self.view, field, bpy.data, "images", text="", icon="IMAGE_DATA")
+        text = "" if is_set else "Open" if name else "Open Texture"
+        button = row.operator("object.prim_texture_open", text=text, icon="FILEBROWSER")
+        button.use_selection, button.picture = True, field
+        mark_differing(row, self.view, field, self)
+        if name and is_set:
+            self._rows(layout, *(f"{name}_{each}" for each in ("repeats", "offset", "rotation")))
 
-def _draw_picture(layout: UILayout, group: Faces, name: str, number: int) -> None:
-    """`name` is a map's flat name, or empty for the texture."""
-    field = f"{name}_texture".lstrip("_")
-    is_set, label = bool(getattr(group, field)), PICTURES[field][0]
-    if name:
-        layout.label(text=label)
-    row = layout.row(align=True)
-    row.prop_search(group, field, bpy.data, "images", text="", icon="IMAGE_DATA")
-    text = "" if is_set else "Open" if name else "Open Texture"
-    button = row.operator("object.prim_texture_open", text=text, icon="FILEBROWSER")
-    button.face, button.picture = number, field
-    if name and is_set:
-        column = layout.column()
-        for pair in ("repeats", "offset"):
-            draw_pair(column, group, f"{name}_{pair}", "UV")
-        draw_properties(column, group, f"{name}_rotation")
+    def _pbr(self, layout: UILayout) -> None:
+        alpha = {"OPAQUE": [], "BLEND": ["alpha"], "MASK": ["alpha", "alpha_cutoff"]}[
+            self.view.pbr_alpha_mode
+        ]
+        names = ("color", "metallic", "roughness", "emission", "alpha_mode", *alpha, "double_sided")
+        self._rows(layout, *(f"pbr_{name}" for name in names))
+        for name in PBR_MAPS:
+            self._picture(layout, f"pbr_{name}")
 
-
-def _draw_pbr(layout: UILayout, group: Any, number: int) -> None:
-    alpha = {"OPAQUE": [], "BLEND": ["alpha"], "MASK": ["alpha", "alpha_cutoff"]}[group.pbr_alpha_mode]
-    names = ("color", "metallic", "roughness", "emission", "alpha_mode", *alpha, "double_sided")
-    _draw_sliders(layout, group, *(f"pbr_{name}" for name in names))
-    for name in PBR_MAPS:
-        _draw_picture(layout, group, f"pbr_{name}", number)
-
-
-def _draw_animation(layout: UILayout, group: Any) -> None:
-    grid = ("columns", "rows") if group.animation_kind == "FRAMES" else ()
-    draw_properties(
-        layout, group, *(f"animation_{name}" for name in ("kind", *grid, "start", "length", "rate"))
-    )
-    switches = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
-    for name in ("loop", "smooth", "reverse", "ping_pong"):
-        switches.prop(group, f"animation_{name}", toggle=True)
+    def _animation(self, layout: UILayout) -> None:
+        grid = ("columns", "rows") if self.view.animation_kind == "FRAMES" else ()
+        self._rows(layout, *(f"animation_{name}" for name in ("kind", *grid, "start", "length", "rate")))
+        switches = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+        for name in ("loop", "smooth", "reverse", "ping_pong"):
+            (row := switches.row(align=True)).prop(self.view, f"animation_{name}", toggle=True)
+            mark_differing(row, self.view, f"animation_{name}", self)
 
 
-def _draw_placement(layout: UILayout, group: Faces) -> None:
-    column = layout.column()
-    draw_properties(column, group, "mapping", "rotation")
-    if group.mapping == "PLANAR":
-        draw_pair(column, group, "repeats_per_meter", "UV", "Repeats / m")
-    else:
-        draw_pair(column, group, "repeats", "UV")
-    draw_pair(column, group, "offset", "UV")
+def _fold(layout: Any, name: str, title: str, is_closed: bool = True) -> Any:
+    """A part that folds away. Returns its layout while it is open."""
+    header, body = layout.panel(f"prim_faces_{name}", default_closed=is_closed)
+    header.label(text=title)
+    return body and body.column()

@@ -59,7 +59,7 @@ class VIEW3D_PT_prim_add(SidebarPanel):
     bl_label = "Add"
 
     def draw(self, context: Context) -> None:
-        grid: Any = self.layout.grid_flow(row_major=True, columns=2, even_columns=True)
+        grid: Any = self.layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
         for name, icon in (*_ADD_MENUS, (VIEW3D_MT_prim_import.__name__, "IMPORT")):
             grid.menu(name, icon=icon)
 

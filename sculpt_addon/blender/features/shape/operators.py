@@ -1,10 +1,12 @@
 """The choices that a live mesh offers once it has been worked on by hand."""
 
+from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context
 
 from ...core import scene
 from ...core.operators import Operator
-from ...model.kinds import active, active_data, is_live, is_sculpt
+from ...model.kinds import active, active_data, is_live, is_prim, is_sculpt
+from ...model.selected import selected
 from ...model.stored import refusal
 
 
@@ -51,10 +53,37 @@ class OBJECT_OT_prim_convert(_LiveOperator):
     bl_idname = "object.prim_convert"
     bl_label = "Convert to Mesh"
 
+    use_selection: BoolProperty(
+        name="Selected",
+        description="Convert every selected prim, not only the active one",
+        options={"SKIP_SAVE"},
+    )
+
     def run(self, context: Context) -> None:
         from ...model import edits
 
-        edits.convert_to_mesh(active_data(context))
+        for obj in [*selected(context, is_prim)] if self.use_selection else [active(context)]:
+            if not refusal(obj.data):
+                edits.convert_to_mesh(obj.data)
+
+
+class OBJECT_OT_prim_match(Operator):
+    """The selection differs here. Click to give all of it the value that is shown"""
+
+    bl_idname = "object.prim_match"
+    bl_label = "Values Differ"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    group: EnumProperty(
+        description="Which panel's view has the value",
+        items=[("selected_prims", "Prim", "The Prim panel"), ("selected_faces", "Faces", "The Faces panel")],
+    )
+    name: StringProperty(description="Of the value")
+
+    def run(self, context: Context) -> None:
+        view = getattr(context.scene, self.group)
+        value = getattr(view, self.name)
+        setattr(view, self.name, value if isinstance(value, (str, int, float)) else value[:])
 
 
 class OBJECT_OT_sculpt_reset_nurbs(Operator):
@@ -81,4 +110,5 @@ CLASSES = (
     OBJECT_OT_prim_discard_edits,
     OBJECT_OT_prim_rebuild,
     OBJECT_OT_prim_convert,
+    OBJECT_OT_prim_match,
 )

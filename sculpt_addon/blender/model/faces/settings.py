@@ -1,6 +1,7 @@
 """Giving a mesh numbered faces, and changing their settings."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,8 @@ from . import materials, slots, store, textures, uvs
 from .sizes import size_of
 
 Size = Sequence[float]  # in metres, for planar mapping
+Entries = dict[str, FaceSettings]  # by role
+Faces = tuple[FaceSettings, ...]
 
 
 def add_faces(
@@ -31,52 +34,99 @@ def add_faces(
 
 def set_faces(mesh: Mesh, faces: Sequence[FaceSettings], size: Size | None = None) -> None:
     """Give each face, by number, its settings. Faces past the end of the list become blank."""
-    _change(mesh, store.entries_for(mesh, faces), size)
+    set_all_faces({mesh: faces}, lambda mesh: size or _size_in_use(mesh))
+
+
+def set_all_faces(faces: Mapping[Mesh, Sequence[FaceSettings]], size_for: Callable[[Mesh], Size]) -> None:
+    _change({mesh: store.entries_for(mesh, own) for mesh, own in faces.items()}, size_for)
 
 
 def change_face(mesh: Mesh, number: int, **values: Any) -> None:
     """Change some values, by their flat names, on one face, or on ALL_SIDES and those yet to appear."""
-    roles, entries = list(store.sides_of(mesh)), store.entries_of(mesh)
-    if not ALL_SIDES <= number < len(roles):
-        raise ShapeError(
-            f"{mesh.name} has no face {number}. Choose from 0 to {len(roles) - 1}, or -1 for all sides"
-        )
-    for field, value in values.items():
-        if type(value) in (float, tuple) and not np.isfinite(value).all():
-            raise ShapeError(f"The value of {field} is not a number. Type it again")
+    change_faces({mesh: [number]}, lambda face: values, _size_in_use)
+
+
+def change_faces(
+    chosen: Mapping[Mesh, Sequence[int]],
+    values_for: Callable[[FaceSettings], Mapping[str, Any]],
+    size_for: Callable[[Mesh], Size],
+) -> None:
+    """As `change_face`, on several meshes. If one of them cannot be changed, none is."""
+    as_data = cache(textures.as_data)
+
+    @cache
+    def checked(face: FaceSettings) -> Mapping[str, Any]:
+        values = dict(values_for(face))
+        for field, value in values.items():
+            if type(value) in (float, tuple) and not np.isfinite(value).all():
+                raise ShapeError(f"The value of {field} is not a number. Type it again")
+            if value and field.removesuffix("_texture") in DATA_MAPS and field.endswith("_texture"):
+                values[field] = as_data(value)
+        return values
+
+    @cache
+    def after(entries: Any, roles: tuple[str, ...], numbers: tuple[int, ...]) -> Entries:
+        return _entries_after(dict(entries), roles, numbers, checked)
+
+    changes = {}
+    for mesh, numbers in chosen.items():
+        roles = tuple(store.sides_of(mesh))
+        for number in (number for number in numbers if not ALL_SIDES <= number < len(roles)):
+            raise ShapeError(
+                f"{mesh.name} has no face {number}. Choose from 0 to {len(roles) - 1}, or -1 for all sides"
+            )
+        changes[mesh] = after(tuple(store.entries_of(mesh).items()), roles, tuple(numbers))
+    _change(changes, size_for)
+
+
+def _entries_after(
+    entries: Entries,
+    roles: Sequence[str],
+    numbers: Sequence[int],
+    values_for: Callable[..., Mapping[str, Any]],
+) -> Entries:
     usual = entries.get(store.EVERY_SIDE, BLANK_FACE)
-    for name in (f"{each}_texture" for each in DATA_MAPS if values.get(f"{each}_texture")):
-        values[name] = textures.as_data(values[name])
-    chosen = [*{store.EVERY_SIDE: usual} | entries] if number == ALL_SIDES else [roles[number]]
-    faces = store.faces_of(mesh)
-    entries |= {role: changed(entries.get(role, usual), values) for role in chosen}
-    if any(name.startswith("animation") for name in values):  # a prim has one, so it moves here
-        running = next((face for face in faces if face.animation), BLANK_FACE)
-        animation = changed(running, values).animation
-        if animation or number == ALL_SIDES or faces[number].animation:
-            entries = {
-                role: face._replace(animation=animation if role in chosen else None)
-                for role, face in entries.items()
-            }
-    _change(mesh, entries, None)
+    is_all = ALL_SIDES in numbers
+    chosen = [*{store.EVERY_SIDE: usual} | entries] if is_all else [roles[number] for number in numbers]
+    before = {role: entries.get(role, usual) for role in (*roles, *chosen)}
+    after = entries | {role: changed(before[role], values_for(before[role])) for role in chosen}
+    running = next((face for face in before.values() if face.animation), BLANK_FACE)
+    values = {name: value for name, value in values_for(running).items() if name.startswith("animation")}
+    animation = changed(running, values).animation
+    if values and (animation or any(before[role].animation for role in chosen)):
+        # A prim has one, on one face or on all, so it moves here.
+        animated = chosen if is_all or len(chosen) == len(roles) else chosen[:1]
+        return {
+            role: face._replace(animation=animation if role in animated else None)
+            for role, face in after.items()
+        }
+    return after
 
 
-def write_and_repaint(mesh: Mesh, entries: Mapping[str, FaceSettings]) -> tuple[FaceSettings, ...]:
+def write_and_repaint(changes: Mapping[Mesh, Entries]) -> dict[Mesh, Faces]:
     """All of a change but the UVs. Returns the faces as they were."""
-    before = store.faces_of(mesh)
-    store.write_entries(mesh, entries)
-    usual = entries.get(store.EVERY_SIDE, BLANK_FACE)
-    for number, (role, old) in enumerate(zip(store.sides_of(mesh), before, strict=True)):
-        if look_of(old) != look_of(new := entries.get(role, usual)):
-            slots.repaint(mesh, number, new)
+    images = store.images_of({face for entries in changes.values() for face in entries.values()})
+    before, repainted = {}, []
+    for mesh, entries in changes.items():
+        before[mesh] = store.faces_of(mesh)
+        store.write_entries(mesh, entries, images)
+        usual = entries.get(store.EVERY_SIDE, BLANK_FACE)
+        for number, (role, old) in enumerate(zip(store.sides_of(mesh), before[mesh], strict=True)):
+            if old != (new := entries.get(role, usual)) and look_of(old) != look_of(new):
+                repainted.append((mesh, number, new))
+    slots.repaint(repainted)
     return before
 
 
-def _change(mesh: Mesh, entries: Mapping[str, FaceSettings], size: Size | None) -> None:
-    require_editable(mesh)
-    if mesh.is_editmode:
-        raise ShapeError(f"{mesh.name} is in Edit Mode. Leave it first")
-    before = write_and_repaint(mesh, entries)
-    if size is None and mesh.prim_faces.has_planar:
-        size = next(map(size_of, users_of(mesh)), None)
-    uvs.move(mesh, before, size or mesh.prim_faces.size[:])
+def _change(changes: Mapping[Mesh, Entries], size_for: Callable[[Mesh], Size]) -> None:
+    for mesh in changes:
+        require_editable(mesh)
+        if mesh.is_editmode:
+            raise ShapeError(f"{mesh.name} is in Edit Mode. Leave it first")
+    for mesh, before in write_and_repaint(changes).items():
+        uvs.move(mesh, before, size_for(mesh))
+
+
+def _size_in_use(mesh: Mesh) -> Size:
+    users = users_of(mesh) if mesh.prim_faces.has_planar else []
+    return size_of(users[0]) if users else mesh.prim_faces.size[:]

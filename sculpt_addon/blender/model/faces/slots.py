@@ -1,11 +1,12 @@
 """Material slot n is face n. A material that the user put in a slot stays with that slot's side."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import bpy
 
-from ....geometry.prim.face_settings import FaceSettings
+from ....geometry.prim.face_settings import FaceSettings, look_of
 from ...core.meshes import set_materials
 from ...core.scene import users_of
 from ..types import Entries, Material, Mesh, SideMaterial
@@ -16,25 +17,28 @@ def label(number: int, side: str) -> str:
     return f"{number} {side}" if side else f"Face {number}"
 
 
-def own_materials(mesh: Mesh) -> dict[int, Material]:
-    """The user's materials, by face number."""
+def own_materials(mesh: Mesh, draws: Callable[..., bool] = materials.draws) -> dict[int, Material]:
+    """The user's materials, by face number. For many meshes, give a `draws` that remembers."""
     slots: Any = enumerate(zip(mesh.materials, store.faces_of(mesh), strict=False))
-    return {
-        number: material
-        for number, (material, face) in slots
-        if material and not materials.draws(material, face)
-    }
+    return {number: material for number, (material, face) in slots if material and not draws(material, face)}
 
 
-def repaint(mesh: Mesh, number: int, face: FaceSettings) -> None:
-    """Put our material for `face` in its slot. One that nothing else uses is changed where it is."""
-    wanted: list[Any] = [*mesh.materials, *[None] * (number + 1 - len(mesh.materials))]
-    old = wanted[number]
-    spare = old if old and old.users == 1 and not old.library and materials.is_ours(old) else None
-    wanted[number] = _material(mesh, number, face, spare)
-    set_materials(mesh, wanted)
-    if spare and not spare.users:
-        bpy.data.materials.remove(spare)
+def repaint(faces: Iterable[tuple[Mesh, int, FaceSettings]]) -> None:
+    """Put our material for each face in its slot. One that no other slot uses is changed where it is."""
+    alike: dict[tuple[Any, str, FaceSettings], list[tuple[Mesh, int]]] = defaultdict(list)
+    for mesh, number, face in faces:
+        if len(held := mesh.materials) <= number:
+            set_materials(mesh, [*held, *[None] * (number + 1 - len(held))])
+        alike[held[number], _label(mesh, number), look_of(face)].append((mesh, number))
+    spares = set()
+    for (old, name, look), places in alike.items():
+        is_spare = old and old.users == len(places) and not old.library and materials.is_ours(old)
+        if (new := materials.material_for(name, look, old if is_spare else None)) != old:
+            for mesh, number in places:
+                mesh.materials[number] = new
+            spares.add(old if is_spare else None)
+    if unused := [spare for spare in spares if spare and not spare.users]:
+        bpy.data.batch_remove(unused)
 
 
 def renumber(mesh: Mesh, sides: Mapping[str, str]) -> None:
@@ -65,11 +69,12 @@ def repair(mesh: Mesh) -> None:
     )
 
 
-def _material(mesh: Mesh, number: int, face: FaceSettings, spare: Material | None = None) -> Any:
-    side = list(store.sides_of(mesh).values())[number]
-    return materials.material_for(
-        "" if mesh.prim_faces.is_named_by_look else label(number, side), face, spare
-    )
+def _material(mesh: Mesh, number: int, face: FaceSettings) -> Any:
+    return materials.material_for(_label(mesh, number), face)
+
+
+def _label(mesh: Mesh, number: int) -> str:
+    return "" if mesh.prim_faces.is_named_by_look else label(number, [*store.sides_of(mesh).values()][number])
 
 
 def object_material(slot: bpy.types.MaterialSlot) -> Any:

@@ -2,10 +2,10 @@
 
 import bpy
 from bpy.props import BoolProperty, CollectionProperty, IntProperty, PointerProperty, StringProperty
-from bpy.types import Curve, Image, Material, Mesh, Object
+from bpy.types import Curve, Image, Material, Mesh, Object, Scene
 
 from ...core.feature import Feature
-from . import face_maps, faces, fit, live, loop, part, prim, sculpt, terrain
+from . import face_maps, faces, fit, live, loop, part, prim, sculpt, selection, terrain
 
 
 def _group(owner: type, name: str, kind: type[bpy.types.PropertyGroup]) -> tuple[type, str, object]:
@@ -23,7 +23,7 @@ _TWIN = StringProperty(
 FEATURE = Feature(
     classes=(
         *(live.LiveState, prim.PrimGroup, sculpt.SculptGroup, terrain.HeightFieldRecord, fit.FitError),
-        *(*faces.CLASSES, *part.CLASSES, *loop.CLASSES),
+        *(*faces.CLASSES, *part.CLASSES, *loop.CLASSES, selection.SelectedPrims, selection.SelectedFaces),
     ),
     properties=(
         *((owner, "prim_version", _VERSION) for owner in (Mesh, Object, Material)),
@@ -40,6 +40,8 @@ FEATURE = Feature(
         _group(Image, "linkset", part.LinksetImage),
         _group(Object, "prim_loop", loop.LoopGroup),
         _group(Object, "prim_loop_piece", loop.PieceGroup),
+        _group(Scene, "selected_prims", selection.SelectedPrims),
+        _group(Scene, "selected_faces", selection.SelectedFaces),
         (Mesh, "prim_loop_member", _MEMBER),
         (Object, "prim_import", _TWIN),
         *((Mesh, name, definition) for name, definition in face_maps.PROPERTIES.items()),

@@ -1,4 +1,4 @@
-"""What meshes, objects and materials store about faces, and the panel's view of the chosen face."""
+"""What meshes, objects and materials store about faces, and a script's view of one mesh's faces."""
 
 from functools import cache
 from typing import Any
@@ -8,7 +8,6 @@ from bpy.props import (
     BoolProperty,
     CollectionProperty,
     EnumProperty,
-    FloatProperty,
     FloatVectorProperty,
     PointerProperty,
     StringProperty,
@@ -16,13 +15,12 @@ from bpy.props import (
 from bpy.types import Context
 
 from ....errors import PrimwrightError
-from ....geometry.prim.face_settings import BLANK_FACE, FaceSettings, value_of
-from ...core.interface import show_in_solid_view
+from ....geometry.prim.face_settings import BLANK_FACE, FaceSettings
 from ...core.properties import mixin
-from ..controls.faces import FACE_CONTROLS, PICTURES, choices, field_value
 from ..kinds import has_faces
 from ..stored import refuse
 from ..types import Faces
+from .face_views import face_views
 
 
 def _chosen_face(group: Faces) -> FaceSettings:
@@ -38,40 +36,14 @@ def _chosen_number(group: Faces) -> int:
     return chosen_number(group.id_data)
 
 
-def _change(group: Faces, **values: object) -> None:
+def _change(group: Faces, field: str, value: object) -> None:
     from ..edits import change_face
 
     try:
         if has_faces(group.id_data):
-            change_face(group.id_data, _chosen_number(group), **values)
+            change_face(group.id_data, _chosen_number(group), **{field: value})
     except PrimwrightError as error:
         refuse(group.id_data, str(error).removeprefix(f"{group.id_data.name}: "))
-
-
-def _view(field: str) -> object:
-    names = choices(field)
-
-    def read(group: Faces) -> object:
-        value = value_of(_chosen_face(group), field)
-        if FACE_CONTROLS[field].func is BoolProperty:
-            return bool(value)
-        return value if not names else names.index(value) if value in names else value * (value < len(names))
-
-    def write(group: Faces, value: object) -> None:
-        _change(group, **{field: field_value(field, value)})
-
-    return FACE_CONTROLS[field](get=read, set=write, options=set())
-
-
-def _picture(field: str) -> object:
-    def write(group: Any, name: str) -> None:
-        _change(group, **{field: name})
-        show_in_solid_view(bpy.context, "TEXTURE")
-
-    name, description = PICTURES[field]
-    return StringProperty(
-        name=name, description=description, get=lambda group: value_of(_chosen_face(group), field), set=write
-    )
 
 
 def _set_face(group: Faces, value: int) -> None:
@@ -106,10 +78,6 @@ _Images = mixin(
         "maps": CollectionProperty(type=MapImageGroup, description="The face's other pictures"),
     }
 )
-_REPEATS = FACE_CONTROLS["repeats"]
-_Views = mixin(
-    {field: _view(field) for field in FACE_CONTROLS} | {field: _picture(field) for field in PICTURES}
-)
 
 
 class SideSettingsGroup(bpy.types.PropertyGroup, _Images):  # type: ignore[misc]
@@ -125,7 +93,7 @@ class MaterialOriginGroup(bpy.types.PropertyGroup, _Images):  # type: ignore[mis
     checksum: StringProperty(description="Of the material as it was made")
 
 
-class FacesGroup(bpy.types.PropertyGroup, _Views):  # type: ignore[misc]
+class FacesGroup(bpy.types.PropertyGroup, face_views(_chosen_face, _change)):  # type: ignore[misc]
     sides: StringProperty(description="The role and name of each face that exists, as JSON")
     entries: CollectionProperty(type=SideSettingsGroup, description="Settings by role")
     materials: CollectionProperty(
@@ -136,30 +104,15 @@ class FacesGroup(bpy.types.PropertyGroup, _Views):  # type: ignore[misc]
     size: FloatVectorProperty(
         description="The size that planar mapping was worked out for", default=(1, 1, 1)
     )
-    chosen: StringProperty(description="The role of the face that the panel shows")
+    chosen: StringProperty(description="The role of the face that the views show")
 
-    # The rest, with the views, is the panel's picture of that face, and is not stored.
+    # The rest, with the views, is a picture of that face, and is not stored.
     face: EnumProperty(
         name="Face",
         description="The face to change",
         items=_faces,
         get=lambda group: _chosen_number(group) + 1,
         set=_set_face,
-        options=set(),
-    )
-    repeats_per_meter: _REPEATS(
-        name="Repeats per Meter",
-        description="Across and up. Negative flips",
-        get=lambda group: [2 * count for count in group.repeats],
-        set=lambda group, counts: _change(group, repeats=(counts[0] / 2, counts[1] / 2)),
-        options=set(),
-    )
-    transparency: FloatProperty(
-        name="Transparency",
-        description="How much can be seen through the face",
-        **{"subtype": "PERCENTAGE", "min": 0, "max": 100, "precision": 0},
-        get=lambda group: 100 * (1 - _chosen_face(group).alpha),
-        set=lambda group, percent: _change(group, alpha=1 - percent / 100),
         options=set(),
     )
 

@@ -16,7 +16,8 @@ from ..types import Prim
 from .live import may_change, rebuild
 
 _SIZE = PRIM_CONTROLS["size"]
-_CHOICES = {"shape": list(SHAPES), "hollow_shape": list(HOLES)}
+CHOICES = {"shape": list(SHAPES), "hollow_shape": list(HOLES)}
+STORES = {"lod": "lod_number", "segments": "segment_count"}  # the controls that are no part of the volume
 
 
 def _may_change(prim: Prim) -> bool:
@@ -24,7 +25,7 @@ def _may_change(prim: Prim) -> bool:
 
 
 def _view(name: str) -> object:
-    choices = _CHOICES.get(name)
+    choices = CHOICES.get(name)
 
     def read(prim: Prim) -> object:
         value = getattr(volumes.shown_tab(prim.id_data), name)
@@ -39,7 +40,9 @@ def _view(name: str) -> object:
     return PRIM_CONTROLS[name](get=read, set=write, options=set())
 
 
-def _detail(name: str, store: str) -> object:
+def _detail(name: str) -> object:
+    store = STORES[name]
+
     def write(prim: Prim, value: int) -> None:
         if _may_change(prim):
             setattr(prim, store, value)
@@ -77,5 +80,5 @@ class PrimGroup(bpy.types.PropertyGroup, mixin({name: _view(name) for name in Ta
     )
     size: _SIZE(get=_size, set=_set_size, options=set())
     hollow_percent: HOLLOW_PERCENT(options=set())
-    lod: _detail("lod", "lod_number")
-    segments: _detail("segments", "segment_count")
+    lod: _detail("lod")
+    segments: _detail("segments")

@@ -13,8 +13,8 @@ from ....geometry.lean.triangles import Triangles
 from ....geometry.prim.face_settings import FaceSettings
 from ....geometry.upload.making import Settings, check_uploadable, make_uploads
 from ....geometry.upload.model import LONGEST_MODEL
+from ....report import Show
 from ...core.frames import evaluated, world_matrix
-from ...core.jobs import Show
 from ...core.nearest import index_triangles
 from ...core.scene import metres_per_unit
 from ..effects.spin import at_rest
