@@ -38,7 +38,7 @@ def hut(window, picture=""):
 
     def add(key, size, place):
         yield from hands.add(0, 0, key)
-        yield from hands.fill("size[0]", "\t".join(map(str, size)), 0.25)
+        yield from hands.fill("size[0]", "\t".join(map(str, size)), 0.33)
         yield from hands.keys("g{}\t{}\t{}\n".format(*place))
         assert near(active().dimensions, size) or key != "B", active().dimensions
         assert near(active().location, place), active().location
@@ -64,7 +64,9 @@ def hut(window, picture=""):
     pennant = yield from add("B", (0.3, 0.02, 1.5), (0, 0, 4.5))
     yield from hands.tick_feature(0)
     yield from hands.keys("ry70\n")
-    assert active().dimensions.x > 0.5
+    assert active().linkset.flexi.enabled and near(active().rotation_euler, (0, math.radians(70), 0))
+    shown = active().evaluated_get(bpy.context.evaluated_depsgraph_get())
+    assert min((shown.matrix_world @ vertex.co).z for vertex in shown.data.vertices) < 4
 
     def faces(name):
         return faces_of(bpy.data.objects[name].data)

@@ -86,9 +86,11 @@ class Hands:
     def tick_feature(self, column):
         """In the top row of the Features panel, whose ticks all have one name."""
         yield from self.find("enabled", 0.12 + 0.46 * column)
-        while self.under_pointer() == "enabled":
-            yield from self.move(self.at[0], self.at[1] + 10)
-        yield from self.move(self.at[0], self.at[1] - 14)
+        x, top = self.at
+        while self.at[1] < top + 12:  # past the gap between two rows
+            yield from self.move(x, self.at[1] + 6)
+            top = self.at[1] if self.under_pointer() == "enabled" else top
+        yield from self.move(x, top - 6)
         yield from self.press("LEFTMOUSE")
 
     def push_near(self, name, across, rows_up=0):

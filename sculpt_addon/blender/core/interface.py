@@ -67,6 +67,16 @@ def mark_differing(row: UILayout, owner: Any, name: str, differing: Container[st
         button.group, button.name = owner.path_from_id(), name
 
 
+def draw_image_choice(row: Any, image: str, field: str) -> None:
+    """A button with the name and the picture of `image`, which lists the textures."""
+    from .images import image_called
+
+    icon = {"icon_value": row.icon(image_called(image))} if image else {"icon": "IMAGE_DATA"}
+    row.operator(
+        "object.prim_texture_choose", text=image or "Choose", translate=not image, **icon
+    ).field = field
+
+
 def draw_wrapped(layout: UILayout, context: bpy.types.Context, text: str, icon: Any = "NONE") -> None:
     """Text that would be cut off as one label, broken to the region's width."""
     import textwrap

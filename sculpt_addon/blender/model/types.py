@@ -178,6 +178,7 @@ if TYPE_CHECKING:
         children: tuple["Object", ...]
         prim_version: int
         prim_import: str
+        prim_former_sides: str
         linkset: PartSettings
         prim_materials: Entries[SideMaterial]
         prim_loop: Loop

@@ -8,12 +8,12 @@ import numpy as np
 
 from ..surface import Surface
 from . import caps
-from .detail import Lod, detail_of
+from .detail import Flexible, Lod, detail_of
 from .layout import Cap, Layout, Plan, layout_of
 from .path import Path, path_of
 from .profile import Profile, profile_of
 from .roles import face_roles, is_profile_open
-from .volume import HALF_CIRCLE, SQUARE, STRAIGHT, Volume
+from .volume import FLEXIBLE, HALF_CIRCLE, SQUARE, STRAIGHT, Volume
 
 _TOUCHING = 1e-6
 
@@ -36,6 +36,8 @@ def prim_surface(volume: Volume, lod: Lod = "HIGH") -> Surface:
 @lru_cache(maxsize=1)  # the normals are asked for just after the surface
 def sweep(volume: Volume, lod: Lod) -> Sweep:
     volume = volume.limited()
+    if isinstance(lod, Flexible) and volume.path_curve == STRAIGHT:  # as it will be in-world
+        volume = volume._replace(path_curve=FLEXIBLE)
     detail = detail_of(volume, lod)
     profile, path, roles = profile_of(volume, detail), path_of(volume, detail), face_roles(volume)
     grid = (path.frames.reshape(-1, 3) @ profile.points).reshape(3, len(path.t), -1)

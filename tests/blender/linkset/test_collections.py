@@ -1,7 +1,7 @@
 import bpy
 import numpy as np
 
-from sculpt_addon.blender.features.linkset.textures import textures
+from sculpt_addon.blender.features.faces.choosing import textures
 from tests.blender.linkset.test_lossless import REGION
 from tests.linkset_files import MAP, TEXTURE, group, oar, part, tar
 

@@ -75,7 +75,7 @@ def test_a_panels_own_picture_and_taper_stay_upright(panel, picture):
 
 def test_the_hem_droops_and_the_waist_stays():
     def ends(loop):
-        """The mean distance from the axis of the waist's corners, and of the hem's."""
+        """The greatest distance from the axis of the waist's corners, and of the hem's."""
         depsgraph, rows = bpy.context.evaluated_depsgraph_get(), []
         for piece in loop.children:
             drawn = zip(piece.data.vertices, piece.evaluated_get(depsgraph).data.vertices, strict=True)
@@ -83,7 +83,7 @@ def test_the_hem_droops_and_the_waist_stays():
                 ((piece.matrix_world @ at.co).z, (piece.matrix_world @ now.co).xy.length) for at, now in drawn
             ]
         heights, reaches = np.transpose(rows)
-        return reaches[heights > heights.max() - 0.02].mean(), reaches[heights < heights.min() + 0.02].mean()
+        return reaches[heights > heights.max() - 0.02].max(), reaches[heights < heights.min() + 0.02].max()
 
     loop = skirt(flare=0.6)
     waist, hem = ends(loop)

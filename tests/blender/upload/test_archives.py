@@ -187,7 +187,8 @@ def test_an_edited_prim_keeps_its_face_numbers_and_its_place_in_the_linkset(save
     assert (loaded.element.findtext("Description"), loaded.element.findtext("LinkNum")) == ("Dented", "2")
 
 
-def test_an_uploaded_mesh_keeps_its_bytes_until_it_is_edited(save, tmp_path):
+@pytest.mark.parametrize("is_reshaped", [True, False])
+def test_an_uploaded_mesh_keeps_its_bytes_until_it_is_edited(save, tmp_path, is_reshaped):
     part = linkset_files.part("Sail", ExtraParams=linkset_files.sculpt_block(MESH, 5))
     data = linkset_files.oar(
         linkset_files.group(part), assets={f"{MESH}_mesh.llmesh": linkset_files.mesh_asset()}
@@ -196,9 +197,15 @@ def test_an_uploaded_mesh_keeps_its_bytes_until_it_is_edited(save, tmp_path):
     bpy.ops.import_scene.linkset(filepath=str(tmp_path / "in.oar"))
     activate(sail := bpy.data.objects["Sail"])
     set_face(1, repeats=(2, 2))
+    for mode in ("EDIT", "OBJECT"):
+        bpy.ops.object.mode_set(mode=mode)
     bpy.ops.export_scene.linkset(filepath=str(tmp_path / "same.oar"))
     assert members_of(tmp_path / "same.oar")[f"assets/{MESH}_mesh.llmesh"] == linkset_files.mesh_asset()
-    sail.data.vertices[0].co.z = 0.5
+    if is_reshaped:
+        sail.data.vertices[0].co.z = 0.5
+    else:
+        for uv in sail.data.uv_layers[0].uv:
+            uv.vector.x += 0.25
     sail.data.update()
     ((loaded,),) = save()
     assert loaded.key != MESH and loaded.asset.levels[0][0] is None

@@ -2,11 +2,10 @@
 
 from typing import Any, cast
 
-import bpy
 from bpy.types import Context, UILayout
 
 from ...core import scene
-from ...core.interface import SidebarPanel, draw_properties
+from ...core.interface import SidebarPanel, draw_image_choice, draw_properties
 from ...core.operators import Operator, PictureChooser, absolute_path
 from ...model.controls.part import SECTIONS
 from ...model.kinds import active, is_part
@@ -62,7 +61,7 @@ class VIEW3D_PT_prim_features(SidebarPanel):
 
 def _draw_picture(layout: UILayout, group: Any) -> None:
     row = layout.row(align=True)
-    row.prop_search(group, "texture", bpy.data, "images", text="", icon="IMAGE_DATA")
+    draw_image_choice(row, group.texture, "projector")
     row.operator(
         OBJECT_OT_prim_projector_open.bl_idname, text="" if group.texture else "Open", icon="FILEBROWSER"
     )

@@ -9,7 +9,7 @@ from ...core.feature import Feature
 from ...core.overlays import redraw
 from ...core.scene import metres_per_unit, updated_objects
 from ...model.kinds import has
-from . import operators, outlines, overlay, panel, picking, tools
+from . import choosing, operators, outlines, overlay, panel, picking, tools
 
 _units: dict[int, float] = {}  # each scene's unit scale when it was last updated
 
@@ -55,6 +55,7 @@ FEATURE = Feature(
     classes=(
         *operators.CLASSES,
         *tools.CLASSES,
+        choosing.OBJECT_OT_prim_texture_choose,
         picking.VIEW3D_OT_prim_face_pick,
         panel.VIEW3D_MT_prim_faces,
         panel.VIEW3D_PT_prim_faces,

@@ -39,7 +39,7 @@ def _draw(context: Any) -> None:
     matrices: Any = gpu.matrix
     projection = matrices.get_projection_matrix()
     projection[2][3] -= _NEARER * context.region_data.is_perspective
-    shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
+    shader.uniform_float("viewportSize", (context.region.width, context.region.height))
     shader.uniform_float("lineWidth", _WIDTH * context.preferences.system.ui_scale)
     shader.uniform_float("color", _COLOR)
     gpu.state.depth_test_set("LESS_EQUAL")

@@ -7,7 +7,7 @@ import bpy
 from bpy.types import Context, UILayout
 
 from ....geometry.prim.face_settings import ALL_SIDES, PBR_MAPS, FaceSettings, value_of
-from ...core.interface import SidebarPanel, draw_row, draw_wrapped, mark_differing
+from ...core.interface import SidebarPanel, draw_image_choice, draw_row, draw_wrapped, mark_differing
 from ...model.controls.faces import PICTURES
 from ...model.kinds import has_faces
 from ...model.properties.face_views import STANDS_FOR
@@ -134,9 +134,8 @@ class _Form:
         if name:
             layout.label(text=PICTURES[field][0])
         row = layout.row(align=True)
-        row.prop_search(self.view, field, bpy.data, "images", text="", icon="IMAGE_DATA")
-        text = "" if is_set else "Open" if name else "Open Texture"
-        button = row.operator("object.prim_texture_open", text=text, icon="FILEBROWSER")
+        draw_image_choice(row, getattr(self.view, field), field)
+        button = row.operator("object.prim_texture_open", text="" if is_set else "Open", icon="FILEBROWSER")
         button.use_selection, button.picture = True, field
         mark_differing(row, self.view, field, self)
         if name and is_set:

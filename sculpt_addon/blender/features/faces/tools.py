@@ -11,13 +11,18 @@ from ....errors import ShapeError
 from ....formats.records import from_json, to_json
 from ....geometry.prim.face_settings import ALL_SIDES, FaceSettings, textures_of
 from ...core import scene
-from ...core.interface import draw_properties, labelled
+from ...core.interface import draw_properties
 from ...core.operators import Operator, absolute_path
 from ...model import selected
 from ...model.kinds import has_faces
+from .choosing import textures
 from .operators import FaceChoice, FaceOperator
 
 COPIED = StringProperty(description="The faces that were copied, as JSON", options={"HIDDEN", "SKIP_SAVE"})
+
+
+def _names(_operator: object, _context: object, _typed: object) -> list[str]:
+    return [image.name_full for image in textures()]
 
 
 class OBJECT_OT_prim_face_copy(FaceChoice, FaceOperator):
@@ -96,8 +101,8 @@ class OBJECT_OT_prim_texture_replace(Operator):
     bl_idname = "object.prim_texture_replace"
     bl_label = "Replace Texture"
 
-    old: StringProperty(name="Replace", description="The name of the image that is to go")
-    new: StringProperty(name="With", description="The name of an image; empty for none")
+    old: StringProperty(name="Replace", description="The name of the image that is to go", search=_names)
+    new: StringProperty(name="With", description="The name of an image; empty for none", search=_names)
     filepath: StringProperty(
         name="Or File", description="A picture to open instead", subtype="FILE_PATH", options={"SKIP_SAVE"}
     )
@@ -110,14 +115,12 @@ class OBJECT_OT_prim_texture_replace(Operator):
         return context.window_manager.invoke_props_dialog(self, width=360)
 
     def draw(self, context: Context) -> None:
-        layout = labelled(self.layout)
-        for name in ("old", "new"):
-            layout.prop_search(self, name, bpy.data, "images")
-        draw_properties(layout, self, "filepath", "use_selection")
+        draw_properties(self.layout, self, "old", "new", "filepath", "use_selection")
 
     def run(self, context: Context) -> None:
         from ...model import edits
-        from ...model.faces import store, textures
+        from ...model.faces import store
+        from ...model.faces.textures import open_texture
         from ...model.sections import read_section
 
         if not self.old:
@@ -125,7 +128,7 @@ class OBJECT_OT_prim_texture_replace(Operator):
         objects: Any = context.selected_objects if self.use_selection else context.scene.objects
         objects = [obj for obj in objects if has_faces(obj.data) and selected.is_editable(obj)]
         with scene.rollback(["images"]):
-            new = textures.open_texture(absolute_path(self.filepath)).name if self.filepath else self.new
+            new = open_texture(absolute_path(self.filepath)).name if self.filepath else self.new
             store.images_of([FaceSettings(self.old), FaceSettings(new)])
 
             def replaced(face: FaceSettings) -> dict[str, str]:

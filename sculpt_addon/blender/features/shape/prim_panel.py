@@ -43,8 +43,9 @@ class VIEW3D_PT_prim(SidebarPanel):
         mark_differing(row, view, "shape", differing)
         if not is_stopped:
             row.operator("object.prim_convert", text="", icon="MESH_DATA").use_selection = True
-        row = column.row(align=True)
-        row.label(text="", icon="FIXED_SIZE")
+        split = column.split(factor=0.16)
+        split.label(text="Size")
+        row = split.row(align=True)
         row.prop(view, "size", text="")
         mark_differing(row, view, "size", differing)
         draw_controls(column, view, differing)

@@ -166,8 +166,7 @@ def _follow_faces(obj: Object, own: dict[int, Any], linked: list[Any], numbers: 
     """The user's materials, of the mesh and of the object, go with their faces."""
     mesh = obj.data
     if own:
-        for number, face in enumerate(faces_of(mesh)):
-            slots.repaint(mesh, number, face)
+        slots.repaint((mesh, number, face) for number, face in enumerate(faces_of(mesh)))
         wanted = [own.get(old) or mesh.materials[new] for new, old in enumerate(numbers)]
         meshes.set_materials(mesh, wanted + mesh.materials[len(wanted) :])
     for slot, old in zip(obj.material_slots, numbers, strict=False) if any(linked) else ():

@@ -59,7 +59,7 @@ def read_part(obj: Object) -> Part:
     if bool(part.flexi) != source.had_flexi and volume.path_curve in (STRAIGHT, FLEXIBLE):
         volume = volume._replace(path_curve=FLEXIBLE if part.flexi else STRAIGHT)
     part = part._replace(volume=volume, sculpt=source.sculpt if source.volume is None else None)
-    if part.origin and (text := obj.prim_former_sides):  # type: ignore[attr-defined]
+    if part.origin and (text := obj.prim_former_sides):
         former = json.loads(text)
         return part._replace(sides=tuple(former.get(role, role) for role in face_roles(volume)))
     return part
@@ -94,7 +94,7 @@ def write_part(obj: Object, part: Part, shapes: Shapes | None = None) -> None:
         moved = {
             role: had for role, had in zip(face_roles(part.volume), part.sides, strict=False) if role != had
         }
-        obj.prim_former_sides = json.dumps(moved) if moved else ""  # type: ignore[attr-defined]
+        obj.prim_former_sides = json.dumps(moved) if moved else ""
     for field, name in PHYSICS.items():
         if getattr(part, field) != getattr(before, field):
             setattr(obj.linkset, name, getattr(part, field))

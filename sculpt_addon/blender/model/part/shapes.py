@@ -19,7 +19,7 @@ from ....geometry.prim.sweep import prim_surface
 from ....geometry.prim.volume import Volume
 from ....geometry.surface import Surface
 from ...core.text import blenders_order
-from .. import building
+from .. import building, live
 from ..faces.materials import Palette
 from ..prim import new_prim_mesh
 from ..sculpt import objects as sculpts
@@ -130,6 +130,7 @@ class Shapes:
             mesh: Any = bpy.data.meshes.new(name)
             sides = {f"FACE_{number}": "" for number in range(max(len(faces), 1))}
             building.build(mesh, self._upload(form)[0], sides, faces, size, self.palette)
+            live.mark_as_built(mesh)  # so that an export can tell edits to its UVs and faces
             return mesh
         image = self.pictures.sculpt_map(form.asset)
         sculpt = sculpts.missing_map(form.stitching, form.mirror, form.invert)

@@ -5,7 +5,7 @@ from bpy.props import BoolProperty, CollectionProperty, IntProperty, PointerProp
 from bpy.types import Curve, Image, Material, Mesh, Object, Scene
 
 from ...core.feature import Feature
-from . import face_maps, faces, fit, live, loop, part, prim, sculpt, selection, terrain
+from . import attachment, face_maps, faces, fit, live, loop, part, prim, sculpt, selection, terrain
 
 
 def _group(owner: type, name: str, kind: type[bpy.types.PropertyGroup]) -> tuple[type, str, object]:
@@ -19,11 +19,22 @@ _MEMBER = BoolProperty(description="A loop has been made of this mesh, or made i
 _TWIN = StringProperty(
     description="Until migrated: tells apart prims that 0.1.0 gave one mesh", options={"HIDDEN"}
 )
+_FORMER_SIDES = StringProperty(
+    description="Of an imported prim that was mirrored: the side that each was in its file",
+    options={"HIDDEN"},
+)
 
 FEATURE = Feature(
     classes=(
         *(live.LiveState, prim.PrimGroup, sculpt.SculptGroup, terrain.HeightFieldRecord, fit.FitError),
-        *(*faces.CLASSES, *part.CLASSES, *loop.CLASSES, selection.SelectedPrims, selection.SelectedFaces),
+        *(
+            *faces.CLASSES,
+            *part.CLASSES,
+            *loop.CLASSES,
+            *attachment.CLASSES,
+            selection.SelectedPrims,
+            selection.SelectedFaces,
+        ),
     ),
     properties=(
         *((owner, "prim_version", _VERSION) for owner in (Mesh, Object, Material)),
@@ -44,6 +55,8 @@ FEATURE = Feature(
         _group(Scene, "selected_faces", selection.SelectedFaces),
         (Mesh, "prim_loop_member", _MEMBER),
         (Object, "prim_import", _TWIN),
+        (Object, "prim_former_sides", _FORMER_SIDES),
+        *attachment.PROPERTIES,
         *((Mesh, name, definition) for name, definition in face_maps.PROPERTIES.items()),
     ),
 )

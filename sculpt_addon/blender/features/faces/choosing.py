@@ -8,7 +8,8 @@ from bpy.types import Context, Event
 
 from ...core.operators import Operator
 from ...core.text import natural_order
-from ...model.kinds import active, active_data, has, has_faces
+from ...model.kinds import active, has, has_faces
+from ...model.selected import first_selected
 
 _NO_TEXTURE = "\n"  # which no name holds
 _items: list[tuple[str, str, str, Any, int]] = []  # Blender needs the strings kept alive
@@ -45,12 +46,12 @@ class OBJECT_OT_prim_texture_choose(Operator):
 
     image: EnumProperty(name="Picture", description="The picture to use", items=lambda self, context: _items)
     field: StringProperty(
-        description="Of the chosen face, or else projector", default="texture", options={"HIDDEN"}
+        description="Of the chosen faces, or else projector", default="texture", options={"HIDDEN"}
     )
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        return cls.require(has_faces(active_data(context)), "Select a prim or a sculpt")
+        return cls.require(first_selected(context, has_faces) or context.object, "Select a prim or a sculpt")
 
     def invoke(self, context: Context, event: Event) -> set[Any]:
         _list_textures()
@@ -58,8 +59,8 @@ class OBJECT_OT_prim_texture_choose(Operator):
         return {"INTERFACE"}
 
     def run(self, context: Context) -> None:
-        name, obj = self.image.replace(_NO_TEXTURE, ""), active(context)
+        name = self.image.replace(_NO_TEXTURE, "")
         if self.field == "projector":
-            obj.linkset.projector.texture = name
+            active(context).linkset.projector.texture = name
         else:
-            setattr(obj.data.prim_faces, self.field, name)
+            setattr(context.scene.selected_faces, self.field, name)
