@@ -4,6 +4,9 @@ import math
 
 from tests.outside.hands import Hands
 
+CLICK_FACES, COPY, PASTE = (("rotation", "mapping", across, 175) for across in (0.3, 0.67, 0.75))
+FLEXIBLE, LIGHT = (("rotation", "mapping", across, -131) for across in (0.12, 0.58))
+
 
 def near(values, wanted):
     return all(abs(value - other) < 2e-3 for value, other in zip(values, wanted, strict=True))
@@ -54,7 +57,7 @@ def hut(window, picture=""):
     leg = yield from add("C", (0.2, 0.2, 0.8), (3.4, -1, 0.4))
     stool = yield from add("B", (0.4, 0.4, 0.5), (3.4, -2.2, 0.25))
     lamp = yield from add("S", (0.3, 0.3, 0.3), (3.4, -1, 1))
-    yield from hands.tick_feature(1)
+    yield from hands.push_near(*LIGHT)
     assert [child.type for child in active().children] == ["LIGHT"]
     yield from hands.keys("")
     yield from hands.press("Z", ctrl=True)
@@ -62,7 +65,7 @@ def hut(window, picture=""):
     yield from hands.press("Z", ctrl=True, shift=True)
     assert [child.type for child in active().children] == ["LIGHT"]
     pennant = yield from add("B", (0.3, 0.02, 1.5), (0, 0, 4.5))
-    yield from hands.tick_feature(0)
+    yield from hands.push_near(*FLEXIBLE)
     yield from hands.keys("ry70\n")
     assert active().linkset.flexi.enabled and near(active().rotation_euler, (0, math.radians(70), 0))
     shown = active().evaluated_get(bpy.context.evaluated_depsgraph_get())
@@ -82,7 +85,7 @@ def hut(window, picture=""):
     assert bpy.data.objects[table].data.prim.hollow == 0
 
     # Faces of different prims.
-    yield from hands.push_near("face", 0.3, 1)
+    yield from hands.push_near(*CLICK_FACES)
     yield from hands.click((0, -1.3, 3))
     yield from hands.click((2, 0.5, 1.5), shift=True)
     yield from hands.fill("repeats[0]", "3\t2", 0.55)
@@ -93,11 +96,11 @@ def hut(window, picture=""):
     assert changed == {roof: [1], walls: [2], table: []}, changed
     if picture:
         window.photograph(picture, window.area())
-    yield from hands.push_near("face", 0.66, 1)
+    yield from hands.push_near(*COPY)
     yield from hands.click((3.8, -1.2, 0.85))
-    yield from hands.push_near("face", 0.74, 1)
+    yield from hands.push_near(*PASTE)
     assert [face.repeats for face in faces(table)] == [(3, 2), (1, 1), (1, 1)]
-    yield from hands.push_near("face", 0.3, 1)
+    yield from hands.push_near(*CLICK_FACES)
 
     # One linkset, and a copy of it.
     yield from hands.click((2, 0.5, 1.5))

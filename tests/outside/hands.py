@@ -83,23 +83,15 @@ class Hands:
         yield from self.find(name, across)
         yield from self.press("LEFTMOUSE")
 
-    def tick_feature(self, column):
-        """In the top row of the Features panel, whose ticks all have one name."""
-        yield from self.find("enabled", 0.12 + 0.46 * column)
-        x, top = self.at
-        while self.at[1] < top + 12:  # past the gap between two rows
-            yield from self.move(x, self.at[1] + 6)
-            top = self.at[1] if self.under_pointer() == "enabled" else top
-        yield from self.move(x, top - 6)
-        yield from self.press("LEFTMOUSE")
-
-    def push_near(self, name, across, rows_up=0):
-        """An operator's button, by the row of a property."""
-        yield from self.find(name)
-        while self.under_pointer() == name:
-            yield from self.move(self.at[0], self.at[1] + 5)
+    def push_near(self, upper, lower, across, pixels_up):
+        """A button that has no name of its own, from the line between two rows that have."""
+        yield from self.find(lower)
+        start = self.at[1]
+        while self.under_pointer() != upper:
+            assert self.at[1] < start + 2 * _ROW, f"{upper} is not above {lower}"
+            yield from self.move(self.at[0], self.at[1] + 4)
         bar = self.window.region("UI")
-        yield from self.move(bar.x + across * (bar.width - 25), self.at[1] - 12 + 23 * rows_up)
+        yield from self.move(bar.x + across * (bar.width - 25), self.at[1] - 3 + pixels_up)
         yield from self.press("LEFTMOUSE")
 
     def fill(self, name, text, across=0.6):

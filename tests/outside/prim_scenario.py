@@ -68,7 +68,7 @@ def edit_many(window, archive):
     bpy.data.objects["Post"].data.prim.hollow = 0.25
     assert hollows() == [0.25] + [0.5] * (count - 1)
     yield
-    yield from hands.push_near("hollow_percent", 0.91)
+    yield from hands.push_near("hollow_percent", "hollow_shape", 0.91, 11)
     assert hollows() == [0.25] * count
 
     def tapers(name):
