@@ -39,7 +39,8 @@ def photograph(window: Window, path: str) -> Iterator[None]:
     yield
     view = window.area().spaces.active
     view.overlay.show_overlays = view.show_gizmo = view.show_region_toolbar = False
-    view.shading.show_backface_culling = view.shading.show_shadows = True
+    view.shading.show_backface_culling = view.shading.show_cavity = True
+    view.shading.cavity_type = "BOTH"
     region = view.region_3d
     region.view_perspective, region.view_distance, region.view_location = "ORTHO", 23, (11.6, 0, -0.2)
     region.view_rotation = Euler((1.45, 0, 0.3)).to_quaternion()

@@ -10,7 +10,6 @@ from .collapse import Collapser, Moves
 from .distances import Gauge, distances_to, strays
 from .triangles import SAME_PLACE, Triangles
 
-_SEAM_SHARE = 0.7  # of the limit: how far a change of look or of UVs may shift
 _BATCH = 200_000  # pairs of a sample and a triangle
 
 
@@ -109,7 +108,7 @@ class Bounded:
 
     def costs(self, moves: Moves) -> np.ndarray:
         costs = np.full(len(moves.starts), np.inf)
-        is_refused = (moves.seam_shifts > _SEAM_SHARE * self.limit) | self.pins.forbid(moves)
+        is_refused = (moves.seam_shifts > self.limit) | self.pins.forbid(moves)
         is_open = ~(is_refused | _folds(moves, self.limit))
         # Of a thin slab's two sides, the smaller gives way, so that it sinks into nothing under it.
         swept = np.bincount(moves.move, moves.lifts * moves.mesh.areas[moves.triangles] * moves.survives)
