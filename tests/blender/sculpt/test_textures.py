@@ -103,6 +103,18 @@ def test_a_fitted_linkset_takes_the_material_of_its_selected_source():
     assert source.active_material == own
 
 
+def test_generated_coordinates_are_those_of_the_mesh_before_its_modifiers():
+    source = shapes.cube(size=(2, 2, 2))
+    source.modifiers.new("Subdivision", "SUBSURF").levels = 3
+    tree, color = new_material(source)
+    tree.links.new(tree.nodes.new("ShaderNodeTexCoord").outputs["Generated"], color)
+    ball = sculpt()
+    ball.scale = 3.4, 3.4, 3.4
+    source.select_set(True)
+    bake(shading="NONE")
+    assert_colored_by_place(ball)
+
+
 def test_occlusion_darkens_the_inside_of_a_ring_and_a_lamp_lights_one_side():
     ring = sculpt("TORUS")
     bake()
