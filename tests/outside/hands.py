@@ -63,7 +63,7 @@ class Hands:
         window = self.window
         with bpy.context.temp_override(window=window.window, area=window.area(), region=window.region("UI")):
             if held := bpy.context.property:
-                return held[1] + f"[{held[2]}]" * (held[2] >= 0)
+                return held[1].rpartition(".")[2] + f"[{held[2]}]" * (held[2] >= 0)
             return ""
 
     def find(self, name, across=0.6):
@@ -73,7 +73,7 @@ class Hands:
         near = self.known.get(name.partition("[")[0], self.at[1])
         for y in sorted(range(top - 30, bar.y, -_ROW), key=lambda y: abs(y - near)):
             yield from self.move(x, y)
-            if (found := self.under_pointer()).endswith(name):
+            if (found := self.under_pointer()) == name:
                 self.known[name.partition("[")[0]] = y
                 return
             self.known.setdefault(found.partition("[")[0], y)

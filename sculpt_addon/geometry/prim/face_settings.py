@@ -204,7 +204,6 @@ def look_of(face: FaceSettings) -> FaceSettings:
     look = FaceSettings(**{field: getattr(face, field) for field in fields})
     for name, each in maps_of(look).items():
         shown = each._replace(texture_id="") if is_apart and each.texture else TextureMap(each.texture)
-        # A specular map with no picture is a white one, which still brings its gloss.
-        is_idle = not each.is_set if name == "specular" else name == "normal" and not each.texture
+        is_idle = name == "normal" and not each.texture  # a specular map with no picture is a white one
         look = with_values(look, {name: None if is_idle else shown._replace(channels=each.channels)})
     return look

@@ -60,6 +60,14 @@ def test_any_flexible_prim_hangs_as_in_the_viewer(turn, softness, length, gravit
     bpy.data.batch_remove([obj, parent])
 
 
+def test_applying_the_scale_keeps_the_droop():
+    section(rod := box(size=(0.1, 0.2, 3)), "flexi")
+    rod.rotation_euler.x = 1
+    before = shown_points(rod)
+    bpy.ops.object.transform_apply(location=False, rotation=False)
+    assert shown_points(rod) == near(before, 1e-4)
+
+
 def test_linked_duplicates_droop_each_their_own_way_and_a_round_prim_does_not(tmp_path):
     first = box(size=(0.1, 0.1, 2))
     section(first, "flexi")

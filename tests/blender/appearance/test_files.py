@@ -20,7 +20,9 @@ from PIL import Image
 from sculpt_addon.blender.model.faces.store import faces_of
 from sculpt_addon.blender.model.kinds import is_part
 from sculpt_addon.blender.model.part.objects import read_part
-from sculpt_addon.geometry.prim.face_settings import look_of, value_of
+from sculpt_addon.formats.linkset.materials import Materials
+from sculpt_addon.formats.linkset.model import BLANK
+from sculpt_addon.geometry.prim.face_settings import FaceSettings, look_of, value_of
 from tests.blender.appearance.stage import TOP, View, box, picture, reopen, section, sun
 from tests.blender.appearance.test_drawing import (
     BLUE,
@@ -222,6 +224,34 @@ def test_a_missing_or_damaged_material_gives_the_plain_texture_and_one_line(load
         look_of(parts()[0].faces[0])
     }
     assert not changed_files(tmp_path / "build.oar", save(use_selection=False))
+
+
+@settings(seeded, max_examples=300)
+@given(st.data())
+def test_any_damage_to_a_material_is_only_a_lost_material(data):
+    def damaged(whole):
+        at = data.draw(st.integers(0, len(whole)))
+        return whole[:at] + data.draw(st.binary(max_size=2)) + whole[at + data.draw(st.integers(0, 3)) :]
+
+    assets = {LEGACY: damaged(ASSETS[f"{LEGACY}_material.xml"]), PBR: damaged(ASSETS[f"{PBR}_prmat.dat"])}
+    face = FaceSettings(material_id=LEGACY, pbr_id=PBR, pbr_override=damaged(OVERRIDE).decode("latin-1"))
+    materials = Materials(assets.get)
+    assert materials.packed((materials.resolved(face),)) == (face,)
+
+
+def test_a_white_specular_map_has_gloss_and_one_material(load):
+    white = llsd.format_xml({"SpecMap": UUID(BLANK), "SpecExp": 255})
+    load(oar(group(lamp()), assets=ASSETS | {f"{LEGACY}_material.xml": white}))
+    assert bpy.data.objects["Lamp"].data.materials[0].roughness < 0.35
+    assert all(material.users for material in bpy.data.materials)
+
+
+def test_a_lamp_that_0_1_0_saved_shines_and_keeps_its_pbr_id(save):
+    """The file is this module's `lamp`, which 0.1.0 imported."""
+    bpy.ops.wm.open_mainfile(filepath=str(CASES.with_name("releases") / "lamp/0.1.0.blend"))
+    assert [obj.data.type for obj in bpy.context.scene.objects if obj.type == "LIGHT"] == ["SPOT"]
+    ((element,),) = stored_groups(save(use_selection=False))
+    assert f"<ExtraParams>{element.findtext('Shape/ExtraParams')}<" in lamp()
 
 
 def test_a_material_inside_an_old_prim_is_read(load):

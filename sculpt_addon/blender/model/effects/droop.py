@@ -72,18 +72,20 @@ def _bent(nodes: Nodes, geometry: Value, count: Value, tension: Value, pull: Val
         pull.math("DOT_PRODUCT", axis) / length for axis, length in zip(axes, lengths, strict=True)
     )
     sideways = nodes.vector(x + 1e-9, y, 0)  # a prim that is pulled exactly backwards falls towards its X
-    side, step = (sideways * 1e6).math("NORMALIZE"), lengths[2] / count
+    # The mesh is of unit size, unless the user has applied its scale.
+    bottom, top = (corner.xyz()[2] for corner in nodes.add("GeometryNodeBoundBox", geometry)[1:3])
+    side, step = (sideways * 1e6).math("NORMALIZE"), (top - bottom) * lengths[2] / count
     most = (step * metres * 2).math("ARCTANGENT")
     angles, frames = _chain(nodes, count, tension, (side.math("DOT_PRODUCT", sideways), along), most)
 
     size = nodes.vector(*lengths)
     position = nodes.add("GeometryNodeInputPosition")[0]
-    reach = (position.xyz()[2] + 0.5) * count
+    reach = (position.xyz()[2] - bottom) / (top - bottom) * count
     centre, angle = _along_chain(nodes, count, angles, frames, reach)
     out, _, up = (centre * step).xyz()
     hinge = nodes.vector(*_Z).math("CROSS_PRODUCT", side)
     ring = nodes.add("ShaderNodeVectorRotate", position * size * (1.0, 1.0, 0.0), None, hinge, angle)[0]
-    bent = ring + side * out + nodes.vector(0, 0, up - lengths[2] * 0.5)
+    bent = ring + side * out + nodes.vector(0, 0, up + lengths[2] * bottom)
     return nodes.add("GeometryNodeSetPosition", geometry, None, bent / size)[0]
 
 

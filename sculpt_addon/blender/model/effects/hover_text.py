@@ -15,6 +15,7 @@ from ..types import Object
 _NAME = "Hover Text"
 _HEIGHT = 0.6  # above the prim's centre, as a share of its size along Z
 _ANGLE = 0.025  # that a line takes up in the view
+_MOST_LETTERS = 254
 _FADE = (8.0, 12.0)  # metres
 _WITHOUT_CAMERA = 5.0  # metres
 
@@ -27,7 +28,7 @@ def new_text(name: str) -> Any:
 
 def show_text(child: Object, hover_text: HoverText) -> None:
     unit = metres_per_unit()
-    child.data.body = hover_text.text
+    child.data.body = hover_text.text[:_MOST_LETTERS]
     child.color = (*to_linear(np.array(hover_text.color)), hover_text.alpha)
     child.data.materials.clear()
     child.data.materials.append(_material(unit))
