@@ -219,7 +219,7 @@ def render() -> None:
 
     at_dusk()
     scene = bpy.context.scene
-    scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = "CYCLES", 128, False
+    scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = "CYCLES", 96, False
     scene.cycles.max_bounces, scene.cycles.sample_clamp_indirect = 2, 1
     scene.render.resolution_x, scene.render.resolution_y = 1000, 540
     scene.render.image_settings.file_format, scene.render.filepath = "JPEG", str(IMAGES / "looks-camp.jpg")

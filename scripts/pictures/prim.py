@@ -97,7 +97,8 @@ def panel_picture(window: Window) -> Iterator[None]:
     view.view_rotation = Vector(_direction(-100, 0.55)).to_track_quat("Z", "Y")
     view.view_location, view.view_distance = (0.35, -0.06, 0), 3.3
     bpy.context.window_manager.prim_face_numbers = True
-    window.window.view_layer.objects.active.data.prim_faces.face = "1"
+    with window.in_view():
+        bpy.context.scene.selected_faces.face = "1"
     yield from window.open_sidebar()
     yield
     yield
