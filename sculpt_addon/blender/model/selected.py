@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 from bpy.types import Context
 
@@ -21,7 +21,9 @@ def selected(context: Context, is_wanted: Callable[[Any], bool]) -> Iterator[Obj
     is_alone = active and is_wanted(active.data)
     if is_alone and active.select_get():
         yield active
-    for obj in list[Any](context.view_layer.objects.selected):
+    for obj in cast(
+        Any, context.view_layer.objects.selected
+    ):  # not listed, since most callers want the first
         if obj != active and is_wanted(obj.data):
             is_alone = False
             yield obj
