@@ -11,6 +11,8 @@ from ...formats import images, jpeg2000
 from ...formats.files import read_file
 from ...geometry.colors import to_srgb
 
+_ONLY_BLENDERS = (b"v/1\x01", b"#?", b"DDS ")  # how OpenEXR, Radiance and DirectDraw files begin
+
 
 def packed_image(name: str, data: bytes, suffix: str = ".png", is_data: bool = False) -> bpy.types.Image:
     """A new image that holds the file `data` inside the .blend. Blender decodes it when first shown."""
@@ -60,6 +62,16 @@ def file_bytes(image: bpy.types.Image) -> bytes:
         if image.packed_file:
             return image.packed_file.data  # type: ignore[return-value]
         return read_file(Path(bpy.path.abspath(image.filepath, library=image.library)), images.MAX_FILE_BYTES)
+    return _as_png(image)
+
+
+def texture_bytes(image: bpy.types.Image) -> bytes:
+    """As `file_bytes`, but a PNG of a file that only Blender reads, such as OpenEXR."""
+    data = file_bytes(image)
+    return _as_png(image) if data.startswith(_ONLY_BLENDERS) else data
+
+
+def _as_png(image: bpy.types.Image) -> bytes:
     pixels = read_pixels(image)
     if image.is_float and not image.colorspace_settings.is_data:  # then they are linear, and times alpha
         if image.channels == 4 and image.alpha_mode in ("STRAIGHT", "PREMUL"):

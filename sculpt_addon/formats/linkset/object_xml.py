@@ -1,6 +1,7 @@
 """Reading OpenSimulator's objects: both flavours, alone, coalesced or as a whole scene."""
 
 from base64 import b64decode
+from contextlib import suppress
 from typing import Any
 from uuid import UUID
 from xml.etree.ElementTree import Element
@@ -156,14 +157,21 @@ def _read_shape(shape: Element, animation: str, material: int) -> dict[str, Any]
 def _hover_text(part: Element) -> HoverText | None:
     if not (text := part.findtext("Text")):
         return None
-    levels = finite(_numbers(part, "Color", "RGBA") or (255,) * 4)
+    levels = finite(_readable(part, "Color", "RGBA") or (255,) * 4)
     *color, alpha = (min(max(level, 0), 255) / 255 for level in levels)
     return HoverText(text, tuple(color), alpha)
 
 
 def _spin(part: Element) -> Spin | None:
-    velocity = _numbers(part, "AngularVelocity")
+    velocity = _readable(part, "AngularVelocity", "XYZ")
     return Spin(tuple(velocity)) if 0 < sum(map(abs, velocity)) < 1e30 else None
+
+
+def _readable(part: Element, name: str, axes: str) -> list[float]:
+    """Nothing if it is damaged, which is no reason to refuse the prim."""
+    with suppress(ValueError):
+        return _numbers(part, name, axes)
+    return []
 
 
 def flags_of(element: Element) -> list[str]:

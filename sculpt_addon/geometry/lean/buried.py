@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..sculpt.fit.mesh import area_vectors, dot, length, unit
+from ..vectors import area_vectors, dot, length, unit
 from .triangles import Triangles, members_by
 
 _TOUCHING, _WIDEST_GAP = 1e-4, 1e-3  # as a share of a solid's size, and in metres

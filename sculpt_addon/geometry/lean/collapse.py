@@ -10,18 +10,9 @@ from typing import Protocol
 
 import numpy as np
 
-from ..sculpt.fit.mesh import (
-    TINY,
-    area_vectors,
-    dot,
-    has_three_corners,
-    key_pairs,
-    length,
-    pair_keys,
-    sum_by,
-    unit,
-)
-from ..terrain.batches import batches, expand
+from ..batches import batches, expand
+from ..labels import has_three_corners, key_pairs, pair_keys, sum_by
+from ..vectors import TINY, area_vectors, dot, length, unit
 from .triangles import SAME_NORMAL, SAME_UV, Triangles, distinct, unmatched_sides
 
 _MOST_CORNERS = 48  # a vertex with more waits for its neighbours, as its moves cost the square of this

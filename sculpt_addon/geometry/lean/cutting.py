@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..sculpt.fit.mesh import area_vectors, unit
+from ..vectors import area_vectors, unit
 from .triangles import Triangles
 
 

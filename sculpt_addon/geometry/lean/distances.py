@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from ..batches import expand
 from ..nearest import Indexer
-from ..sculpt.fit.mesh import TINY, dot, length
-from ..terrain.batches import expand
+from ..vectors import TINY, dot, length
 from .triangles import distinct
 
 _CELL_KEYS = np.array([1, 1 << 21, 1 << 42], np.int64)

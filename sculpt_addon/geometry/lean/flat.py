@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..sculpt.fit.mesh import TINY, dot, length, unit
+from ..vectors import TINY, dot, length, unit
 from .collapse import Collapser, Layer, Moves
 from .triangles import SAME_NORMAL, SAME_PLACE, SAME_UV, Triangles
 

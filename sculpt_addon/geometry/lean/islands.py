@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from ..labels import sum_by
 from ..nearest import Indexer
-from ..sculpt.fit.mesh import dot, length, sum_by
+from ..vectors import dot, length
 from .collapse import Collapser
 from .distances import Gauge
 from .triangles import bounds_by, loose_parts, members_by

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..sculpt.fit.mesh import dot, length
-from ..terrain.batches import batches, expand
+from ..batches import batches, expand
+from ..vectors import dot, length
 from .collapse import Collapser, Moves
 from .distances import Gauge, distances_to, strays
 from .triangles import SAME_PLACE, Triangles

@@ -10,7 +10,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ..nearest import Indexer
-from ..sculpt.fit.mesh import area_vectors, dot, length, unit
+from ..vectors import area_vectors, dot, length, unit
 from .collapse import Collapser
 from .distances import Gauge, Lattice, strays
 from .islands import drop_islands

@@ -6,8 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ..sculpt.fit.mesh import area_vectors, components, has_three_corners, length, pair_keys, unit
+from ..labels import components, has_three_corners, pair_keys
 from ..surface import Surface
+from ..vectors import area_vectors, length, unit
 
 SAME_PLACE = 1e-5  # of a piece's size: finer than 16 bits can tell
 SAME_UV, SAME_NORMAL = 1e-4, 4e-3

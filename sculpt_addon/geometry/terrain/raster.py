@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .batches import batches, expand
+from ..batches import batches, expand
 
 _SNAP = 4e-7  # of the grid's side: what 32-bit coordinates may be off by
 _BATCH = 1 << 16

@@ -13,7 +13,7 @@ from ..lean.cutting import cut
 from ..lean.distances import Gauge, Lattice
 from ..lean.triangles import Triangles, bounds_by, distinct, loose_parts, members_by, unmatched_sides
 from ..nearest import Indexer
-from ..sculpt.fit.mesh import area_vectors, dot, length, unit
+from ..vectors import area_vectors, dot, length, unit
 from .hulls import Hull, hull_of
 
 MOST_HULLS = 256

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..sculpt.fit.mesh import dot, length, unit
+from ..vectors import dot, length, unit
 
 # Takes an outer product to the cross product. On so few rows, np.cross is mostly overhead.
 _CROSS = np.cross(np.eye(3)[:, None], np.eye(3)).reshape(9, 3)

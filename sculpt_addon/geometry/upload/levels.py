@@ -13,7 +13,7 @@ from ..lean.flat import merge_flat
 from ..lean.simplify import Simplifier
 from ..lean.triangles import SAME_PLACE, Triangles
 from ..nearest import Indexer
-from ..sculpt.fit.mesh import length
+from ..vectors import length
 from .model import radius_of
 
 ERROR_PER_PIXEL = (0.024 / 4, 0.09 / 4, 0.17 / 4)  # of the radius, where the viewer switches to each level

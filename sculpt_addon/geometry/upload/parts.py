@@ -6,7 +6,7 @@ import numpy as np
 
 from ..lean.cutting import cut
 from ..lean.triangles import SAME_PLACE, Triangles, bounds_by, members_by
-from ..sculpt.fit.mesh import length
+from ..vectors import length
 from .model import LONGEST_PART, MOST_FACES, MOST_VERTICES
 
 

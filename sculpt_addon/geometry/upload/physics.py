@@ -6,11 +6,12 @@ from itertools import product
 import numpy as np
 
 from ...errors import LimitError
+from ..labels import components, has_three_corners
 from ..lean.distances import Gauge, Lattice, strays
 from ..lean.simplify import Simplifier
 from ..lean.triangles import Triangles, bounds_by, members_by, unmatched_sides
 from ..nearest import Indexer
-from ..sculpt.fit.mesh import components, has_three_corners, unit
+from ..vectors import unit
 from .decompose import MOST_HULLS, Air, decompose
 from .hulls import Hull, hull_of
 from .levels import specks_at_sides

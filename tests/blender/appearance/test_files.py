@@ -254,6 +254,11 @@ def test_a_lamp_that_0_1_0_saved_shines_and_keeps_its_pbr_id(save):
     assert f"<ExtraParams>{element.findtext('Shape/ExtraParams')}<" in lamp()
 
 
+def test_a_spin_or_a_colour_that_is_no_number_does_not_stop_an_import(load):
+    load(oar(group(lamp().replace("<X>0.1<", "<X>n. def.<").replace("<R>255<", "<R>red<")), assets=ASSETS))
+    assert (parts()[0].spin, parts()[0].hover_text.color) == (None, (1, 1, 1))
+
+
 def test_a_material_inside_an_old_prim_is_read(load):
     stores = {"OpenSim": {"Materials": {"Materials": [{"ID": UUID(LOST), "Material": MATERIAL}]}}}
     inline = llsd.format_xml(stores).decode().partition("?>")[2]

@@ -157,6 +157,19 @@ def test_a_mapping_node_goes_into_the_uvs(upload, tmp_path):
     assert np.ptp(face.uvs, axis=(0, 1)) == pytest.approx(before * (4, 2), abs=1e-4) and face.picture
 
 
+def test_an_openexr_texture_goes_as_a_png(upload, tmp_path):
+    image = bpy.data.images.new("Light", 4, 4, float_buffer=True)
+    image.pixels.foreach_set(np.tile(np.float32([0.216, 0, 1, 1]), 16))
+    image.filepath_raw, image.file_format = str(tmp_path / "light.exr"), "OPEN_EXR"
+    image.save()
+    bpy.data.images.remove(image)
+    bpy.ops.mesh.primitive_cube_add()
+    tiled_material(bpy.context.object, str(tmp_path / "light.exr"), (1, 1, 1))
+    shown = 255 * (1.055 * bpy.data.images["light.exr"].pixels[0] ** (1 / 2.4) - 0.055), 0, 255
+    (levels,) = upload().values()
+    assert Image.open(io.BytesIO(levels[0][0].picture)).getpixel((0, 0))[:3] == pytest.approx(shown, abs=1)
+
+
 def test_clear_faces_go_and_hide_nothing(upload):
     prim("BOX", (0, 0, 0), (1, 1, 1), (1, 0, 0))
     prim("BOX", (0, 0, 0), (2, 2, 2), (0, 1, 0))

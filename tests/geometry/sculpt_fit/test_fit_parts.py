@@ -6,8 +6,9 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from sculpt_addon.errors import LimitError, ShapeError
+from sculpt_addon.geometry.labels import components
 from sculpt_addon.geometry.sculpt.fit.knots import pick_grid
-from sculpt_addon.geometry.sculpt.fit.mesh import Mesh, components
+from sculpt_addon.geometry.sculpt.fit.mesh import Mesh
 from sculpt_addon.geometry.sculpt.fit.parts import Part, find_parts
 from sculpt_addon.geometry.sculpt.fit.planes import topology
 from sculpt_addon.geometry.sculpt.fit.remesh import even_copy, split_at

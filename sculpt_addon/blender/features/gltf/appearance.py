@@ -17,7 +17,7 @@ from ...core import images
 from ...model.controls.faces import PICTURES
 from ...model.effects import lights
 from ...model.effects.droop import droop_of
-from ...model.faces import shading
+from ...model.faces import looks
 from ...model.faces.materials import is_ours
 from ...model.faces.node_reader import NodeReader
 from ...model.faces.reading import look_in
@@ -71,8 +71,8 @@ class AppearanceHooks:
             if look.specular and not look.pbr:  # a map's alpha scales these, which glTF cannot say
                 surface = exported.pbr_metallic_roughness
                 surface.metallic_roughness_texture = None
-                surface.roughness_factor, surface.metallic_factor = shading.shine_of(look)
-            if shading.alpha_mode_of(look) == "EMISSIVE" and exported.emissive_texture and not look.glow:
+                surface.roughness_factor, surface.metallic_factor = looks.shine_of(look)
+            if looks.alpha_mode_of(look) == "EMISSIVE" and exported.emissive_texture and not look.glow:
                 _emit_by_alpha(exported, images.image_called(look.texture))
             if is_placed_apart(look):
                 _place(exported, material, look)

@@ -9,9 +9,10 @@ from ....formats.images import encode_image
 from ....geometry.colors import to_srgb
 from ....geometry.sculpt.bake import Box
 from ....geometry.sculpt.fit.matching import Finder
-from ....geometry.sculpt.fit.mesh import Mesh, length
+from ....geometry.sculpt.fit.mesh import Mesh
 from ....geometry.sculpt.fit.search import Fit
 from ....geometry.sculpt.fit.texels import source_points
+from ....geometry.vectors import length
 from ...core import images, meshes
 from ...core.nearest import index_triangles
 from ...model.faces.settings import change_face

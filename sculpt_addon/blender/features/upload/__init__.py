@@ -1,11 +1,9 @@
 """Mesh upload: a lean mesh with its lower levels and physics, and the files for the viewer's uploader."""
 
 from bpy.app.handlers import persistent
-from bpy.props import PointerProperty
-from bpy.types import Depsgraph, Object, Scene
+from bpy.types import Depsgraph, Scene
 
 from ...core.feature import Feature
-from ...model.properties.upload import MeshUploadGroup
 from ...model.upload.kept_figures import forget
 from . import operators, panel
 
@@ -22,14 +20,12 @@ def after_loading(*_: object) -> None:
 
 FEATURE = Feature(
     classes=(
-        MeshUploadGroup,
         operators.OBJECT_OT_mesh_upload_make,
         operators.OBJECT_OT_mesh_upload_remake,
         operators.OBJECT_OT_mesh_upload_show,
         operators.EXPORT_SCENE_OT_mesh_upload,
         panel.VIEW3D_PT_mesh_upload_start,
     ),
-    properties=((Object, "mesh_upload", PointerProperty(type=MeshUploadGroup)),),
     handlers=(
         ("depsgraph_update_post", after_change),
         *((event, after_loading) for event in ("load_post", "undo_post", "redo_post")),

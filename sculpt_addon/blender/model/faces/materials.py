@@ -18,7 +18,7 @@ from ...core.text import MAX_NAME_BYTES, blenders_order, shortened
 from .. import stored
 from ..kinds import has
 from ..types import Material
-from . import shading, store
+from . import looks, shading, store
 
 _NUMBER = re.compile(r"\.\d+$")
 _WATCHED_INPUTS = (
@@ -98,7 +98,7 @@ def _paint(material: Any, name: str, look: FaceSettings, known: store.Images | N
 
 
 def _name(label: str, look: FaceSettings) -> str:
-    name = ", ".join(filter(None, (label, shading.describe(look)))) or "Blank"
+    name = ", ".join(filter(None, (label, looks.describe(look)))) or "Blank"
     return shortened(name, MAX_NAME_BYTES - len(".001"))
 
 

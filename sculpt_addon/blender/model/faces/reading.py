@@ -24,7 +24,7 @@ from ....geometry.prim.uv_matrices import face_matrix, map_matrix, nearest_placi
 from ...core.formulas import is_group
 from ..kinds import has
 from ..types import Material
-from . import shading, store
+from . import looks, shading, store
 from .materials import draws, is_ours
 from .node_groups import NORMAL_MAP
 from .node_reader import ALPHA, NodeReader, Term, feeder_of
@@ -113,7 +113,7 @@ def _alpha_mode(color: Term, alpha: Term, face: FaceSettings) -> dict[str, Any]:
 
 def _has_other_surface(shader: Any, look: FaceSettings) -> bool:
     """Than the one that we gave it."""
-    shine = zip((shader.inputs["Roughness"], shader.inputs["Metallic"]), shading.shine_of(look), strict=True)
+    shine = zip((shader.inputs["Roughness"], shader.inputs["Metallic"]), looks.shine_of(look), strict=True)
     return (
         any(
             not look.specular if each.is_linked else abs(each.default_value - ours) > 1e-3

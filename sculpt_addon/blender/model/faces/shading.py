@@ -6,21 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from ....formats.files import without_picture_ending
-from ....geometry.colors import to_linear, to_srgb
-from ....geometry.prim.face_settings import BUMPS, SHINY, FaceSettings, Pbr, value_of
+from ....geometry.colors import to_linear
+from ....geometry.prim.face_settings import BUMPS, FaceSettings, Pbr, value_of
 from ...core.images import read_pixels
 from ...core.nodes import Tree, building_nodes, feed, math_node, mixed, times, tinted
 from ..controls.faces import PICTURES
 from ..types import Image, Material
+from .looks import SHARPNESS, alpha_mode_of, opacity_of, shine_of, tint_of, within_limits
 from .node_groups import front_group, normal_map_group
 from .placing import Placing
 
 ALPHA_HINT = "primwright_has_alpha"  # set on an image, it saves decoding the picture to find out
-_SHINES = ((1.0, 0.0), (0.5, 0.15), (0.3, 0.35), (0.15, 0.6))  # roughness and metallic
-# The viewer's highlight has an exponent of 368 times the gloss squared. So divided, Blender's is as wide.
-_SHARPNESS = 368 / 3.35
-_SOLID = 0.999
 _NOISE = 1e-6  # a pixel that is exactly at the cutoff stays
 _PLAIN_INPUTS = {
     "Normal": (0.0, 0.0, 0.0),
@@ -52,7 +48,7 @@ _PATTERNS = {
 
 def paint(material: Material, look: FaceSettings, images: Mapping[str, Image]) -> None:
     """Make the material's nodes draw a face's look, whose images are among `images`."""
-    look = _within_limits(look)
+    look = within_limits(look)
     with building_nodes(material) as tree:
         painter = _Painter(tree, look, images)
         output = tree.add("OutputMaterial", (600, 0))
@@ -63,7 +59,7 @@ def paint(material: Material, look: FaceSettings, images: Mapping[str, Image]) -
             feed(bump, Height=height, Scale=_BUMP_METRES * (-1 if look.bump == BUMPS.index("DARK") else 1))
             feed(output, Displacement=bump.outputs[0])
     pbr = look.pbr
-    material.diffuse_color = (*_tint(look), _opacity(look))
+    material.diffuse_color = (*tint_of(look), opacity_of(look))
     material.roughness, material.metallic = (pbr.roughness, pbr.metallic) if pbr else shine_of(look)
     material.surface_render_method = "DITHERED"
     sample_emission(material, bool(look.glow) or not (look.fullbright or look.alpha_mode == "EMISSIVE"))
@@ -77,65 +73,12 @@ def sample_emission(material: Any, is_a_light: bool) -> None:
         material.cycles.emission_sampling = wanted
 
 
-def shine_of(face: FaceSettings) -> tuple[float, float]:
-    """Roughness and metallic, where the maps' alpha is solid."""
-    if not face.specular:
-        return _SHINES[face.shiny % len(_SHINES)]
-    return (1 + _SHARPNESS * (face.gloss / 255) ** 2) ** -0.25, face.environment / 255
-
-
-def alpha_mode_of(face: FaceSettings) -> str:
-    """Any transparency of the face's own makes the viewer blend."""
-    if face.pbr:
-        return "NONE" if face.pbr.alpha_mode == "OPAQUE" else face.pbr.alpha_mode
-    return "BLEND" if face.alpha < _SOLID else face.alpha_mode
-
-
 def is_see_through(material: Material) -> bool:
     """Of one that we painted."""
     nodes: Any = material.node_tree.nodes if material.node_tree else ()
     alphas = (node.inputs["Alpha"] for node in nodes if node.type == "BSDF_PRINCIPLED")
     is_clear = any(alpha.is_linked or alpha.default_value < 1 for alpha in alphas)
     return is_clear or any(node.type == "BSDF_TRANSPARENT" for node in nodes)
-
-
-def _tint(face: FaceSettings) -> tuple[float, ...]:
-    return face.pbr.color if face.pbr else tuple(to_linear(np.array(face.color)).clip(0, 1).tolist())
-
-
-def _opacity(face: FaceSettings) -> float:
-    return 1.0 if alpha_mode_of(face) == "NONE" else (face.pbr or face).alpha
-
-
-def describe(face: FaceSettings) -> str:
-    """For a material's name, such as "brick #FF8000 50%"."""
-    face = _within_limits(face)
-    pbr = face.pbr
-    texture, alpha = pbr.base.texture if pbr else face.texture, _opacity(face)
-    channels = to_srgb(np.array(pbr.color)) if pbr else face.color
-    color = "#" + "".join(f"{round(255 * channel):02X}" for channel in channels)
-    notes = [
-        (pbr, "PBR"),
-        (texture, without_picture_ending(texture)[:36]),
-        (color != "#FFFFFF", color),
-        (alpha < 1, f"{alpha:.0%}"),
-        (face.alpha_mode != "BLEND", {"NONE": "opaque"}.get(face.alpha_mode, face.alpha_mode.lower())),
-        (face.fullbright, "bright"),
-        (face.glow, f"glow {face.glow:.0%}"),
-        (face.shiny, f"{SHINY[face.shiny].lower()} shine"),
-        (0 < face.bump < len(BUMPS), f"{BUMPS[face.bump % len(BUMPS)].lower()} bump"),
-        (face.normal or face.specular, "maps"),
-        (face.animation, "animated"),
-    ]
-    return " ".join(note for applies, note in notes if applies)
-
-
-def _within_limits(face: FaceSettings) -> FaceSettings:
-    """Files can hold any number, or none."""
-    red, green, blue, alpha, glow = (
-        min(it, 1) if it > 0 else 0 for it in (*face.color, face.alpha, face.glow)
-    )
-    return face._replace(color=(red, green, blue), alpha=alpha, glow=glow, shiny=face.shiny % len(SHINY))
 
 
 def has_alpha(image: Image) -> bool:
@@ -156,7 +99,7 @@ class _Painter:
         self.texture = self._picture("pbr_base" if look.pbr else "")
         if self.texture and tree.nodes.active != self.texture:
             tree.nodes.active = self.texture
-        self.color = tinted(tree, (-400, 0), _output(self.texture, "Color"), _tint(look))
+        self.color = tinted(tree, (-400, 0), _output(self.texture, "Color"), tint_of(look))
 
     def legacy(self) -> Any:
         look, tree = self.look, self.tree
@@ -230,8 +173,8 @@ class _Painter:
             feed(bent, Color=normal.outputs["Color"])
             inputs["Normal"] = bent.outputs[0]
         feed(shader, Base_Color=self.color, Alpha=self._alpha(), **_PLAIN_INPUTS | inputs)
-        if shader.inputs["Alpha"].is_linked and shader.inputs["Alpha"].default_value != _opacity(self.look):
-            shader.inputs["Alpha"].default_value = _opacity(self.look)  # for exporters that follow no links
+        if shader.inputs["Alpha"].is_linked and shader.inputs["Alpha"].default_value != opacity_of(self.look):
+            shader.inputs["Alpha"].default_value = opacity_of(self.look)  # for exporters that follow no links
         return shader.outputs[0]
 
     def _unlit(self) -> Any:
@@ -244,7 +187,7 @@ class _Painter:
         return mixed(tree, (240, 300), is_seen, matte.outputs[0], bright.outputs[0])
 
     def _alpha(self, is_unlit: bool = False) -> Any:
-        look, tree, opacity = self.look, self.tree, _opacity(self.look)
+        look, tree, opacity = self.look, self.tree, opacity_of(self.look)
         if self.mode not in ("BLEND", "MASK"):
             return 1.0
         # The exporter drops the texture of an unlit material whose alpha is a mere number.
@@ -267,7 +210,7 @@ class _Painter:
 
     def _roughness(self, share: Any) -> Any:
         """`shine_of` for a gloss that the normal map's alpha scales."""
-        tree, most = self.tree, _SHARPNESS * (self.look.gloss / 255) ** 2
+        tree, most = self.tree, SHARPNESS * (self.look.gloss / 255) ** 2
         squared = math_node(tree, (-400, -1080), "MULTIPLY", share, share)
         total = math_node(tree, (-250, -1080), "MULTIPLY_ADD", squared, most, 1.0)
         return math_node(tree, (-100, -1080), "POWER", total, -0.25)

@@ -186,7 +186,7 @@ class ExportedPictures:
 
     def _add_texture(self, image: Image, face_id: str) -> str:
         try:
-            data = images.file_bytes(image)
+            data = images.texture_bytes(image)
         except PrimwrightError:
             self.build.summary.add("Textures whose files cannot be read, left out", image.name)
             return ""

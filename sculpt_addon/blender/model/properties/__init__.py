@@ -5,7 +5,7 @@ from bpy.props import BoolProperty, CollectionProperty, IntProperty, PointerProp
 from bpy.types import Curve, Image, Material, Mesh, Object, Scene
 
 from ...core.feature import Feature
-from . import attachment, face_maps, faces, fit, live, loop, part, prim, sculpt, selection, terrain
+from . import attachment, face_maps, faces, fit, live, loop, part, prim, sculpt, selection, terrain, upload
 
 
 def _group(owner: type, name: str, kind: type[bpy.types.PropertyGroup]) -> tuple[type, str, object]:
@@ -32,6 +32,7 @@ FEATURE = Feature(
             *part.CLASSES,
             *loop.CLASSES,
             *attachment.CLASSES,
+            upload.MeshUploadGroup,
             selection.SelectedPrims,
             selection.SelectedFaces,
         ),
@@ -56,6 +57,7 @@ FEATURE = Feature(
         (Mesh, "prim_loop_member", _MEMBER),
         (Object, "prim_import", _TWIN),
         (Object, "prim_former_sides", _FORMER_SIDES),
+        _group(Object, "mesh_upload", upload.MeshUploadGroup),
         *attachment.PROPERTIES,
         *((Mesh, name, definition) for name, definition in face_maps.PROPERTIES.items()),
     ),

@@ -21,9 +21,10 @@ from ....geometry.prim.face_settings import (
 )
 from ....geometry.prim.uv_matrices import face_matrix, for_baked_uvs
 from ...core.images import image_called, read_pixels
+from ..faces.looks import alpha_mode_of
 from ..faces.materials import is_ours, look_text
 from ..faces.reading import face_shown
-from ..faces.shading import alpha_mode_of, has_alpha
+from ..faces.shading import has_alpha
 from ..faces.store import faces_of
 from ..kinds import has, has_faces
 from ..types import Material, Object

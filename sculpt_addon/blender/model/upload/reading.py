@@ -13,10 +13,10 @@ from ....formats.upload.prims import MeshPrim
 from ....geometry.frames import transform
 from ....geometry.lean.triangles import Triangles, loose_parts
 from ....geometry.prim.face_settings import FaceSettings
-from ....geometry.sculpt.fit.mesh import unit
 from ....geometry.upload.making import check_mesh, finished
 from ....geometry.upload.model import LONGEST_PART, MOST_FACES, MOST_VERTICES
 from ....geometry.upload.parts import most_vertices
+from ....geometry.vectors import unit
 from ...core import meshes
 from ...core.checksums import checksum
 from ...core.frames import evaluated, own_axes, world_matrix

@@ -12,11 +12,12 @@ import numpy as np
 
 from ....errors import ShapeError
 from ....report import Show, within
+from ...vectors import length
 from ..bake import Box
 from .dividing import Image, Piece, closer_cuts, sculpt_count, simple_pieces
 from .matching import Finder
 from .merging import merged, within_reach
-from .mesh import Mesh, length
+from .mesh import Mesh
 from .parts import MAX_PARTS, Part, obstacle
 from .search import MOST_FOLDED, Fit, Search, Wishes
 from .symmetry import lies_on, mirror_signs

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...labels import components, renumber
 from .fields import Field, Laplacian, follow_creases
 from .form import Form
-from .mesh import components, renumber
 from .symmetry import Mirrored
 
 _MOST_PATCHES = 64

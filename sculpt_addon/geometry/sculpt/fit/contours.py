@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...labels import pair_keys
+from ...vectors import TINY
 from .fields import Field
-from .mesh import NEXT, TINY, Mesh, pair_keys
+from .mesh import NEXT, Mesh
 
 _END = 1e-9  # how far inside its ends a field is traced
 

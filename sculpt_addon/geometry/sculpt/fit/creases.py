@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from .mesh import Mesh, components, dot, length, unit
+from ...labels import components
+from ...vectors import dot, length, unit
+from .mesh import Mesh
 
 SHARP = np.radians(33)
 _SHORTEST = 0.025  # as a share of the root of the area

@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...labels import components, renumber
+from ...vectors import dot, unit
 from ..makers.polygons import area, contains, distances
 from .matching import Finder
-from .mesh import Mesh, components, dot, renumber, unit
+from .mesh import Mesh
 from .parts import Part, obstacle
 from .planes import Cut
 from .remesh import split_at

@@ -8,8 +8,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ...labels import components, renumber
+from ...vectors import TINY, dot, length, unit
 from .form import Form
-from .mesh import NEXT, PREVIOUS, TINY, Mesh, components, dot, length, renumber, unit
+from .mesh import NEXT, PREVIOUS, Mesh
 from .solver import solve
 from .symmetry import Mirrored, Symmetry
 

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from .mesh import TINY, dot, length
+from ...vectors import TINY, dot, length
 from .rings import Rings
 from .symmetry import mirror_signs
 

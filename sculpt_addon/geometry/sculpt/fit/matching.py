@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...nearest import Indexer
-from .mesh import Mesh, dot, length
+from ...vectors import dot, length
+from .mesh import Mesh
 
 
 class Matches(NamedTuple):

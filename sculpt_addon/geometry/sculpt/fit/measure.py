@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...vectors import TINY, dot, length, unit
 from .matching import Finder
-from .mesh import TINY, Mesh, dot, length, unit
+from .mesh import Mesh
 
 
 class Error(NamedTuple):

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from ....errors import ShapeError
+from ...vectors import length
 from ..bake import Box
 from .matching import Finder
-from .mesh import Mesh, length
+from .mesh import Mesh
 from .parts import Part, as_solid, find_parts
 from .remesh import even_copy
 from .tools import Tools

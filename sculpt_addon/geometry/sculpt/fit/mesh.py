@@ -5,64 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-TINY = 1e-30
+from ...labels import key_pairs, pair_keys, renumber, sum_by
+from ...vectors import TINY, area_vectors, dot, length, unit
+
 NEXT, PREVIOUS = [1, 2, 0], [2, 0, 1]  # corners of a triangle
-
-
-def dot(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    return np.einsum("...i,...i->...", a, b)
-
-
-def length(vectors: np.ndarray) -> np.ndarray:
-    return np.sqrt(dot(vectors, vectors))
-
-
-def unit(vectors: np.ndarray) -> np.ndarray:
-    """Zero vectors stay zero."""
-    return vectors / (length(vectors)[..., None] + TINY)
-
-
-def area_vectors(corners: np.ndarray) -> np.ndarray:
-    """(..., 3): the normals of triangles `corners` (..., 3, 3), as long as their areas."""
-    return np.cross(corners[..., 1, :] - corners[..., 0, :], corners[..., 2, :] - corners[..., 0, :]) / 2
-
-
-def sum_by(labels: np.ndarray, values: np.ndarray, count: int) -> np.ndarray:
-    """(count, K): the rows of `values` (N, K) added up by their `labels` (N,)."""
-    return np.stack([np.bincount(labels, column, count) for column in values.T], axis=1)
-
-
-def pair_keys(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """One int64 for each pair of indices of any width. They sort by `first`, then by `second`."""
-    return np.left_shift(first, 32, dtype=np.int64) | second
-
-
-def key_pairs(keys: np.ndarray) -> np.ndarray:
-    """(N, 2): the reverse of `pair_keys`."""
-    return np.stack([keys >> 32, keys & 0xFFFFFFFF], axis=1)
-
-
-def components(count: int, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """(count,): for each node, the lowest node that the links from `a` to `b` join it to."""
-    labels = np.arange(count)
-    while len(a):
-        labels[np.maximum(a, b)] = np.minimum(a, b)
-        while not np.array_equal(jumped := labels[labels], labels):
-            labels = jumped
-        a, b = labels[a], labels[b]
-        a, b = a[a != b], b[a != b]
-    return labels
-
-
-def renumber(labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The labels in use, in order, and `labels` as indices into them."""
-    used = np.bincount(labels.ravel()) > 0
-    return np.flatnonzero(used), (np.cumsum(used, dtype=np.int64) - 1)[labels]
-
-
-def has_three_corners(triangles: np.ndarray) -> np.ndarray:
-    a, b, c = triangles.T
-    return (a != b) & (b != c) & (c != a)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,9 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from ...labels import has_three_corners, renumber
+from ...vectors import area_vectors, dot, unit
 from ..grid import Grid
 from .form import Form
-from .mesh import area_vectors, dot, has_three_corners, renumber, unit
 from .symmetry import Symmetry, mirror_signs
 
 _HALVES = [[0, 1, 2], [0, 2, 3]]

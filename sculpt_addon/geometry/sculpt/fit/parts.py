@@ -7,7 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ....errors import LimitError, ShapeError
-from .mesh import NEXT, PREVIOUS, TINY, Mesh, area_vectors, components, dot, length, renumber, unit
+from ...labels import components, renumber
+from ...vectors import TINY, area_vectors, dot, length, unit
+from .mesh import NEXT, PREVIOUS, Mesh
 from .repair import repair
 
 MAX_TRIANGLES = 4_000_000

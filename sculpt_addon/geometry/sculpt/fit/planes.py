@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .mesh import Mesh, components, dot, length, renumber, unit
+from ...labels import components, renumber
+from ...vectors import dot, length, unit
+from .mesh import Mesh
 from .symmetry import mirror_signs
 
 # Towards the faces, edges and corners of a cube, the faces first.

@@ -4,9 +4,11 @@ from collections import deque
 
 import numpy as np
 
+from ...labels import components, sum_by
+from ...vectors import dot, length, unit
 from .fields import Field, Laplacian
 from .form import Form
-from .mesh import Mesh, components, dot, length, sum_by, unit
+from .mesh import Mesh
 from .symmetry import Mirrored
 
 _NONE = np.zeros(0, np.int64)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .mesh import sum_by
+from ...labels import sum_by
 from .solver import Linear, solve
 
 

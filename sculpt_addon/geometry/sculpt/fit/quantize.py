@@ -4,7 +4,9 @@ from itertools import product
 
 import numpy as np
 
-from .mesh import NEXT, PREVIOUS, TINY, Mesh, dot, sum_by, unit
+from ...labels import sum_by
+from ...vectors import TINY, dot, unit
+from .mesh import NEXT, PREVIOUS, Mesh
 from .net import Net
 from .quadratic import Quadratic, Terms, along, edge_terms, point_terms
 from .relax import UPRIGHT, Target, closeness

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...nearest import Indexer
+from ...vectors import TINY, area_vectors, dot, length, unit
 from .matching import Finder, Matches
-from .mesh import NEXT, TINY, Mesh, area_vectors, dot, length, unit
+from .mesh import NEXT, Mesh
 from .net import Net
 from .quadratic import Quadratic, Terms, along, edge_terms, point_terms
 from .rims import rim_terms

@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from .mesh import NEXT, TINY, Mesh, area_vectors, dot, has_three_corners, key_pairs, length, pair_keys, unit
+from ...labels import has_three_corners, key_pairs, pair_keys
+from ...vectors import TINY, area_vectors, dot, length, unit
+from .mesh import NEXT, Mesh
 
 _TRIANGLES = 6000  # about as many as the copy has
 _LONGEST, _SHORTEST = 1.5, 0.6  # edges, as multiples of the ideal length

@@ -3,7 +3,8 @@
 import numpy as np
 
 from ....errors import ShapeError
-from .mesh import Mesh, components, has_three_corners, pair_keys
+from ...labels import components, has_three_corners, pair_keys
+from .mesh import Mesh
 
 _STRAY = 0.15  # the largest share of the area that may be dropped as a fin or a wall
 # Lattices whose cells weld: their steps across the longest side, and their shift. The coarser ones are for

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from .mesh import TINY, Mesh, dot, length, unit
+from ...vectors import TINY, dot, length, unit
+from .mesh import Mesh
 from .quadratic import Terms, along
 
 _WEIGHT = 0.3  # of the mean squared distance between the rims, beside 1 for that between the surfaces

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...vectors import TINY, length
 from .contours import Contour, choose_levels, trace
 from .fields import Field
 from .form import Form
-from .mesh import TINY, Mesh, length
+from .mesh import Mesh
 from .symmetry import Symmetry
 
 STEPS = 192  # round each ring: halves, thirds and eighths all land on a step

@@ -8,13 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ...nearest import Indexer
+from ...vectors import length, unit
 from ..bake import Box
 from ..grid import Grid
 from .fields import Field
 from .knots import pick_grid
 from .matching import Finder
 from .measure import Error, measure, skew
-from .mesh import Mesh, length, unit
+from .mesh import Mesh
 from .net import Net, make_net
 from .parts import Part
 from .quantize import choose_bytes

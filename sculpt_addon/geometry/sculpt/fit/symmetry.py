@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...vectors import length
 from .matching import Finder
-from .mesh import Mesh, length
+from .mesh import Mesh
 from .remesh import split_at
 
 # As shares of the diagonal. Faces get more room, since the two sides may split their quads differently.

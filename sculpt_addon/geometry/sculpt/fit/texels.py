@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .mesh import area_vectors, length, unit
+from ...vectors import area_vectors, length, unit
 from .search import Fit
 
 
