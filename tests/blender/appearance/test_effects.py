@@ -221,13 +221,15 @@ def test_a_root_turns_its_linkset_and_a_child_turns_alone(export):
     assert child.matrix_world.translation[:] == near((2, 0, 0), 1e-5)
 
 
-def test_gltf_lights_go_with_their_prims_at_the_viewers_brightness(export):
+def test_gltf_lights_go_with_their_prims_at_the_viewers_brightness(tmp_path, export):
     section(box(), "light", radius=4, falloff=1, color=(1, 0.5, 0), intensity=0.5)
     section(lamp := box((3, 0, 0)), "light")
+    bpy.ops.object.prim_projector_open(filepath=picture(tmp_path, "red", [[RED]]))
     section(lamp, "projector", field_of_view=1)
     point, spot = export(export_lights=True).json["extensions"]["KHR_lights_punctual"]["lights"]
     assert point["intensity"] / 2**2 / math.pi == pytest.approx(0.5 * viewer_looks.lit(2, 4, 1))
     assert (point["color"], point["range"], spot["spot"]["outerConeAngle"]) == ([1, 0.5, 0], 6, 0.5)
+    assert spot["color"] == near((1, 0, 0), 1e-3)
     assert (
         len(
             export(export_lights=True, use_selection=True).json["extensions"]["KHR_lights_punctual"]["lights"]
