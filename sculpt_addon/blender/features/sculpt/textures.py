@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack
-from typing import Any
+from typing import Any, cast
 
 import bpy
 import numpy as np
@@ -115,8 +115,9 @@ def _put_on(obj: Object, pixels: np.ndarray, report: Report) -> bpy.types.Image:
     for slot in obj.material_slots[:1]:
         slots.link_to_object(slot, None)
     set_faces(obj.data, [face])
-    for block in filter(None, replaced):
-        if not block.users and not block.library:
+    # Looked for, because Blender 4.2 counts users that have gone.
+    for block, users in cast(Any, bpy.data).user_map(subset=[*filter(None, replaced)]).items():
+        if not (users or block.library or block.use_fake_user):
             block.use_fake_user = True
             report.info(f"{block.name} is kept in the file")
     return image
