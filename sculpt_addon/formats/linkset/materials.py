@@ -106,15 +106,20 @@ def resolve_materials(build: Build) -> None:
     """Give every face the values of its materials, where they can be read."""
     materials = Materials(build.materials.get)
 
-    @cache
-    def resolved(faces: Faces) -> Faces | None:
-        has_any = any(face.material_id or face.pbr_id for face in faces)
-        return tuple(map(materials.resolved, faces)) if has_any else None
+    shared = {
+        id(part.faces): part.faces for each in build.linksets for part in each.parts
+    }  # quicker than by value
+    resolved = {
+        key: tuple(map(materials.resolved, faces))
+        for key, faces in shared.items()
+        if any(face.material_id or face.pbr_id for face in faces)
+    }
 
     def part_with(part: Part) -> Part:
-        return part._replace(faces=faces) if (faces := resolved(part.faces)) else part
+        return part._replace(faces=faces) if (faces := resolved.get(id(part.faces))) else part
 
-    build.linksets = [each._replace(parts=tuple(map(part_with, each.parts))) for each in build.linksets]
+    if resolved:
+        build.linksets = [each._replace(parts=tuple(map(part_with, each.parts))) for each in build.linksets]
 
 
 def read_inline(part: Element) -> dict[str, bytes]:

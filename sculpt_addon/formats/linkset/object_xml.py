@@ -163,6 +163,9 @@ def _hover_text(part: Element) -> HoverText | None:
 
 
 def _spin(part: Element) -> Spin | None:
+    element = part.find("AngularVelocity")
+    if element is None or [axis.text for axis in element] == ["0"] * 3:  # as on nearly every prim
+        return None
     velocity = _readable(part, "AngularVelocity", "XYZ")
     return Spin(tuple(velocity)) if 0 < sum(map(abs, velocity)) < 1e30 else None
 

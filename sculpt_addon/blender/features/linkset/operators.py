@@ -109,6 +109,9 @@ class IMPORT_SCENE_OT_linkset(LongJob, Importer):
         self.report_result(f"{subject}: {report.texts('INFO')[0]}", report.texts("WARNING"))
 
     def finish(self, context: Context, objects: list[bpy.types.Object]) -> None:
+        from ...model.effects.showing import follow
+
+        follow(list[Any](objects))  # or the lights would come in a second update of the whole scene
         show_in_solid_view(context, "TEXTURE")
         if terrains := [*filter(is_terrain, list[Any](objects))]:
             bring_into_view(terrains)
