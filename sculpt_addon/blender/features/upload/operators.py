@@ -54,17 +54,19 @@ class OBJECT_OT_mesh_upload_make(LongJob, Operator, _Settings):  # type: ignore[
         self.report_result(report.texts("INFO")[0], report.texts("WARNING"))
 
 
-class OBJECT_OT_mesh_upload_remake(LongJob, Operator):
-    """Make the lower levels and the physics shape again from the high level. Those of your own stay"""
-
-    bl_idname = "object.mesh_upload_remake"
-    bl_label = "Remake Levels"
-
+class _UploadOperator(Operator):
     @classmethod
     def poll(cls, context: Context) -> bool:
         return cls.require(context.mode == "OBJECT", "Switch to Object Mode") and cls.require(
             highs_under(active(context)), "Select the result of Make Uploadable"
         )
+
+
+class OBJECT_OT_mesh_upload_remake(LongJob, _UploadOperator):
+    """Make the lower levels and the physics shape again from the high level. Those of your own stay"""
+
+    bl_idname = "object.mesh_upload_remake"
+    bl_label = "Remake Levels"
 
     def run(self, context: Context) -> None:
         from ....formats.linkset.model import Summary
@@ -77,7 +79,7 @@ class OBJECT_OT_mesh_upload_remake(LongJob, Operator):
         self.report_result("Made the levels again", summary.lines())
 
 
-class OBJECT_OT_mesh_upload_show(Operator):
+class OBJECT_OT_mesh_upload_show(_UploadOperator):
     """Show this level of the selected uploads, and hide their others"""
 
     bl_idname = "object.mesh_upload_show"
@@ -91,12 +93,6 @@ class OBJECT_OT_mesh_upload_show(Operator):
             for field, name in ({"high": "High"} | LEVELS).items()
         ],
     )
-
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        return cls.require(context.mode == "OBJECT", "Switch to Object Mode") and cls.require(
-            highs_under(active(context)), "Select the result of Make Uploadable"
-        )
 
     def run(self, context: Context) -> None:
         _show(context, selected_highs(context), self.level.lower())

@@ -3,10 +3,11 @@
 from bpy.types import Context
 
 from ...core.interface import SidebarPanel
+from ...core.surfaces import SURFACE_TYPES
 from ...model.kinds import active
 from ...model.upload.links import highs_under
 
-_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META", "EMPTY"}
+_TYPES = SURFACE_TYPES | {"EMPTY"}
 
 
 class VIEW3D_PT_mesh_upload_start(SidebarPanel):

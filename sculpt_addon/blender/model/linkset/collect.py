@@ -29,9 +29,8 @@ class _Member(NamedTuple):
     obj: Object
     matrix: np.ndarray  # (4, 4) in the world
     copies: Copies | None = None
-    instance: Instance | None = (
-        None  # all that the object shows there. Its modifiers' further copies have none
-    )
+    # All that the object shows there. Its modifiers' further copies have none.
+    instance: Instance | None = None
 
 
 class _Group(NamedTuple):

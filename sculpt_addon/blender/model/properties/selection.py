@@ -15,6 +15,7 @@ from .. import selected, volumes
 from ..controls.faces import FACE_CONTROLS
 from ..controls.prim import HOLLOW_PERCENT, PRIM_CONTROLS
 from ..kinds import has_faces, is_prim
+from ..linkset.selection import depth
 from ..stored import refusal, refuse
 from .face_views import face_views
 from .prim import CHOICES, STORES
@@ -61,12 +62,8 @@ def _set_size(group: Any, size: tuple[float, ...]) -> None:
     size_for = selected.changed_parts(_size(group), tuple(size))
     objects: list[Any] = [obj for obj in selected.selected(bpy.context, is_prim) if not refusal(obj)]
     sizes = {obj: size_for(obj.prim_size) for obj in objects}
-    for obj in sorted(objects, key=_depth):  # a parent's size changes its children's
+    for obj in sorted(objects, key=depth):  # a parent's size changes its children's
         obj.prim_size = sizes[obj]
-
-
-def _depth(obj: Any) -> int:
-    return _depth(obj.parent) + 1 if obj.parent else 0
 
 
 _ShapeViews = mixin({name: _shape_view(name) for name in (*Tab._fields, *STORES)})

@@ -17,6 +17,7 @@ from ....report import Show
 from ...core.frames import evaluated, world_matrix
 from ...core.nearest import index_triangles
 from ...core.scene import metres_per_unit
+from ...core.surfaces import SURFACE_TYPES
 from ..effects.spin import at_rest
 from ..kinds import is_companion, is_part, is_terrain, is_water
 from ..linkset.selection import with_parts
@@ -24,7 +25,6 @@ from ..types import Material, Object
 from .links import is_high, levels_of, with_highs_for_levels
 from .reading import read_upload
 from .sources import Gathering, in_metres
-from .triangles import SURFACE_TYPES
 
 
 class Made(NamedTuple):

@@ -18,6 +18,7 @@ from ....geometry.upload.model import Upload
 from ....geometry.upload.physics import given_shape
 from ....geometry.upload.prim_impact import prim_impact, sculpt_impact
 from ...core.frames import world_size
+from ...core.surfaces import SURFACE_TYPES
 from ..faces.store import faces_of
 from ..kinds import has, has_faces, is_companion, is_prim, is_sculpt
 from ..linkset import originals
@@ -27,7 +28,6 @@ from ..volumes import volume_of
 from .kept_figures import recalled
 from .links import is_high, levels_of
 from .reading import is_stale, read_levels
-from .triangles import SURFACE_TYPES
 
 _UNKNOWN = Impact(0, 0, SERVER_WEIGHT, True)
 
@@ -35,9 +35,8 @@ _UNKNOWN = Impact(0, 0, SERVER_WEIGHT, True)
 class Figures(NamedTuple):
     """Of an upload, measured in its high level's own space."""
 
-    triangles: list[
-        int | None
-    ]  # of the four levels and the physics shape; None for one that is yet to be made
+    # Of the four levels and the physics shape; None for one that is yet to be made.
+    triangles: list[int | None]
     size: np.ndarray
     physics_shape: str
     contents: Contents

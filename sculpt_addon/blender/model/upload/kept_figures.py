@@ -6,9 +6,8 @@ from typing import Any, TypeVar
 from bpy.types import ID
 
 Value = TypeVar("Value")
-_kept: dict[
-    Hashable, tuple[frozenset[int], Any]
-] = {}  # with the `session_uid` of each block that it depends on
+# Each with the `session_uid` of the blocks that it depends on.
+_kept: dict[Hashable, tuple[frozenset[int], Any]] = {}
 
 
 def recalled(key: Hashable, blocks: Iterable[ID], measure: Callable[[], Value]) -> Value:

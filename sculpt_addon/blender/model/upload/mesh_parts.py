@@ -20,6 +20,7 @@ from ....geometry.upload.making import SMALLEST, Model, Settings, make_uploads
 from ....geometry.upload.model import LONGEST_PART, MOST_FACES, SHORTEST_SIDE
 from ...core.checksums import checksum
 from ...core.nearest import index_triangles
+from ...core.surfaces import SURFACE_TYPES
 from ..kinds import has_faces, is_companion, is_part, is_terrain, is_water
 from ..part.names import in_world_name
 from ..part.objects import read_part
@@ -29,7 +30,7 @@ from .links import is_high, is_lower
 from .looks import Looks, Slot, for_faces
 from .reading import read_upload
 from .sources import INEXACT_MATERIALS, has_own_surface
-from .triangles import SURFACE_TYPES, Shown, is_rigged, read_mesh, read_shown
+from .triangles import Shown, is_rigged, read_mesh, read_shown
 
 _NOTHING = "Meshes with no faces or no size, left out"
 

@@ -18,6 +18,7 @@ from ....geometry.upload.making import Model, check_count
 from ...core.frames import evaluated, world_matrices
 from ...core.jobs import unbroken
 from ...core.scene import metres_per_unit
+from ...core.surfaces import SURFACE_TYPES
 from ..controls.part import SECTIONS
 from ..effects.spin import at_rest
 from ..faces.sizes import shown_size
@@ -30,7 +31,7 @@ from ..types import Object
 from ..volumes import volume_of
 from .links import is_lower
 from .looks import Looks, Slot, for_faces
-from .triangles import SURFACE_TYPES, Shown, is_rigged, read_mesh, read_shown
+from .triangles import Shown, is_rigged, read_mesh, read_shown
 
 INEXACT_MATERIALS = "Materials that a prim cannot show, written as their nearest colour and picture"
 RIGGED = "it is rigged, and Primwright uploads no rigged mesh. Apply or remove its Armature modifier"

@@ -11,8 +11,6 @@ from ....geometry.upload.making import check_count
 from ...core import meshes
 from ..types import Material, Mesh, Object
 
-SURFACE_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
-
 
 class Shown(NamedTuple):
     mesh: Triangles  # in the object's own space; the looks are the material slots
