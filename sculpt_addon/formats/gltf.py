@@ -1,5 +1,7 @@
-"""Where parts are kept in a glTF file."""
+"""What our glTF files share: where parts are kept, and the binary container."""
 
+import json
+import struct
 from collections.abc import Iterable
 
 FACE_MAPS = "_FACEMAPS"
@@ -25,3 +27,11 @@ def group_attributes(names: Iterable[str]) -> dict[str, str]:
         used.add(unique.lower())
         attributes[GROUP_PREFIX + unique] = name
     return attributes
+
+
+def glb_bytes(document: object, binary: bytes | bytearray) -> bytes:
+    """`binary` is padded to four bytes already, and may be empty."""
+    text = json.dumps(document).encode()
+    chunks = [(b"JSON", text + b" " * (-len(text) % 4)), *[(b"BIN\0", bytes(binary))] * bool(binary)]
+    body = b"".join(struct.pack("<I4s", len(data), kind) + data for kind, data in chunks)
+    return struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body

@@ -8,7 +8,7 @@ from uuid import UUID
 import llsd
 
 from ...geometry.prim.face_settings import PBR_ALPHA_MODES, PBR_MAPS, Pbr, TextureMap
-from .binary_llsd import parse_binary
+from .binary_llsd import format_binary, parse_binary
 from .model import NO_ID
 
 TRANSFORM = "KHR_texture_transform"
@@ -65,8 +65,7 @@ def overridden(pbr: Pbr, override: str) -> Pbr:
 
 def asset_bytes(pbr: Pbr) -> bytes:
     text = json.dumps(gltf_document(pbr, lambda key: {"uri": key}), separators=(",", ":"))
-    wrapper = llsd.format_binary({"data": text, "type": "GLTF 2.0", "version": "1.1"})
-    return _BANNER + wrapper.partition(b"\n")[2]
+    return _BANNER + format_binary({"data": text, "type": "GLTF 2.0", "version": "1.1"})
 
 
 def gltf_document(pbr: Pbr, image: Callable[[str], dict[str, Any]]) -> dict[str, Any]:

@@ -1,12 +1,11 @@
 """A kit's PBR materials: a file to upload for each, and the rules that put them on their faces."""
 
-import json
-import struct
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ...errors import naming
 from ...geometry.prim.face_settings import PBR_MAPS, Pbr, TextureMap, placing_of
+from ..gltf import glb_bytes
 from ..linkset.model import Asset, Part
 from ..linkset.pbr_material import gltf_document
 from . import pictures, rules
@@ -37,10 +36,7 @@ def material_file(pbr: Pbr, uploads: Mapping[str, Asset]) -> bytes:
     document = gltf_document(pbr, embedded)
     if views:
         document |= {"bufferViews": views, "buffers": [{"byteLength": len(buffer)}]}
-    text = json.dumps(document).encode()
-    chunks = [(b"JSON", text + b" " * (-len(text) % 4)), *[(b"BIN\0", bytes(buffer))] * bool(views)]
-    body = b"".join(struct.pack("<I4s", len(data), kind) + data for kind, data in chunks)
-    return struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body
+    return glb_bytes(document, buffer)
 
 
 def material_rules(part: Part, uploads: Mapping[str, Asset], names: Mapping[Pbr, str]) -> Iterator[Rule]:

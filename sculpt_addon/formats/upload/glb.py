@@ -1,14 +1,12 @@
 """Binary glTF for the uploader, with no extension and nothing that it does not read."""
 
-import json
-import struct
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from ..gltf import FLOAT, UNSIGNED_INT, UNSIGNED_SHORT
+from ..gltf import FLOAT, UNSIGNED_INT, UNSIGNED_SHORT, glb_bytes
 from .scene import Face, Material, Node, Picture
 
 _VERTICES, _INDICES = 34962, 34963
@@ -21,17 +19,8 @@ def write_glb(nodes: Sequence[Node]) -> bytes:
         file.add("nodes", name=node.label, mesh=mesh, translation=_y_up(node.position).tolist())
     file.add("scenes", nodes=[*range(len(nodes))])
     file.add("buffers", byteLength=len(file.binary))
-    text = json.dumps(
-        {"asset": {"version": "2.0", "generator": "Primwright"}, "scene": 0, **file.lists}
-    ).encode()
-    text += b" " * (-len(text) % 4)
-    body = (
-        struct.pack("<I4s", len(text), b"JSON")
-        + text
-        + struct.pack("<I4s", len(file.binary), b"BIN")
-        + file.binary
-    )
-    return struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body
+    document = {"asset": {"version": "2.0", "generator": "Primwright"}, "scene": 0, **file.lists}
+    return glb_bytes(document, file.binary)
 
 
 def _y_up(points: np.ndarray) -> np.ndarray:
