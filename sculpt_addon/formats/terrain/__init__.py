@@ -13,4 +13,3 @@ EXTENSIONS = {
     ".zip": "ZIPPED_SRTM",
     **dict.fromkeys(_PICTURES.split(), "PICTURE"),
 }
-EXPORT_EXTENSIONS = {".r32": "R32", ".f32": "R32", ".raw": "RAW", ".png": "PNG"}

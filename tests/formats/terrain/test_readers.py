@@ -10,7 +10,7 @@ from PIL import Image
 from sculpt_addon.errors import FileError, LimitError, PrimwrightError
 from sculpt_addon.formats.terrain.elevation import Reading
 from sculpt_addon.formats.terrain.readers import read_elevation
-from sculpt_addon.formats.terrain.region import encode_raw
+from sculpt_addon.formats.terrain.writers.region import encode_raw
 from tests.terrains import fractal
 
 GROUND = fractal(64)  # south row first

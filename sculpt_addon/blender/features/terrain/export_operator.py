@@ -7,7 +7,7 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 from bpy.types import Context
 
-from ....formats.terrain import EXPORT_EXTENSIONS
+from ....formats.terrain.writers import EXPORT_EXTENSIONS
 from ....report import Report
 from ...core.interface import SidebarPanel, draw_properties
 from ...core.operators import Exporter

@@ -6,8 +6,11 @@ import numpy as np
 from bpy.types import Context
 
 from ....errors import FileError, ShapeError, naming
-from ....formats.terrain import EXPORT_EXTENSIONS, region
-from ....formats.terrain.png import Measures, encode_png
+from ....formats.terrain import region
+from ....formats.terrain.png import Measures
+from ....formats.terrain.writers import EXPORT_EXTENSIONS
+from ....formats.terrain.writers.png import encode_png
+from ....formats.terrain.writers.region import encode_r32, encode_raw
 from ....formats.writing import write_file
 from ....report import Report
 from ...core.properties import Options
@@ -56,12 +59,12 @@ def _warnings(sampled: Sampled, kind: str) -> list[str]:
 
 
 def _r32(sampled: Sampled, record: HeightField | None, options: Options) -> tuple[bytes, str]:
-    return region.encode_r32(sampled.heights), "exact"
+    return encode_r32(sampled.heights), "exact"
 
 
 def _raw(sampled: Sampled, record: HeightField | None, options: Options) -> tuple[bytes, str]:
     _check_range(sampled.heights, 0, region.RAW_HIGHEST, options)
-    data, error = region.encode_raw(sampled.heights, record.water_height if record else region.DEFAULT_WATER)
+    data, error = encode_raw(sampled.heights, record.water_height if record else region.DEFAULT_WATER)
     return data, f"largest error {error:.4g} m"
 
 

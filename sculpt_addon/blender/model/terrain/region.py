@@ -9,7 +9,7 @@ from bpy.types import Context
 from ....formats.terrain import EXTENSIONS
 from ....formats.terrain.elevation import Reading
 from ....formats.terrain.readers import read_elevation
-from ....formats.terrain.region import encode_r32
+from ....formats.terrain.writers.region import encode_r32
 from ....geometry.terrain.meshing import Meshing
 from ....geometry.terrain.proportions import Proportions
 from ...core.images import decode_with_blender
