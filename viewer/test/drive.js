@@ -3,19 +3,19 @@
 import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { launch } from "./browsers.js";
 
 const [executablePath, pagePath, steps] = process.argv.slice(2);
-const browser = await chromium.launch({ executablePath, args: ["--disable-quic", "--enable-unsafe-swiftshader"] });
-const permissions = ["clipboard-read", "clipboard-write"];
-const page = await browser.newPage({ viewport: { width: 910, height: 600 }, offline: true, permissions });
+const browser = await launch(executablePath);
+const page = await browser.newPage();
+await page.setViewport({ width: 910, height: 600 });
 page.setDefaultTimeout(120_000);
 const faults = [];
 page.on("pageerror", (error) => faults.push(error.message));
 page.on("console", (message) => /Shader Error|Content Security/.test(message.text()) && faults.push(message.text()));
 page.on("request", (request) => /^(file|blob|data):/.test(request.url()) || faults.push(request.url()));
 
-const status = () => page.locator("#status").textContent();
+const status = () => page.$eval("#status", (element) => element.textContent);
 const actions = {
   async opened() {
     await page.waitForFunction(() => /^(?!Opening)./.test(document.getElementById("status").textContent));
@@ -23,18 +23,17 @@ const actions = {
   },
   async drop(path) {
     const file = [basename(path), await readFile(path, "base64")];
-    const dataTransfer = await page.evaluateHandle(([name, data]) => {
+    await page.evaluate(([name, data]) => {
       const transfer = new DataTransfer();
       transfer.items.add(new File([Uint8Array.from(atob(data), (character) => character.charCodeAt(0))], name));
-      return transfer;
+      document.dispatchEvent(new DragEvent("drop", { dataTransfer: transfer }));
     }, file);
-    await page.dispatchEvent("#view", "drop", { dataTransfer });
     return actions.opened();
   },
-  parts: () => page.locator(".part span").allTextContents(),
-  tint: (name, color) => page.getByLabel(`Colour of ${name}`, { exact: true }).fill(color),
-  play: (label) => page.selectOption("#clips", { label }),
-  press: (name) => page.getByRole("button", { name, exact: true }).click(),
+  parts: () => page.$$eval(".part span", (labels) => labels.map((label) => label.textContent)),
+  tint: (name, color) => page.locator(`[aria-label="Colour of ${name}"]`).fill(color),
+  play: (label) => page.select("#clips", label),
+  press: (name) => page.locator(`button::-p-text(${name})`).click(),
   async click(x, y) {
     await page.mouse.click(x, y);
     return status();
@@ -46,15 +45,16 @@ const actions = {
     await page.mouse.up();
   },
   async copy() {
+    await browser.defaultBrowserContext().overridePermissions("file://", ["clipboard-read", "clipboard-sanitized-write"]);
     await actions.press("Copy as JSON");
     return JSON.parse(await page.evaluate(() => navigator.clipboard.readText()));
   },
   async paste(palette) {
-    await page.fill("#palette", JSON.stringify(palette));
-    await page.locator("#palette").blur();
+    await page.locator("#palette").fill(JSON.stringify(palette));
+    await page.keyboard.press("Tab");
   },
   async photograph(path, part = "#view") {
-    await page.locator(part).screenshot({ path });
+    await (await page.$(part)).screenshot({ path });
   },
 };
 
