@@ -6,6 +6,7 @@ Triangles are arrays (3, T) of samples, each packed into one integer by `pack`.
 import numpy as np
 
 from ..batches import batches, expand
+from .layout import Layout
 
 _TRIANGLES_AT_ONCE = 8192
 _SAMPLES_AT_ONCE = 32768
@@ -26,7 +27,8 @@ def unpack(samples: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 class Gauge:
     """Measures triangles against a grid. `targets` are the heights to compare with, if not the grid's own."""
 
-    def __init__(self, heights: np.ndarray, targets: np.ndarray | None = None) -> None:
+    def __init__(self, heights: np.ndarray, layout: Layout, targets: np.ndarray | None = None) -> None:
+        self.layout = layout
         self.rows, self.columns = heights.shape
         self.heights = heights.reshape(-1)
         self.targets = self.heights if targets is None else targets.reshape(-1)
@@ -104,10 +106,10 @@ class Gauge:
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
         """Each row of samples: its triangle, its start north and east of the first corner, and its length.
 
-        A level top edge is left to the triangle above it, if there is one.
+        A level top edge is left to the triangle above it, except on a seam, where there may be none.
         """
         first = np.minimum(dy1, 1)
-        row_counts = dy2 - first + (y0 + dy1 == self.rows - 1)
+        row_counts = dy2 - first + ((dy1 == dy2) & self.layout.is_row.take((y0 + dy2).astype(np.intp)))
         if strides is not None:
             row_counts = np.ceil(row_counts / strides)
         owner, place = expand(row_counts.astype(np.intp))

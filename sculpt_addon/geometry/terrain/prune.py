@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .deviation import Gauge, pack, unpack
+from .layout import NO_PIECE
 from .polygons import cheapest_triangulations, corner_triples
 
 _MOST_NEIGHBOURS = 10  # a vertex with more is rarely needless, and costs much to try
@@ -35,9 +36,15 @@ class Pruning:
         self.x, self.y = unpack(self.samples)
         index = gauge.index(self.samples)
         self.z = gauge.heights[index]
-        at_side, at_end = self.x % (gauge.columns - 1) == 0, self.y % (gauge.rows - 1) == 0
-        self.on_border = at_side | at_end
-        self.free = ~(at_side & at_end) if kept is None else ~(at_side & at_end | kept.take(index))
+        self.on_column, self.on_row = gauge.layout.is_column[self.x], gauge.layout.is_row[self.y]
+        self.on_border = self.on_column | self.on_row
+        lined = np.flatnonzero(self.on_border)
+        self.on_border[lined] = (gauge.layout.pieces_around(self.x[lined], self.y[lined]) == NO_PIECE).any(
+            axis=0
+        )
+        self.free = ~(self.on_column & self.on_row)
+        if kept is not None:
+            self.free &= ~kept.take(index)
         self.random = np.random.default_rng(0)
 
     @property
@@ -78,7 +85,8 @@ class Pruning:
         faces = self.faces.compress(untried.take(self.faces).any(axis=0), axis=1)
         own, ahead = faces.reshape(-1), faces[_NEXT].reshape(-1)
         rim = np.flatnonzero(self.on_border.take(own) & self.on_border.take(ahead))
-        rim = rim[self._along_border(own[rim], ahead[rim])]  # these edges have no twin to list them backwards
+        ends = np.stack([own[rim], ahead[rim]])
+        rim = rim[self.gauge.layout.is_outline(self.x[ends], self.y[ends])]  # no twin lists these backwards
         own, ahead = np.concatenate([own, ahead[rim]]), np.concatenate([ahead, own[rim]])
         chosen = self._apart(untried, degrees, own, ahead)
         spokes = np.flatnonzero(chosen.take(own))
@@ -91,11 +99,6 @@ class Pruning:
         angles = np.arctan2(north, east)
         order = np.argsort(angles + 8 * rank.take(own))
         return centres, ahead.take(order)
-
-    def _along_border(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
-        x, y = self.x[starts], self.y[starts]
-        upright = (x == self.x[ends]) & (x % (self.gauge.columns - 1) == 0)
-        return upright | (y == self.y[ends]) & (y % (self.gauge.rows - 1) == 0)
 
     def _apart(
         self, untried: np.ndarray, degrees: np.ndarray, own: np.ndarray, ahead: np.ndarray
@@ -134,7 +137,7 @@ class Pruning:
         return joined[0], joined[1:]
 
     def _gaps(self, centres: np.ndarray, rings: np.ndarray, limit: float) -> _Gaps:
-        """Rule out the triangles that are flipped, or that miss the removed vertex itself."""
+        """Rule out the triangles that are flipped, cross a seam, or miss the removed vertex itself."""
         rings = np.ascontiguousarray(rings)
         x, y, z = (
             (axis.take(rings) - axis.take(centres)).astype(np.float64) for axis in (self.x, self.y, self.z)
@@ -148,6 +151,10 @@ class Pruning:
         lengths = (x[:, None] - x) ** 2 + (y[:, None] - y) ** 2
         costs = (lengths[a, b] + lengths[b, c] + lengths[c, a]).astype(np.float32)
         costs[(area <= 0) | covers & (miss > limit * area)] = np.inf
+        for offsets, on_line in ((x, self.on_column), (y, self.on_row)):
+            if len(lined := np.flatnonzero(on_line.take(centres))):
+                sides = offsets.take(lined, axis=1)[corner_triples(len(rings))]
+                costs[:, lined] += np.where(sides.min(axis=0) * sides.max(axis=0) < 0, np.inf, 0)
         gaps = _Gaps(centres, rings, costs)
         return gaps.only(np.flatnonzero((covers & np.isfinite(costs)).any(axis=0)))
 
@@ -178,6 +185,9 @@ class Pruning:
 def number_vertices(gauge: Gauge, triangles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The packed samples (V,) that `triangles` use, in order, and the triangles (3, T) as indices of them."""
     index = gauge.index(triangles)
+    if 16 * index.size < len(gauge.heights):
+        samples, faces = np.unique(triangles, return_inverse=True)
+        return samples, faces.reshape(triangles.shape)
     used = np.zeros(len(gauge.heights), bool)
     used[index] = True
     vertices = np.flatnonzero(used)

@@ -15,22 +15,26 @@ _UNUSED = -1.0  # the error of a triangle that is not part of the mesh
 
 
 class Refinement:
-    """A mesh that starts as two triangles, and gains the samples that it misses by most."""
+    """A mesh that starts as two triangles for each block, and gains the samples that it misses by most."""
 
     def __init__(self, gauge: Gauge) -> None:
         self.gauge = gauge
-        right, top = gauge.columns - 1, gauge.rows - 1
-        sw, se, ne, nw = pack(np.array([0, right, right, 0]), np.array([0, 0, top, top]))
-        self.slots = 3  # triangles, used or not
-        self.count = 2
-        self.origins = np.array([0, 0, 0, 0, sw, se, ne, 0, ne, nw, sw, 0], np.int64)
-        self.twins = np.full(12, _OUTSIDE, np.intp)
-        self.twins[[6, 10]] = 10, 6
-        self.errors = np.array([_UNUSED, 0, 0])
-        self.candidates = np.zeros(3, np.intp)
-        self.changed = np.array([False, True, True])
-        self._grow(1024)
-        self._accept(self.origins[[4, 5, 6, 9]])
+        west, south, east, north = gauge.layout.blocks()
+        sw, se, ne, nw = pack(np.stack([west, east, east, west]), np.stack([south, south, north, north]))
+        self.count = 2 * len(sw)
+        self.slots = self.count + 1  # triangles, used or not
+        self.origins, self.twins = np.zeros(4 * self.slots, np.int64), np.full(4 * self.slots, _OUTSIDE)
+        self.errors, self.candidates = np.zeros(self.slots), np.zeros(self.slots, np.intp)
+        self.changed = np.arange(self.slots) > 0
+        self.errors[0] = _UNUSED
+        edges, corners = 4 * np.arange(1, self.slots) + _SIDES, np.hstack([[sw, se, ne], [ne, nw, sw]])
+        self.origins[edges] = corners
+        _, twinned, twins = np.intersect1d(
+            corners << 32 | corners[[1, 2, 0]], corners[[1, 2, 0]] << 32 | corners, return_indices=True
+        )
+        self.twins[edges.take(twinned)] = edges.take(twins)
+        self._grow(self.slots + 1024)
+        self._accept(corners)
 
     def triangles(self) -> np.ndarray:
         """(3, T) packed samples, counter-clockwise."""
@@ -95,7 +99,7 @@ class Refinement:
             edges = edges[self.twins.take(edges) != _OUTSIDE]
             near = np.stack([edges, self.twins.take(edges)])
             behind = near + _TO_PREVIOUS.take(near & 3)
-            illegal = np.flatnonzero(_in_circle(self.origins.take(near), self.origins.take(behind)))
+            illegal = self._illegal(self.origins.take(near), self.origins.take(behind))
             near, behind = near.take(illegal, axis=1), behind.take(illegal, axis=1)
             turn = np.arange(len(illegal))
             self.claims[near.T.reshape(-1) >> 2] = np.repeat(turn, 2)
@@ -104,6 +108,15 @@ class Refinement:
             near, behind = near.compress(won, axis=1), behind.compress(won, axis=1)
             self._turn(near, behind)
             edges = np.concatenate([waiting, *near, *(near + _TO_NEXT.take(near & 3))])
+
+    def _illegal(self, ends: np.ndarray, tips: np.ndarray) -> np.ndarray:
+        """Which edges to flip. One along a seam stays, unless a new vertex lies on it and takes it over."""
+        illegal = np.flatnonzero(_in_circle(ends, tips))
+        if not self.gauge.layout.has_seams:
+            return illegal
+        x, y = unpack(np.concatenate([ends, tips]).take(illegal, axis=1))
+        is_flat = ((x[2:] == x[0]) & (x[0] == x[1]) | (y[2:] == y[0]) & (y[0] == y[1])).any(axis=0)
+        return illegal[is_flat | ~self.gauge.layout.is_seam(x[:2], y[:2])]
 
     def _turn(self, near: np.ndarray, behind: np.ndarray) -> None:
         """Flip the pairs of half-edges `near` (2, N). Each takes over the edge behind its twin."""

@@ -1,13 +1,14 @@
 """An irregular mesh that passes within a given vertical distance of every sample."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ...errors import LimitError, ShapeError
 from .deviation import Gauge, unpack
+from .layout import Layout, Window
 from .prune import Pruning, number_vertices
 from .refine import Refinement
 from .voids import shores
@@ -38,9 +39,27 @@ def simplify(
 
     `fast` skips pruning, which a budget always needs. The samples in the mask `void` are left uncovered.
     """
-    heights = np.ascontiguousarray(heights, np.float32)
+    return simplify_pieces(heights, (), max_error, max_triangles, fast, void, progress)[0]
+
+
+def simplify_pieces(
+    heights: np.ndarray,
+    windows: Sequence[Window],
+    max_error: float = 0,
+    max_triangles: int = 0,
+    fast: bool = False,
+    void: np.ndarray | None = None,
+    progress: Progress = lambda share: None,
+) -> list[Simplified]:
+    """As `simplify`, with a mesh for each window. Neighbours have the same vertices along their seam.
+
+    They are made as one mesh that no triangle crosses a seam in, so `max_triangles` is for all together.
+    """
+    heights, layout = np.ascontiguousarray(heights, np.float32), Layout(heights.shape, windows)
+    if 0 < max_triangles < (fewest := 2 * layout.blocks().shape[1]) and fewest > 2:
+        raise ShapeError(f"its pieces need at least {fewest:,} triangles. Raise Max Triangles")
     kept = None if void is None else shores(void)
-    gauge = Gauge(heights, None if kept is None else _forcing(heights, kept))
+    gauge = Gauge(heights, layout, None if kept is None else _forcing(heights, kept))
     relief, limit = float(np.ptp(heights)), _safe_limit(heights, max_error)
     if max_triangles:
         triangles = _within_budget(gauge, kept, relief, limit, max(max_triangles, 2), progress)
@@ -48,6 +67,19 @@ def simplify(
         triangles = _within_error(gauge, kept, limit, fast, progress)
     if void is not None:
         triangles = triangles.compress(~void.take(gauge.index(triangles)).any(axis=0), axis=1)
+    return [_measured(gauge, piece) for piece in _by_piece(layout, triangles)]
+
+
+def _by_piece(layout: Layout, triangles: np.ndarray) -> list[np.ndarray]:
+    if len(layout.windows) == 1:
+        return [triangles]
+    x, y = unpack(triangles)
+    pieces = layout.piece_at(x.min(axis=0), y.min(axis=0))
+    ends = np.cumsum(np.bincount(pieces, minlength=len(layout.windows)))
+    return np.split(triangles.take(np.argsort(pieces, kind="stable"), axis=1), ends[:-1], axis=1)
+
+
+def _measured(gauge: Gauge, triangles: np.ndarray) -> Simplified:
     samples, faces = number_vertices(gauge, triangles)
     error = gauge.worst(triangles, math.inf)[0].max(initial=0)
     return Simplified(*unpack(samples), faces.T, float(error))
