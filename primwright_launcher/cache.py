@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import platform
 import secrets
 import shutil
 import subprocess
@@ -10,6 +11,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 RUNTIME_REQUIREMENTS = Path(__file__).with_name("requirements.txt")
+ELEVATION_REQUIREMENTS = Path(__file__).with_name("elevation-requirements.txt")
+ALL_REQUIREMENTS = (RUNTIME_REQUIREMENTS, ELEVATION_REQUIREMENTS)
+NEWEST_WHEEL_MACOS = "15_0"  # what the most demanding of rasterio's wheels needs
 
 
 class SetupError(Exception):
@@ -78,13 +82,39 @@ def pip(*arguments: str | Path) -> None:
     run_step([environment("pip"), "-m", "pip", *arguments])
 
 
-def libraries(python_version: str, further: Sequence[Path] = ()) -> Path:
-    """A folder for `sys.path` with the add-on's libraries and `further` ones, built for Blender's Python."""
+def libraries(python_version: str, further: Sequence[Path] = ()) -> list[Path]:
+    """Folders for `sys.path` with the add-on's libraries and `further` ones, built for Blender's Python."""
 
     def fill(folder: Path) -> None:
-        target = [f"--target={folder}", f"--python-version={python_version}", "--only-binary=:all:"]
-        pip("install", "--no-compile", "--no-deps", *target, *requirement_options([RUNTIME_REQUIREMENTS]))
+        _install(folder, python_version, [RUNTIME_REQUIREMENTS], "--no-deps")
         if further:
-            pip("install", "--no-compile", *target, *requirement_options(further))
+            _install(folder, python_version, further)
 
-    return cached(f"libraries-{python_version}-{fingerprint([RUNTIME_REQUIREMENTS, *further])}", fill)
+    name = f"libraries-{python_version}-{fingerprint([RUNTIME_REQUIREMENTS, *further])}"
+    return [cached(name, fill), *_elevation_libraries(python_version)]
+
+
+def _elevation_libraries(python_version: str) -> list[Path]:
+    """No folder if they cannot be installed, and the next run tries again.
+
+    An older macOS gets the wheel all the same, as it does from the extension, and so is spared those tries.
+    """
+    is_mac = platform.system() == "Darwin"
+    system = [f"--platform=macosx_{NEWEST_WHEEL_MACOS}_{platform.machine()}"] if is_mac else []
+
+    def fill(folder: Path) -> None:
+        _install(folder, python_version, [ELEVATION_REQUIREMENTS], "--no-deps", *system)
+
+    try:
+        return [cached(f"elevation-{python_version}-{fingerprint([ELEVATION_REQUIREMENTS])}", fill)]
+    except SetupError as error:
+        cause = str(error).strip().splitlines()[-1]
+        print(
+            f"primwright: going on without rasterio, which reads elevation files ({cause})", file=sys.stderr
+        )
+        return []
+
+
+def _install(folder: Path, python_version: str, requirements: Sequence[Path], *options: str) -> None:
+    target = [f"--target={folder}", f"--python-version={python_version}", "--only-binary=:all:"]
+    pip("install", "--no-compile", *options, *target, *requirement_options(requirements))

@@ -39,7 +39,7 @@ def leave(code: int) -> None:
 
 if __name__ == "__main__":
     job = json.loads(sys.argv[-1])
-    sys.path.insert(0, job["libraries"])
+    sys.path[:0] = job["libraries"]
     # Last, because after `pip install` this folder also holds libraries built for another Python.
     sys.path.append(job["packages"])
     sys.argv = [job["module"], *job["arguments"]]

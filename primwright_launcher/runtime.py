@@ -31,8 +31,8 @@ class Blender:
 
         `options` go to the Blender program.
         """
-        folder = libraries(self.python_version, requirements)
-        job = job_text(module, arguments, str(folder), str(PACKAGES))
+        folders = [str(folder) for folder in libraries(self.python_version, requirements)]
+        job = job_text(module, arguments, folders, str(PACKAGES))
         if self.is_module:
             return [*self.command, "-P", str(ENTRY), job]
         start = ["--factory-startup", "--python-exit-code", "1", "--python", str(ENTRY)]
@@ -49,7 +49,7 @@ class Blender:
             signal.signal(signal.SIGINT, previous)
 
 
-def job_text(module: str, arguments: Sequence[str], libraries: str, packages: str) -> str:
+def job_text(module: str, arguments: Sequence[str], libraries: list[str], packages: str) -> str:
     """The last argument of `ENTRY`. It is ASCII, so no code page can change it."""
     return json.dumps(
         {"module": module, "arguments": list(arguments), "libraries": libraries, "packages": packages}

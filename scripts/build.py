@@ -15,12 +15,13 @@ from scripts.blenders import CHOICES
 from scripts.host import ROOT
 from scripts.viewer import build_page
 
-PYTHONS = ("3.11", "3.13", "3.14")  # of Blender 4.2 to 5.0, of 5.1 on, and of some Linux distributions
+PYTHONS = ("3.11", "3.13")  # of Blender 4.2 to 5.0, and of 5.1 on
+DISTRIBUTION_PYTHONS = ("3.14",)  # some Linux distributions build Blender with their own
 WHEEL_TAGS = {
     "linux-x64": "manylinux_2_28_x86_64",
     "linux-arm64": "manylinux_2_28_aarch64",
-    "macos-x64": "macosx_11_0_x86_64",
-    "macos-arm64": "macosx_11_0_arm64",
+    "macos-x64": f"macosx_{cache.NEWEST_WHEEL_MACOS}_x86_64",
+    "macos-arm64": f"macosx_{cache.NEWEST_WHEEL_MACOS}_arm64",
     "windows-x64": "win_amd64",
     "windows-arm64": "win_arm64",
 }
@@ -28,10 +29,11 @@ WHEEL_TAGS = {
 
 def wheels_for(platform: str) -> Path:
     """A cached folder of the wheels that Blender needs on `platform`."""
-    requirements = [cache.RUNTIME_REQUIREMENTS]
+    requirements = cache.ALL_REQUIREMENTS
+    pythons = PYTHONS + (DISTRIBUTION_PYTHONS if platform.startswith("linux") else ())
 
     def download(folder: Path) -> None:
-        for python in PYTHONS:
+        for python in pythons:
             target = [
                 f"--platform={WHEEL_TAGS[platform]}",
                 f"--python-version={python}",
@@ -40,7 +42,7 @@ def wheels_for(platform: str) -> Path:
             ]
             cache.pip("download", f"--dest={folder}", *target, *cache.requirement_options(requirements))
 
-    return cache.cached(f"wheels-{platform}-{'-'.join(PYTHONS)}-{cache.fingerprint(requirements)}", download)
+    return cache.cached(f"wheels-{platform}-{'-'.join(pythons)}-{cache.fingerprint(requirements)}", download)
 
 
 def stage(folder: Path) -> None:

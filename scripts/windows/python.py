@@ -25,13 +25,13 @@ def windows_command(
     """As `Blender.module_command`. A launcher that the module starts installs from wheels on the disk."""
     wine.check_host()
     python = cache.cached(f"windows-{OLD_PYTHON}-bpy-{RELEASE}", _install_python)
-    fetched = _fetch([cache.RUNTIME_REQUIREMENTS, *requirements])
+    fetched = _fetch([*cache.ALL_REQUIREMENTS, *requirements])
     settings = {
         "WINEPATH": f"{windows_path(python)};{windows_path(python / 'Library/bin')}",
         "PIP_NO_INDEX": "1",
         "PIP_FIND_LINKS": windows_path(fetched / "wheels"),
     }
-    job = job_text(module, arguments, windows_path(fetched / "libraries"), windows_path(ROOT))
+    job = job_text(module, arguments, [windows_path(fetched / "libraries")], windows_path(ROOT))
     with wine.new_windows({**settings, **variables}) as start:
         yield [*start, windows_path(python / "python.exe"), "-P", windows_path(ENTRY), job]
 

@@ -97,6 +97,8 @@ class HeightField(Group, Protocol):
     depth: float
     z_scale: float
     water_height: int
+    place: str
+    layout: str
 
 
 class PartSettings(Group, Protocol):

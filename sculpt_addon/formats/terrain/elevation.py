@@ -7,6 +7,8 @@ from pathlib import PurePath
 import numpy as np
 
 from ...errors import FileError, LimitError
+from .layout import Layout
+from .place import Place
 
 MAX_SAMPLES = 16385 * 16385
 MAX_SIDE = 65536
@@ -26,6 +28,8 @@ class Elevation:
     water: int | None = None  # metres
     is_picture: bool = False  # the file can also colour the mesh
     is_colorful: bool = False  # and its colours are worth showing
+    place: Place | None = None
+    layout: Layout | None = None  # of a file with no header
 
 
 def _no_decoder(data: bytes) -> np.ndarray:

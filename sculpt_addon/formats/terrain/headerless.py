@@ -7,6 +7,7 @@ import numpy as np
 from ...errors import FileError
 from ...geometry.terrain.voids import ABSURD, mark_voids, value_range
 from .elevation import Elevation, Reading, roughness
+from .layout import Layout
 from .region import RAW_CHANNELS, REGION_SIDE, raw_heights
 
 _CLEARLY = 0.8  # a less usual reading must be this much smoother to be believed
@@ -14,14 +15,16 @@ _LOOKED_AT = 1 << 22  # samples
 
 
 def read_r32(data: bytes, reading: Reading) -> Elevation:
-    values = _grid(_floats(data, reading), reading).astype(np.float32)
+    floats = _floats(data, reading)
+    values = _grid(floats, reading).astype(np.float32)
     if np.unique(values[np.abs(values) > ABSURD][:4096]).size > 16:
         raise FileError("its bytes are not 32-bit heights. Check its ending")
     mark_voids(values)
     low, high = value_range(values)
     in_metres = not 0 <= low < high <= 1  # terrain generators write 0 to 1
     description = "32-bit heights " + ("in metres" if in_metres else "from 0 to 1")
-    return Elevation(values, description, in_metres, cell=(1, 1), is_region=True)
+    layout = Layout("FLOAT", is_big_endian=floats.dtype == ">f4")
+    return Elevation(values, description, in_metres, cell=(1, 1), is_region=True, layout=layout)
 
 
 def read_r16(data: bytes, reading: Reading) -> Elevation:
@@ -31,7 +34,8 @@ def read_r16(data: bytes, reading: Reading) -> Elevation:
         reading.byte_order == "AUTO" and roughness(big) < min(roughness(little), 1) / 2
     )
     description = f"16-bit {'big' if is_big else 'little'}-endian samples, south row first"
-    return Elevation((big if is_big else little) / np.float32(65535), description, in_metres=False)
+    values = (big if is_big else little) / np.float32(65535)
+    return Elevation(values, description, in_metres=False, layout=Layout("16_BIT", is_big))
 
 
 def read_raw(data: bytes, reading: Reading) -> Elevation:
@@ -58,12 +62,13 @@ def _read_channels(data: bytes, reading: Reading) -> Elevation:
     cells = np.frombuffer(data, np.uint8).reshape(1, -1, RAW_CHANNELS)
     values = _grid(raw_heights(cells)[0], reading)[::-1]
     water = int(np.median(cells[..., 2]))
-    return Elevation(values, "Second Life 13-channel terrain", cell=(1, 1), is_region=True, water=water)
+    description, layout = "Second Life 13-channel terrain", Layout("CHANNELS")
+    return Elevation(values, description, cell=(1, 1), is_region=True, water=water, layout=layout)
 
 
 def _read_bytes(data: bytes, reading: Reading) -> Elevation:
     values = _grid(_samples(data, "u1"), reading) / np.float32(255)
-    return Elevation(values, "8-bit samples, south row first", in_metres=False)
+    return Elevation(values, "8-bit samples, south row first", in_metres=False, layout=Layout("8_BIT"))
 
 
 def _samples(data: bytes, kind: str) -> np.ndarray:

@@ -79,6 +79,7 @@ def _read(data: bytes, path: Path, options: Options, meshing: Meshing) -> Elevat
     elevation = read_elevation(data, reading)
     if options.flip_rows:
         elevation.values = elevation.values[::-1]
+        elevation.layout = elevation.layout and elevation.layout._replace(is_flipped=True)
     if options.invert:
         elevation.values = inverted(elevation.values, elevation.in_metres)
     return elevation

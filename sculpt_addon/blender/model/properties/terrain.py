@@ -1,7 +1,7 @@
 """What a terrain mesh remembers of its file, so that it can be written back."""
 
 import bpy
-from bpy.props import EnumProperty, FloatProperty, IntProperty
+from bpy.props import EnumProperty, FloatProperty, IntProperty, StringProperty
 
 
 class HeightFieldRecord(bpy.types.PropertyGroup):
@@ -30,3 +30,5 @@ class HeightFieldRecord(bpy.types.PropertyGroup):
         min=0,
         max=255,
     )
+    place: StringProperty(name="Place", description="Where the file's grid lies on the globe, as JSON")
+    layout: StringProperty(name="Layout", description="How a file with no header held its samples, as JSON")

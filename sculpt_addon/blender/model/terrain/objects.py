@@ -4,12 +4,16 @@ from typing import Any
 
 import numpy as np
 
+from ....formats.records import from_json
 from ....formats.terrain.elevation import Elevation
+from ....formats.terrain.layout import Layout
+from ....formats.terrain.place import Place
 from ....geometry.terrain.meshing import Meshing, terrain_surface
 from ....geometry.terrain.proportions import Proportions
 from ....geometry.terrain.simplify import Progress
 from ...core import meshes
-from ..types import Mesh
+from .. import stored
+from ..types import HeightField, Mesh
 
 # Holds a region's own heights where dividing by the vertical scale would not give them back exactly.
 SOURCE_HEIGHTS = ".height_field_source"
@@ -42,6 +46,15 @@ def nearest_samples(mesh: Mesh) -> tuple[np.ndarray, np.ndarray]:
     return rows.astype(np.int32), columns.astype(np.int32)
 
 
+def place_of(record: HeightField) -> Place | None:
+    """Of the record's own columns and rows."""
+    return from_json(Place, record.place) if record.place else None
+
+
+def layout_of(record: HeightField) -> Layout | None:
+    return from_json(Layout, record.layout) if record.layout else None
+
+
 def _remember(mesh: Mesh, elevation: Elevation, proportions: Proportions) -> None:
     record = mesh.height_field
     if elevation.in_metres:
@@ -51,6 +64,8 @@ def _remember(mesh: Mesh, elevation: Elevation, proportions: Proportions) -> Non
     record.rows, record.columns = elevation.values.shape
     record.width, record.depth = proportions.extent
     record.z_scale = proportions.z_scale
+    stored.write(record, "place", elevation.place)
+    stored.write(record, "layout", elevation.layout)
     if elevation.water is not None:
         record.water_height = elevation.water
 
