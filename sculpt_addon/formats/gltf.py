@@ -2,7 +2,7 @@
 
 import json
 import struct
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -95,20 +95,40 @@ def name_tables(face_maps: Sequence[str], groups: dict[str, str]) -> dict[str, A
 
 
 def can_repeat(tables: dict[str, Any], copies: int) -> bool:
-    """Each optimiser drops some extras, so the tables stand in many, unless that would swamp the file."""
+    """Each optimiser drops some extras, so the tables stand in many, unless that would swamp the file.
+
+    Only then do they go on the scene, where Relm would take them for those of every mesh.
+    """
     size = len(json.dumps(tables))
     return size <= _SHORT_TABLE_BYTES or size * copies <= _MAX_REPEATED_BYTES
 
 
+def tables_for(attributes: Collection[str], tables: dict[str, Any]) -> dict[str, Any]:
+    """Those of `name_tables` that name these attributes."""
+    is_used = {
+        FACE_MAP_NAMES: FACE_MAPS in attributes,
+        GROUP_NAMES: any(attribute.startswith(GROUP_PREFIX) for attribute in attributes),
+    }
+    return {key: table for key, table in tables.items() if is_used[key]}
+
+
 def add_names(document: dict[str, Any], tables: dict[str, Any]) -> None:
     """Put `name_tables` wherever they belong in a finished document."""
-    holders = list(document.get("materials", ()))
-    for mesh in document.get("meshes", ()):
-        holders += [mesh, *mesh["primitives"]]
-    holders += [node for node in document.get("nodes", ()) if "mesh" in node]
-    repeated = holders if can_repeat(tables, len(holders)) else []
-    for holder in [document["asset"], *document["scenes"], *repeated] if tables else ():
-        holder["extras"] = holder.get("extras", {}) | tables
+    meshes = document.get("meshes", ())
+    used = [
+        tables_for([name for each in mesh["primitives"] for name in each["attributes"]], tables)
+        for mesh in meshes
+    ]
+    places = [(material, tables) for material in document.get("materials", ())]
+    places += [
+        (each, own) for mesh, own in zip(meshes, used, strict=True) for each in (mesh, *mesh["primitives"])
+    ]
+    places += [(node, used[node["mesh"]]) for node in document.get("nodes", ()) if "mesh" in node]
+    if not can_repeat(tables, len(places)):
+        places = [(scene, tables) for scene in document["scenes"]]
+    for holder, own in [(document["asset"], tables), *places]:
+        if own:
+            holder["extras"] = holder.get("extras", {}) | own
 
 
 def glb_bytes(document: object, binary: bytes | bytearray) -> bytes:

@@ -8,6 +8,7 @@ import bpy
 import pytest
 
 from tests.blender.face_maps.making import add_group, add_map, cube
+from tests.glb import Glb
 
 
 def exporter_modules():
@@ -47,25 +48,32 @@ CHANGES = {
 
 
 @pytest.mark.parametrize("change", CHANGES)
-def test_the_user_gets_a_plain_error_and_keeps_the_old_file(change, monkeypatch, tmp_path):
+def test_the_user_gets_a_plain_error_and_the_file_that_they_named(change, monkeypatch, tmp_path):
     obj = cube()
     CHANGES[change](monkeypatch)
     path = tmp_path / "model.glb"
     bpy.ops.export_scene.gltf(filepath=str(path))  # with no parts, nothing is at stake
-    old = path.read_bytes()
     add_map(obj, "top", [5])
     add_group(obj, "some", {0: 1})
+    obj.name = "Newer"
     bpy.context.scene.frame_set(7)
-    with pytest.raises(RuntimeError, match=r"^Error: No file was written: Primwright cannot") as caught:
+    with pytest.raises(RuntimeError, match=r"^Error: The export lacks face maps and vertex groups") as caught:
         bpy.ops.export_scene.gltf(filepath=str(path))
     assert "Traceback" not in str(caught.value)
-    assert path.read_bytes() == old
+    assert Glb(path).node()["name"] == "Newer" and list(tmp_path.iterdir()) == [path]
     assert bpy.context.scene.frame_current == 7
 
 
-def test_no_side_files_are_written_either(monkeypatch, tmp_path):
+@pytest.mark.parametrize("change", ["no closure", "no hooks"])
+def test_an_older_file_with_its_parts_is_kept(change, monkeypatch, tmp_path):
     add_map(cube(), "top", [5])
-    without_closure(monkeypatch)
-    with pytest.raises(RuntimeError, match="No file was written"):
-        bpy.ops.export_scene.gltf(filepath=str(tmp_path / "model.gltf"), export_format="GLTF_SEPARATE")
-    assert not list(tmp_path.iterdir())
+    path, taken = tmp_path / "model.glb", tmp_path / "model.1.glb"
+    bpy.ops.export_scene.gltf(filepath=str(path))
+    old = path.read_bytes()
+    taken.write_text("the user's")
+    CHANGES[change](monkeypatch)
+    for ending in (r"The older file is kept as model\.2\.glb", "in the export dialog"):
+        with pytest.raises(RuntimeError, match=f"{ending}$"):
+            bpy.ops.export_scene.gltf(filepath=str(path))
+    assert (tmp_path / "model.2.glb").read_bytes() == old and taken.read_text() == "the user's"
+    assert len(list(tmp_path.iterdir())) == 3

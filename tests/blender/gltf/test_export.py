@@ -40,6 +40,7 @@ def assert_marked(glb, name=None):
     assert glb.counts(name) == {None: 8, "bottom": 2, "top": 2}
     assert (triangles["top"][..., 2] == 1).all() and (triangles["bottom"][..., 2] == -1).all()
     assert glb.mesh(name)["extras"]["facemaps"] == ["bottom", "top"]
+    assert glb.attributes(name)["_FEATURE_ID_0"] == glb.attributes(name)["_FACEMAPS"]
     assert np.array_equal(glb.values("_VG_Upper", name), glb.values("POSITION", name)[:, 2] == 1)
 
 
@@ -157,6 +158,52 @@ def test_linked_duplicates_share_their_data_and_a_plain_neighbour_gets_none(expo
         assert_marked(glb, name)
     assert glb.node("Cube")["mesh"] == glb.node("Twin")["mesh"]
     assert "extras" not in glb.node("Dull") and "_FACEMAPS" not in glb.attributes("Dull")
+
+
+def test_the_file_has_one_table_of_each_kind(export, shown_warnings):
+    for name, maps, group in (("A", ["roof", "wall"], "Hair"), ("B", ["leaves", "roof"], "hair")):
+        obj = cube(name)
+        add_materials(obj, [name], [0] * 6)
+        add_group(obj, group, TOP)
+        for face, face_map in enumerate(maps, 4):
+            add_map(obj, face_map, [face])
+    glb = export()
+    tables = {
+        "facemaps": ["roof", "wall", "leaves"],
+        "vertexgroups": {"_VG_Hair": "Hair", "_VG_hair_2": "hair"},
+    }
+    holders = [glb.json["asset"], *glb.json["materials"], *glb.json["nodes"], *glb.json["meshes"]]
+    assert [each["extras"] for each in (*holders, *glb.mesh("B")["primitives"])] == [tables] * 8
+    assert "extras" not in glb.json["scenes"][0]  # where Relm would find it for meshes without maps
+    assert glb.counts("B") == {None: 8, "roof": 2, "wall": 0, "leaves": 2}
+    assert (glb.triangles_by_map("B")["roof"][..., 2] == 1).all()
+    assert len(shown_warnings) == 1
+
+
+def test_tables_too_long_to_repeat_stand_on_the_scene_and_come_back(export, monkeypatch):
+    monkeypatch.setattr(layout, "_SHORT_TABLE_BYTES", 0)
+    monkeypatch.setattr(layout, "_MAX_REPEATED_BYTES", 0)
+    marked_cube()["facemaps"] = ["stale"]
+    glb = export(export_extras=True)
+    assert glb.json["scenes"][0]["extras"]["facemaps"] == ["bottom", "top"]
+    assert glb.path.read_bytes().count(b'"facemaps"') == 2
+    bpy.ops.import_scene.gltf(filepath=str(glb.path))
+    assert maps_of(bpy.context.object.data).keys() == {"bottom", "top"}
+    assert "facemaps" not in bpy.context.scene
+
+
+@given(st.integers(0, 2**32), st.integers(1, 7))
+def test_packing_keeps_each_vertex_s_four_strongest_groups(seed, count):
+    random = np.random.default_rng(seed)
+    weights = random.random((count, 20)) * (random.random((count, 20)) < 0.7)
+    indices = random.choice(8192, count, replace=False).tolist()
+    packed = list(layout.pack_groups(weights, indices).values())
+    assert all(values.dtype == np.float32 and (values == values.astype(int)).all() for values in packed)
+    unpacked = layout.unpack_groups(packed)
+    found = np.array([unpacked.get(index, np.zeros(20)) for index in indices])
+    assert np.abs(found - weights)[found > 0].max() <= 0.5 / 1023 + 1e-7
+    weights[np.argsort(-weights, axis=0)[4:], np.arange(20)] = 0
+    assert np.allclose(np.sort(found, axis=0), np.sort(weights, axis=0), 0, 0.0005)
 
 
 def test_gpu_instances(export):
@@ -289,9 +336,10 @@ def test_each_kind_can_be_unticked(export):
     marked_cube()
     scene = bpy.context.scene
     scene.gltf_face_maps = False
-    assert set(export().attributes()) == {"POSITION", "NORMAL", "_VG_Upper"}
+    assert set(export().attributes()) == {"POSITION", "NORMAL", "_VG_Upper", "_FEATURE_ID_0", "_FEATURE_ID_2"}
+    assert (export().values("_FEATURE_ID_0") == -1).all()
     scene.gltf_face_maps, scene.gltf_vertex_groups = True, False
-    assert set(export().attributes()) == {"POSITION", "NORMAL", "_FACEMAPS"}
+    assert set(export().attributes()) == {"POSITION", "NORMAL", "_FACEMAPS", "_FEATURE_ID_0"}
 
 
 def test_custom_properties_leave_out_the_add_ons_own(export):
@@ -306,7 +354,8 @@ def test_custom_properties_leave_out_the_add_ons_own(export):
         for item in glb.json[kind]
         if "extras" in item
     ]
-    assert extras == [{"mine": 1, "facemaps": ["a"]}, {"facemaps": ["a"]}]
+    assert extras[0] == {"mine": 1, "facemaps": ["a"], "emptyfacemaps": ["a"]}
+    assert extras[1:] == [{"facemaps": ["a"]}] * (1 + len(glb.json["materials"]))
 
 
 def test_the_scene_is_not_changed(export, monkeypatch):

@@ -68,7 +68,53 @@ def test_maps_and_groups_come_back(export, owners, slots, weights, merge):
     assert not merge or len(obj.data.vertices) == 16
     assert obj.data.uv_layers.keys() == ["UVMap"]
     assert not [layer.name for layer in obj.data.attributes if layer.name.startswith("_")]
-    assert "facemaps" not in obj and "facemaps" not in obj.data
+    for block in (obj, obj.data, *obj.data.materials, bpy.context.scene):
+        assert not {"facemaps", "emptyfacemaps", "vertexgroups"} & set(block.keys())
+
+
+def as_0_1_0_wrote_it(glb):
+    """With a table for each mesh, which is also Relm's layout."""
+    del glb.json["asset"]["extras"]
+    for mesh in glb.json["meshes"]:
+        mesh["extras"].pop("emptyfacemaps", None)
+        for primitive in mesh["primitives"]:
+            del primitive["attributes"]["_FEATURE_ID_0"], primitive["extras"]
+    return glb
+
+
+def maps_by_object(path):
+    load(path)
+    return {
+        obj.name: {name: len(faces) for name, faces in maps_of(obj.data).items()} for obj in bpy.data.objects
+    }
+
+
+def test_each_mesh_gets_only_its_own_maps_with_the_empty_ones(export):
+    add_map(cube("A"), "roof", [5])
+    add_map(bpy.context.object, "spare", [])
+    add_map(cube("B"), "leaves", [1, 2])
+    add_group(cube("C"), "soft", {0: 1})
+    assert maps_by_object(export().path) == {"A": {"roof": 2, "spare": 0}, "B": {"leaves": 4}, "C": {}}
+
+
+def test_an_older_file_has_a_table_for_each_mesh(export, tmp_path):
+    for name in "AB":
+        add_map(cube(name), "top", [5])
+    glb = as_0_1_0_wrote_it(export())
+    glb.mesh("A")["extras"]["facemaps"], glb.mesh("B")["extras"]["facemaps"] = ["roof", "spare"], ["leaves"]
+    assert maps_by_object(glb.save(tmp_path / "old.glb")) == {
+        "A": {"roof": 2, "spare": 0},
+        "B": {"leaves": 2},
+    }
+
+
+def test_another_program_s_feature_ids_and_extras_are_left_alone(export, tmp_path):
+    add_map(cube(), "top", [5])
+    glb = as_0_1_0_wrote_it(export())
+    glb.attributes()["_FEATURE_ID_0"] = glb.attributes().pop("_FACEMAPS")
+    glb.node()["extras"] = {"facemaps": ["mine"]}
+    obj = load(glb.save(tmp_path / "theirs.glb"))
+    assert "_FEATURE_ID_0" in obj.data.attributes and not maps_of(obj.data) and "facemaps" in obj
 
 
 def test_maps_stay_right_when_merging_drops_faces(export):
@@ -111,7 +157,7 @@ def test_one_mesh_read_twice_has_its_parts_both_times(export, tmp_path):
 @pytest.mark.parametrize(("names", "expected"), [(["up"], "up"), (None, "FaceMap 0"), ("junk", "FaceMap 0")])
 def test_names_come_from_a_parent_node_or_are_made_up(export, tmp_path, names, expected):
     add_map(cube(), "top", [5])
-    glb = export()
+    glb = as_0_1_0_wrote_it(export())
     del glb.mesh()["extras"], glb.node()["extras"]
     glb.json["nodes"].append({"name": "Parent", "children": [0], "extras": {"facemaps": names}})
     glb.json["scenes"][0]["nodes"] = [1]
@@ -124,7 +170,7 @@ def test_a_primitive_without_the_attribute_is_in_no_map(export, tmp_path):
     add_materials(obj, ["a", "b"], [0, 0, 0, 0, 0, 1])
     add_map(obj, "all", range(6))
     glb = export()
-    del glb.attributes()["_FACEMAPS"]
+    del glb.attributes()["_FACEMAPS"], glb.attributes()["_FEATURE_ID_0"]
     assert len(maps_of(load(glb.save(tmp_path / "edited.glb")).data)["all"]) == 2
 
 

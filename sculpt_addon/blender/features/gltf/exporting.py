@@ -1,13 +1,16 @@
 """The hooks that Blender's glTF exporter calls."""
 
 import functools
-import os
-import tempfile
+import itertools
+import re
+import shutil
 from collections.abc import Callable
 from contextvars import ContextVar
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import bpy
+import numpy as np
 
 from ....formats import gltf as schema
 from ....report import Report
@@ -22,6 +25,7 @@ LISTENING: ContextVar[Report] = ContextVar(
     "listening"
 )  # a caller's, which is to hear the exporter's warnings
 _COMPRESSIONS = ("gltf_draco_mesh_compression", "gltf_meshopt_compression")  # these need dense arrays
+_NAMES = re.compile(f'"({schema.FACE_MAP_NAMES}|{schema.GROUP_NAMES})":'.encode())
 _HOLDERS = {"Mesh": "meshes", "Object": "nodes", "Material": "materials", "Scene": "scenes"}
 
 
@@ -30,6 +34,7 @@ class Parts(NamedTuple):
 
     face_maps: list[str]
     groups: dict[str, str]  # attribute -> the group's name
+    empty_maps: tuple[str, ...] = ()
 
 
 class ExportHooks:
@@ -43,6 +48,8 @@ class ExportHooks:
         scene: Any = bpy.context.scene
         self.with_face_maps, self.with_groups = scene.gltf_face_maps, scene.gltf_vertex_groups
         self.settings: Settings = {}
+        self.face_maps: dict[str, int] = {}  # the file's table: name -> index
+        self.groups: dict[str, str] = {}  # the file's table: attribute -> name
         self.injected: Parts | None = None  # for the mesh that is being gathered
         self.by_positions: dict[Any, Parts] = {}  # linked duplicates reuse accessors, with no new injection
         self.by_mesh: dict[Any, Parts] = {}
@@ -75,7 +82,11 @@ class ExportHooks:
         if not isinstance(mesh, bpy.types.Mesh):
             return Parts([], {})
         names = vertex_groups.part_groups(groups.id_data) if groups and self.with_groups else []
-        return Parts(map_names(mesh) if self.with_face_maps else [], schema.group_attributes(names))
+        self.groups = schema.group_attributes(names, self.groups) if names else self.groups
+        attributes = {name: attribute for attribute, name in self.groups.items()} if names else {}
+        return Parts(
+            map_names(mesh) if self.with_face_maps else [], {attributes[name]: name for name in names}
+        )
 
     def inject(self, attributes: list[dict[str, Any]], settings: Settings) -> None:
         self.injected = None
@@ -86,23 +97,39 @@ class ExportHooks:
         parts = self.parts_of(mesh, groups)
         ours = []
         if parts.face_maps:
-            indices = members.per_corner(mesh, members.map_indices(mesh))
+            own = members.map_indices(mesh)
+            counts = np.bincount(own + 1, minlength=len(parts.face_maps) + 1)[1:]
+            parts = parts._replace(empty_maps=tuple(itertools.compress(parts.face_maps, counts == 0)))
+            table = [self.face_maps.setdefault(name, len(self.face_maps)) for name in parts.face_maps]
+            indices = members.per_corner(mesh, np.array([*table, members.NO_MAP], np.int32)[own])
             ours.append(injection.corner_attribute(creator, schema.FACE_MAPS, indices, self.guarded))
-            settings["gltf_draco_generic_quantization"] = 0  # indices must come back exact
         if parts.groups:
-            weights = vertex_groups.read_weights(groups.id_data, mesh, list(parts.groups.values()))
-            for (attribute, name), values in zip(parts.groups.items(), weights, strict=True):
+            for attribute, values in self.group_values(groups.id_data, mesh, parts).items():
                 ours.append(injection.point_attribute(creator, attribute, values, self.guarded))
-                if attribute != schema.GROUP_PREFIX + name:
-                    self.warn(
-                        f'{groups.id_data.name}: the vertex group "{name}" is written as {attribute}, '
-                        "because three.js ignores case and another group differs from it only in case"
-                    )
+        if ours:
+            settings["gltf_draco_generic_quantization"] = 0  # indices must come back exact
         self.replace_namesakes(attributes, ours)
         self.injected = parts
 
+    def group_values(self, obj: Any, mesh: Any, parts: Parts) -> dict[str, np.ndarray]:
+        """{attribute: (V,) float32}"""
+        for attribute, name in parts.groups.items():
+            if attribute != schema.GROUP_PREFIX + name:
+                self.warn(
+                    f'{obj.name}: the vertex group "{name}" is written as {attribute}, '
+                    "because three.js ignores case and another group differs from it only in case"
+                )
+        weights = vertex_groups.read_weights(obj, mesh, list(parts.groups.values()))
+        places = {attribute: index for index, attribute in enumerate(self.groups)}
+        packed = schema.pack_groups(weights, [places[attribute] for attribute in parts.groups])
+        if packed and not parts.face_maps:
+            packed = {schema.FACE_MAP_IDS: np.full(len(mesh.vertices), members.NO_MAP, np.float32)} | packed
+        return dict(zip(parts.groups, weights, strict=True)) | packed
+
     def replace_namesakes(self, attributes: list[dict[str, Any]], ours: list[dict[str, Any]]) -> None:
         taken = {attribute["gltf_attribute_name"].lower() for attribute in ours}
+        if schema.FACE_MAPS.lower() in taken:
+            taken.add(schema.FACE_MAP_IDS.lower())
         for attribute in attributes[:]:
             if (name := attribute["gltf_attribute_name"]).lower() in taken:
                 attributes.remove(attribute)
@@ -123,12 +150,13 @@ class ExportHooks:
         if not all(_carries(primitive, parts) for primitive in gltf_mesh.primitives):
             self.fail(f'the exporter did not take the parts of "{gltf_mesh.name}"')
             return
-        if parts.face_maps:
-            _add_extra(gltf_mesh, schema.FACE_MAP_NAMES, parts.face_maps)
-        for primitive in gltf_mesh.primitives if parts.groups else ():
-            _add_extra(primitive, schema.GROUP_NAMES, parts.groups)
-            if not any(self.settings.get(compression) for compression in _COMPRESSIONS):
-                for attribute in parts.groups:
+        if parts.empty_maps:
+            _add_extras(gltf_mesh, {schema.EMPTY_FACE_MAPS: list(parts.empty_maps)})
+        is_dense = any(self.settings.get(compression) for compression in _COMPRESSIONS)
+        for primitive in gltf_mesh.primitives if any(parts) else ():
+            _add_face_map_ids(primitive.attributes, parts)
+            for attribute in () if is_dense or not parts.groups else (*parts.groups, *schema.PACKED_GROUPS):
+                if attribute in primitive.attributes:
                     injection.make_sparse(primitive.attributes[attribute])
 
     def check_node(self, node: Any, obj: Any, *_: Any) -> None:
@@ -148,11 +176,10 @@ class ExportHooks:
             )
 
     def finish_file(self, gltf: Any, *_: Any) -> None:
-        """Nodes are named last, because GPU instancing replaces some of them."""
-        for node in gltf.nodes:
-            if node.mesh is not None and (names := self.by_mesh[gltf.meshes[node.mesh]].face_maps):
-                _add_extra(node, schema.FACE_MAP_NAMES, names)
+        """The tables are whole only now, and GPU instancing has replaced some nodes."""
         _remove_stored_settings(gltf)
+        if not self.failed and (tables := schema.name_tables(list(self.face_maps), self.groups)):
+            _add_names(gltf, tables, self.by_mesh)
         self.finished = True
 
     def warn(self, message: str) -> None:
@@ -165,24 +192,15 @@ class ExportHooks:
             self.fail(cause)
 
     def fail(self, cause: str) -> None:
-        """Report an error, and let the export run on into Blender's scratch folder.
-
-        An exception would show as a traceback and leave the scene on frame 0.
-        """
+        """Report an error, which a script gets as an exception. The export is the exporter's, and runs on."""
         if self.failed:
             return
         self.failed = True
-        scratch = tempfile.mkdtemp(dir=bpy.app.tempdir) + os.sep
-        self.settings.update(
-            gltf_filepath=f"{scratch}discarded",
-            gltf_filedirectory=scratch,
-            gltf_texturedirectory=scratch,
-            gltf_use_gltfpack=False,
-        )
+        copy = _keep_copy(Path(self.settings["gltf_filepath"]))
         self.settings["log"].error(
-            f"No file was written: Primwright cannot add face maps and vertex groups with the glTF exporter "
-            f"of Blender {bpy.app.version_string} ({cause}). Update Primwright, or untick both under Parts "
-            "in the export dialog",
+            "The export lacks face maps and vertex groups: Primwright cannot add them with the glTF "
+            f"exporter of Blender {bpy.app.version_string} ({cause}). Update Primwright, or untick both "
+            "under Parts in the export dialog" + (f". The older file is kept as {copy.name}" if copy else ""),
             popup=True,
         )
 
@@ -207,8 +225,48 @@ def _carries(primitive: Any, parts: Parts) -> bool:
     return all(attribute in attributes for attribute in parts.groups)
 
 
-def _add_extra(holder: Any, key: str, value: Any) -> None:
-    holder.extras = (holder.extras or {}) | {key: value.copy()}
+def _keep_copy(path: Path) -> Path | None:
+    """Of an older .glb with its parts, which this Blender could not write again."""
+    try:
+        if path.suffix.lower() != ".glb" or not _NAMES.search(path.read_bytes()):
+            return None
+        copies = (path.with_stem(f"{path.stem}.{number}") for number in itertools.count(1))
+        return Path(shutil.copy2(path, next(copy for copy in copies if not copy.exists())))
+    except OSError:  # most often there is no older file
+        return None
+
+
+def _add_face_map_ids(attributes: dict[str, Any], parts: Parts) -> None:
+    """They come last and in order, because gltfpack keeps 16 attributes and merges these by their places."""
+    if parts.face_maps and schema.FACE_MAPS in attributes:
+        attributes[schema.FACE_MAP_IDS] = attributes[schema.FACE_MAPS]
+    for name in (schema.FACE_MAP_IDS, *schema.PACKED_GROUPS):
+        if name in attributes:
+            attributes[name] = attributes.pop(name)
+
+
+def _add_names(gltf: Any, tables: dict[str, Any], by_mesh: dict[Any, Parts]) -> None:
+    """`schema.add_names`, for the exporter's objects."""
+    carried = (
+        [*[schema.FACE_MAPS] * bool(by_mesh[mesh].face_maps), *by_mesh[mesh].groups] for mesh in gltf.meshes
+    )
+    used = [schema.tables_for(attributes, tables) for attributes in carried]
+    places = [(material, tables) for material in gltf.materials]
+    places += [
+        (each, own) for mesh, own in zip(gltf.meshes, used, strict=True) for each in (mesh, *mesh.primitives)
+    ]
+    places += [(node, used[node.mesh]) for node in gltf.nodes if node.mesh is not None]
+    if not schema.can_repeat(tables, len(places)):
+        for holder, _ in places:  # a custom property of the same name would be found first
+            holder.extras = {key: value for key, value in (holder.extras or {}).items() if key not in tables}
+        places = [(scene, tables) for scene in gltf.scenes]
+    for holder, own in [(gltf.asset, tables), *places]:
+        _add_extras(holder, own)
+
+
+def _add_extras(holder: Any, extras: dict[str, Any]) -> None:
+    if extras:
+        holder.extras = (holder.extras or {}) | extras
 
 
 def _remove_stored_settings(gltf: Any) -> None:

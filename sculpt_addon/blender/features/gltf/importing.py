@@ -1,7 +1,8 @@
 """The hooks that Blender's glTF importer calls.
 
-The importer brings custom attributes in on vertices. That suits weights, but Merge Vertices would mix the
-face maps that meet at a vertex, so their indices ride in on an extra UV layer, which has a value per corner.
+The file's own attributes are hidden from the importer, which is given plain floats in their place. It brings
+custom attributes in on vertices. That suits weights, but Merge Vertices would mix the face maps that meet at
+a vertex, so their indices ride in on an extra UV layer, which has a value per corner.
 """
 
 import functools
@@ -18,11 +19,13 @@ from ....formats import gltf as schema
 from ...core import meshes, vertex_groups
 from ...core.text import shortened
 from ...model.face_maps import members
-from ...model.face_maps.names import map_names
+from .names import Names
 
 MAX_UV_LAYERS = 8  # Blender's limit
 MAX_FACE_MAPS = 4096
 _DRACO = "KHR_draco_mesh_compression"
+_HIDDEN = "primwright:"  # the importer takes the custom attributes that start with an underscore
+_IDS = (schema.FACE_MAP_IDS, schema.OBJECT_IDS, *schema.PACKED_GROUPS)
 
 
 def _reporting(hook: Callable[..., None]) -> Callable[..., None]:
@@ -40,59 +43,155 @@ def _reporting(hook: Callable[..., None]) -> Callable[..., None]:
 
 
 class ImportHooks:
-    def __init__(self) -> None:
-        self.groups: dict[str, str] = {}  # the short name that an attribute is imported under -> the group
-        self.carrier = ""  # the glTF name of the extra UV layer
-        self.originals: list[tuple[dict[str, int], dict[str, int]]] = []
+    """One for each import."""
+
+    names: Names
+    parts: "MeshParts | None" = None  # of the mesh that is being read
+
+    @_reporting
+    def gather_import_gltf_before_hook(self, gltf: Any) -> None:
+        self.names = Names(gltf.data)
 
     @_reporting
     def gather_import_mesh_before_hook(self, gltf_mesh: Any, gltf: Any) -> None:
-        self.groups, self.carrier = {}, ""
-        self.originals = [(table, table.copy()) for table in _attribute_tables(gltf_mesh)]
-        # A group's name can be too long for an attribute's once it has the prefix.
-        for number, (attribute, name) in enumerate(_groups_in(gltf, gltf_mesh).items()):
-            self.groups[alias := f"_primwright_{number}"] = name
-            for table, _ in self.originals:
-                if attribute in table:
-                    table[alias] = table.pop(attribute)
-        primitives = gltf_mesh.primitives
-        if marked := [primitive for primitive in primitives if schema.FACE_MAPS in primitive.attributes]:
-            self.add_carrier(gltf, primitives, marked)
+        self.parts = None
+        self.parts = MeshParts(gltf, gltf_mesh, self.names)
 
-    def add_carrier(self, gltf: Any, primitives: list[Any], marked: list[Any]) -> None:
-        used = {name for primitive in primitives for name in primitive.attributes}
+    @_reporting
+    def gather_import_decode_primitive(self, _gltf_mesh: Any, primitive: Any, _skin: Any, _gltf: Any) -> None:
+        if self.parts:
+            self.parts.decode(primitive)
+
+    @_reporting
+    def gather_import_mesh_after_hook(self, _gltf_mesh: Any, mesh: bpy.types.Mesh, _gltf: Any) -> None:
+        if self.parts:
+            self.parts.restore(mesh)
+
+
+class MeshParts:
+    """One mesh's parts, on their way through the importer."""
+
+    def __init__(self, gltf: Any, gltf_mesh: Any, names: Names) -> None:
+        self.gltf, self.gltf_mesh, self.names = gltf, gltf_mesh, names
+        self.originals = [(table, table.copy()) for table in _attribute_tables(gltf_mesh)]
+        self.face_maps: dict[str, int] = {}  # name -> its value on the carrier, where 0 is no map
+        self.carrier = ""  # the glTF name of the extra UV layer
+        self.groups: dict[str, str] = {}  # attribute -> group
+        self.packed_groups: list[str] = []  # the table that packed weights count in
+        self.aliases: dict[str, str] = {}  # a group's name can be too long for an attribute's
+        self.add_aliases()
+        marked = [primitive for primitive in gltf_mesh.primitives if self.face_map_attribute(primitive)]
+        self.marked = {primitive: self.face_map_attribute(primitive) for primitive in marked}
+        if marked:
+            self.add_carrier()
+        hidden = {*self.aliases, *self.marked.values()}
+        hidden.update(_IDS if names.is_ours else ())
+        for table, original in self.originals:
+            table.update({_HIDDEN + name: table.pop(name) for name in original if name in hidden})
+
+    def face_map_attribute(self, primitive: Any) -> str:
+        if schema.FACE_MAPS in primitive.attributes:
+            return schema.FACE_MAPS
+        has_ids = self.names.is_ours and schema.FACE_MAP_IDS in primitive.attributes
+        return schema.FACE_MAP_IDS if has_ids and self.names.face_maps(self.gltf_mesh, primitive) else ""
+
+    def add_aliases(self) -> None:
+        """Packed weights are rougher, and serve only where gltfpack has dropped the others."""
+        primitives, accessors = self.gltf_mesh.primitives, self.gltf.data.accessors
+        packed: dict[str, None] = {}
+        for primitive in primitives:
+            weights = [
+                name for name, index in primitive.attributes.items() if _is_weights(name, accessors[index])
+            ]
+            own = [
+                name for name in schema.PACKED_GROUPS if name in primitive.attributes and self.names.is_ours
+            ]
+            table = self.names.groups(self.gltf_mesh, primitive) if weights or own else {}
+            self.groups |= {name: table.get(name, name[len(schema.GROUP_PREFIX) :]) for name in weights}
+            if own and table:
+                packed |= dict.fromkeys(own)
+                self.packed_groups = list(table.values())
+        self.aliases = {name: f"_primwright_{number}" for number, name in enumerate(self.groups or packed)}
+        for primitive in primitives:
+            if own := [alias for name, alias in self.aliases.items() if name in primitive.attributes]:
+                primitive.attributes.update(dict.fromkeys(own, self.add_zeros(primitive, 1)))
+
+    def add_carrier(self) -> None:
+        used = {name for primitive in self.gltf_mesh.primitives for name in primitive.attributes}
         layer = next(number for number in itertools.count() if f"TEXCOORD_{number}" not in used)
         if layer >= MAX_UV_LAYERS:
-            gltf.log.warning(f"Face maps are not restored on a mesh with {layer} UV layers", popup=True)
+            self.gltf.log.warning(f"Face maps are not restored on a mesh with {layer} UV layers", popup=True)
             return
         self.carrier = f"TEXCOORD_{layer}"
-        for primitive in marked:
-            count = gltf.data.accessors[primitive.attributes["POSITION"]].count
-            zeros = _add_uv_accessor(gltf, np.zeros(count))
+        for primitive in self.marked:
+            zeros = self.add_zeros(primitive, 2)
             for number in range(layer + 1):  # the importer stops counting at a gap
                 primitive.attributes.setdefault(f"TEXCOORD_{number}", zeros)
 
-    @_reporting
-    def gather_import_decode_primitive(self, _gltf_mesh: Any, primitive: Any, _skin: Any, gltf: Any) -> None:
-        """Compressed values can be read only now. One is added, since 0 fills other primitives."""
-        if self.carrier and schema.FACE_MAPS in primitive.attributes:
-            indices = BinaryData.decode_accessor(gltf, primitive.attributes[schema.FACE_MAPS])[:, 0]
-            primitive.attributes[self.carrier] = _add_uv_accessor(gltf, indices.astype(np.float32) + 1)
+    def add_zeros(self, primitive: Any, width: int) -> int:
+        count = self.gltf.data.accessors[primitive.attributes["POSITION"]].count
+        return _add_accessor(self.gltf, np.zeros((count, width)))
 
-    @_reporting
-    def gather_import_mesh_after_hook(self, gltf_mesh: Any, mesh: bpy.types.Mesh, gltf: Any) -> None:
+    def decode(self, primitive: Any) -> None:
+        """Compressed values can be read only now."""
+        attributes = primitive.attributes
+
+        def read(name: str) -> np.ndarray:
+            return np.nan_to_num(BinaryData.decode_accessor(self.gltf, attributes[_HIDDEN + name])[:, :1])
+
+        for name, alias in self.aliases.items():
+            if alias in attributes:
+                attributes[alias] = _add_accessor(self.gltf, read(name))
+        if self.carrier and primitive in self.marked:
+            values = self.carried_values(primitive, read(self.marked[primitive])[:, 0])
+            attributes[self.carrier] = _add_accessor(self.gltf, np.column_stack([values, values]))
+
+    def carried_values(self, primitive: Any, indices: np.ndarray) -> np.ndarray:
+        table = self.names.face_maps(self.gltf_mesh, primitive)
+        # With FACE_MAP_IDS the table is the whole file's. Without, it is the mesh's own, as in Relm's files.
+        is_shared = any(name.endswith(schema.FACE_MAP_IDS) for name in primitive.attributes)
+        for name in self.names.empty_face_maps(self.gltf_mesh) if is_shared else table:
+            self.value_of(name)
+        used, places = np.unique(np.rint(indices), return_inverse=True)
+        names = (
+            table[index] if 0 <= index < len(table) else f"FaceMap {index}"
+            for index in map(int, used[used >= 0])
+        )
+        return np.array([*[0] * np.count_nonzero(used < 0), *map(self.value_of, names)])[places]
+
+    def value_of(self, face_map: str) -> int:
+        return self.face_maps.setdefault(face_map, len(self.face_maps) + 1)
+
+    def restore(self, mesh: bpy.types.Mesh) -> None:
         for table, original in self.originals:  # the importer reads a mesh again for each skin
             table.clear()
             table.update(original)
-        if self.groups:
-            _restore_groups(mesh, self.groups)
+        if self.aliases:
+            self.restore_groups(mesh)
         if self.carrier:
-            _restore_face_maps(mesh, _face_map_names(gltf, gltf_mesh), gltf.log)
+            _restore_face_maps(mesh, list(self.face_maps), self.gltf.log)
 
-    @_reporting
-    def gather_import_node_after_hook(self, _vnode: Any, _node: Any, obj: Any, _gltf: Any) -> None:
-        if obj is not None and obj.type == "MESH" and map_names(obj.data):
-            obj.pop(schema.FACE_MAP_NAMES, None)  # the list would go stale
+    def restore_groups(self, mesh: bpy.types.Mesh) -> None:
+        def take(alias: str) -> np.ndarray:
+            values = meshes.read_attribute(mesh, alias)
+            mesh.attributes.remove(mesh.attributes[alias])
+            return values
+
+        if self.groups:
+            groups = ((self.groups[name], take(alias)) for name, alias in self.aliases.items())
+        else:
+            unpacked = schema.unpack_groups([take(alias) for alias in self.aliases.values()])
+            groups = (
+                (name, unpacked[index]) for index, name in enumerate(self.packed_groups) if index in unpacked
+            )
+        holder = bpy.data.objects.new(
+            "Groups", mesh
+        )  # a mesh keeps its groups, but only an object can add them
+        try:
+            for name, weights in groups:
+                vertex_groups.add_group(holder, name, weights)
+        finally:
+            bpy.data.objects.remove(holder)
 
 
 def _attribute_tables(gltf_mesh: Any) -> Iterator[dict[str, int]]:
@@ -102,79 +201,31 @@ def _attribute_tables(gltf_mesh: Any) -> Iterator[dict[str, int]]:
             yield primitive.extensions[_DRACO]["attributes"]
 
 
-def _groups_in(gltf: Any, gltf_mesh: Any) -> dict[str, str]:
-    """{attribute: group}"""
-    groups = {}
-    for primitive in gltf_mesh.primitives:
-        exact = _extra(primitive, schema.GROUP_NAMES, dict)
-        for attribute, index in primitive.attributes.items():
-            accessor = gltf.data.accessors[index]
-            is_weights = (accessor.type, accessor.component_type) == ("SCALAR", schema.FLOAT)
-            if is_weights and attribute.upper().startswith(schema.GROUP_PREFIX):
-                groups[attribute] = str(exact.get(attribute, attribute[len(schema.GROUP_PREFIX) :]))
-    return groups
+def _is_weights(name: str, accessor: Any) -> bool:
+    is_fraction = accessor.component_type == schema.FLOAT or accessor.normalized
+    return name.upper().startswith(schema.GROUP_PREFIX) and accessor.type == "SCALAR" and bool(is_fraction)
 
 
-def _extra(holder: Any, key: str, kind: type) -> Any:
-    value = holder.extras.get(key) if isinstance(holder.extras, dict) else None
-    return value if isinstance(value, kind) else kind()
-
-
-def _face_map_names(gltf: Any, gltf_mesh: Any) -> list[str]:
-    """From the mesh, else from the nearest node that has them, climbing as Relm does."""
-    if names := _extra(gltf_mesh, schema.FACE_MAP_NAMES, list):
-        return [str(name) for name in names]
-    nodes = gltf.data.nodes
-    level = [node for node in nodes if node.mesh is not None and gltf.data.meshes[node.mesh] is gltf_mesh]
-    seen: set[Any] = set()
-    while level:
-        for node in level:
-            if names := _extra(node, schema.FACE_MAP_NAMES, list):
-                return [str(name) for name in names]
-        seen.update(level)
-        unseen = (node for node in nodes if node not in seen)
-        level = [node for node in unseen if any(nodes[child] in seen for child in node.children or ())]
-    return []
-
-
-def _add_uv_accessor(gltf: Any, u: np.ndarray) -> int:
-    data = gltf.data
-    uvs = np.zeros((len(u), 2), np.float32)
-    uvs[:, 0] = u
+def _add_accessor(gltf: Any, values: np.ndarray) -> int:
+    """`values` is (V, 1) or (V, 2)."""
+    data, raw = gltf.data, values.astype(np.float32).tobytes()
     buffer = -len(data.accessors)  # negative, because the Draco decoder takes the next free numbers
-    gltf.buffers[buffer] = memoryview(uvs.tobytes())
-    view = {"buffer": buffer, "byteLength": uvs.nbytes}
-    accessor = {"bufferView": len(data.buffer_views), "componentType": schema.FLOAT, "type": "VEC2"}
-    data.buffer_views.append(gltf2_io.BufferView.from_dict(view))
-    data.accessors.append(gltf2_io.Accessor.from_dict(accessor | {"count": len(u)}))
+    gltf.buffers[buffer] = memoryview(raw)
+    data.buffer_views.append(gltf2_io.BufferView.from_dict({"buffer": buffer, "byteLength": len(raw)}))
+    accessor = {"bufferView": len(data.buffer_views) - 1, "componentType": schema.FLOAT, "count": len(values)}
+    data.accessors.append(
+        gltf2_io.Accessor.from_dict(accessor | {"type": ("SCALAR", "VEC2")[values.shape[1] - 1]})
+    )
     return len(data.accessors) - 1
-
-
-def _restore_groups(mesh: bpy.types.Mesh, groups: dict[str, str]) -> None:
-    holder = bpy.data.objects.new("Groups", mesh)  # a mesh keeps its groups, but only an object can add them
-    try:
-        for alias, name in groups.items():
-            weights = meshes.read_attribute(mesh, alias)
-            mesh.attributes.remove(mesh.attributes[alias])
-            vertex_groups.add_group(holder, name, weights)
-    finally:
-        bpy.data.objects.remove(holder)
 
 
 def _restore_face_maps(mesh: bpy.types.Mesh, names: list[str], log: Any) -> None:
     carrier = mesh.uv_layers[-1].name
     values = meshes.read_attribute(mesh, carrier)[meshes.read_faces(mesh)[1], 0]
     mesh.uv_layers.remove(mesh.uv_layers[carrier])
-    indices = np.rint(np.nan_to_num(values).clip(0, MAX_FACE_MAPS + 1)).astype(np.int32) - 1
-    if max(len(names), indices.max(initial=0) + 1) > MAX_FACE_MAPS:
+    if len(names) > MAX_FACE_MAPS:
         log.warning(f"{mesh.name}: face maps are not restored past {MAX_FACE_MAPS:,} on one mesh", popup=True)
         return
-    if schema.FACE_MAPS in mesh.attributes:
-        mesh.attributes.remove(mesh.attributes[schema.FACE_MAPS])
-    mesh.pop(schema.FACE_MAP_NAMES, None)
-    for unnamed in np.unique(indices[indices >= len(names)]):
-        indices[indices == unnamed] = len(names)
-        names.append(f"FaceMap {unnamed}")
     if changed := [name for name in names if name != shortened(name)]:
         log.warning(f"{mesh.name}: names too long for Blender were cut: {', '.join(changed)}", popup=True)
-    members.assign_all(mesh, names, indices)
+    members.assign_all(mesh, names, np.rint(values).astype(np.int32) - 1)
