@@ -14,7 +14,7 @@ from ..blender.features.sculpt.files import export_maps, import_map
 from ..blender.features.sculpt.operators import BAKEABLE_TYPES
 from ..blender.features.sculpt_fit.fitting import add_fitted
 from ..blender.features.shape.add_prim import new_prim
-from ..blender.features.terrain.importing import import_height_field
+from ..blender.features.terrain.importing import import_height_fields
 from ..blender.features.upload.exporting import upload_files
 from ..blender.model.face_maps.legacy import adopt_file
 from ..blender.model.sculpt.baking import bake_object
@@ -60,7 +60,7 @@ def _prim(task: Task) -> None:
 
 def _terrain(task: Task) -> None:
     options = filled("import_mesh.height_field", task.values)
-    _save(task, [import_height_field(task.context, task.source, options, task.report)])
+    _save(task, import_height_fields(task.context, [task.source], options, task.report, task.failures))
 
 
 def _linkset(task: Task) -> None:

@@ -1,27 +1,57 @@
 """The picture that colours a terrain."""
 
+import io
+from dataclasses import dataclass
+
 import numpy as np
+from PIL import Image
 
 from ...errors import LimitError
+from ...geometry.terrain.layout import Window
 from ..images import encode_image
 from .elevation import MAX_SAMPLES, Decoder
+from .entries import Entry
 from .pixels import read_pixels
+from .rasters import open_raster
+from .tiff_kinds import is_for_gdal
 
 _KEPT_AS_THEY_ARE = {b"\x89PN": ".png", b"\xff\xd8\xff": ".jpg"}  # by their first bytes
 
 
+@dataclass(frozen=True)
 class ColorPicture:
-    def __init__(self, data: bytes, decode: Decoder) -> None:
-        self.data = data
-        pixels = read_pixels(data, _check_size, decode)
-        bands = pixels.bands[..., :3] if pixels.bands.shape[2] >= 3 else pixels.bands[..., [0, 0, 0]]
-        self.rgb = _as_bytes(bands, pixels.white)  # (rows, columns, 3) sRGB, bottom row first
-        self.is_turned = pixels.is_turned
+    rgb: np.ndarray  # (rows, columns, 3) sRGB, bottom row first
+    file: bytes | None = None  # one that shows just these pixels
+    is_relief: bool = False  # coloured by height and slope. A JPEG serves, and is far quicker to make
 
     def texture_file(self) -> tuple[bytes, str]:
         """A file that Blender and glTF viewers show the right way up, and its ending."""
-        suffix = _KEPT_AS_THEY_ARE.get(self.data[:3])
-        return (self.data, suffix) if suffix and not self.is_turned else (encode_image(self.rgb), ".png")
+        if self.file and (suffix := _KEPT_AS_THEY_ARE.get(self.file[:3])):
+            return self.file, suffix
+        if not self.is_relief:
+            return encode_image(self.rgb), ".png"
+        Image.fromarray(self.rgb[::-1]).save(file := io.BytesIO(), "JPEG", quality=90)
+        return file.getvalue(), ".jpg"
+
+    def part(self, west: float, south: float, east: float, north: float) -> "ColorPicture":
+        """The sides are shares of the whole."""
+        if (west, south, east, north) == (0, 0, 1, 1):
+            return self
+        box = np.multiply((west, south, east, north), self.rgb.shape[1::-1] * 2)
+        low, high = np.floor(box[:2]).astype(int), np.ceil(box[2:]).astype(int)
+        around = Image.fromarray(self.rgb[low[1] : high[1], low[0] : high[0]])
+        inside = np.minimum(box - np.tile(low, 2), around.size * 2)
+        part = around.resize(around.size, Image.Resampling.BILINEAR, tuple(inside))
+        return ColorPicture(np.asarray(part), is_relief=self.is_relief)
+
+
+def read_colors(entry: Entry, decode: Decoder) -> ColorPicture:
+    if is_for_gdal(entry):
+        raster = open_raster(entry, "GTiff")
+        _check_size(raster.columns, raster.rows)
+        return ColorPicture(raster.pixels(Window(0, 0, raster.columns - 1, raster.rows - 1)).rgb())
+    pixels = read_pixels(data := entry.read(), _check_size, decode)
+    return ColorPicture(pixels.rgb(), None if pixels.is_turned else data)
 
 
 def _check_size(columns: int, rows: int) -> None:
@@ -29,14 +59,3 @@ def _check_size(columns: int, rows: int) -> None:
         raise LimitError(
             f"it has {columns:,} x {rows:,} pixels, and the limit is {MAX_SAMPLES:,}. Scale it down"
         )
-
-
-def _as_bytes(bands: np.ndarray, white: int | None) -> np.ndarray:
-    if white == 255:
-        return bands
-    if white is None:  # light, in proportion; or heights, which are shown from black to white
-        light = np.nan_to_num(bands / np.float32(max(np.nanquantile(bands, 0.99), 1))).clip(0, 1)
-        shares = np.where(light > 0.0031308, 1.055 * light ** (1 / 2.4) - 0.055, 12.92 * light)
-    else:
-        shares = bands / np.float32(white)
-    return np.rint(shares * 255).astype(np.uint8)

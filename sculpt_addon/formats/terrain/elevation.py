@@ -1,18 +1,22 @@
 """What the readers are told, and what they give back."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 
 import numpy as np
 
 from ...errors import FileError, LimitError
+from ...geometry.terrain.layout import Window
+from ...geometry.terrain.mosaic import shape_of
+from .coordinates import UNITS, ground_cell
+from .entries import Entry
+from .globe import tile_numbers
 from .layout import Layout
 from .place import Place
 
 MAX_SAMPLES = 16385 * 16385
 MAX_SIDE = 65536
-MAX_FILE_BYTES = 2 << 30
 
 # Gives (rows, columns, channels) float32, bottom row first, for the pictures that Pillow cannot.
 Decoder = Callable[[bytes], np.ndarray]
@@ -26,10 +30,68 @@ class Elevation:
     cell: tuple[float, float] | None = None  # metres between samples, east and north, if the file says
     is_region: bool = False  # a region's own terrain file, which an export should give back
     water: int | None = None  # metres
-    is_picture: bool = False  # the file can also colour the mesh
-    is_colorful: bool = False  # and its colours are worth showing
+    colors: Callable[[], np.ndarray] | None = None  # gives a picture's own: (rows, columns, 3) bytes of sRGB
+    is_colorful: bool = False  # its colours are worth showing
+    texture: bytes | None = None  # the picture's file, while that shows just these samples
+    encoding: str = ""  # how a picture was read
+    unit: float | None = None  # the metres in one of the file's units of height, if it says
     place: Place | None = None
     layout: Layout | None = None  # of a file with no header
+    pieces: list[tuple[str, Window]] = field(default_factory=list)  # of joined tiles: what each one covers
+
+    def part(self, window: Window) -> "Elevation":
+        if shape_of(window) == self.values.shape:
+            return replace(self)
+        return self._rearranged(lambda grid: window.of(grid).copy())
+
+    def flipped(self) -> "Elevation":
+        layout = self.layout and self.layout._replace(is_flipped=True)
+        return replace(self._rearranged(lambda grid: grid[::-1]), layout=layout)
+
+    def _rearranged(self, change: Callable[[np.ndarray], np.ndarray]) -> "Elevation":
+        colors = self.colors
+        changed = (lambda: change(colors())) if colors else None
+        return replace(self, values=change(self.values), colors=changed, texture=None)
+
+    def as_told(self, reading: "Reading") -> "Elevation":
+        """In metres, and without the user's own no-data value."""
+        values, unit = self.values, UNITS.get(reading.height_unit, self.unit)
+        if reading.no_data_value is not None:
+            values = np.where(values == np.float32(reading.no_data_value), np.float32(np.nan), values)
+        if self.in_metres and unit not in (None, 1):
+            values = np.multiply(values, unit, out=np.empty_like(values), dtype=np.float64, casting="unsafe")
+        return replace(self, values=values, unit=unit)
+
+    def settled(self, place: Place | None) -> "Elevation":
+        """The whole of a ground, measured at its middle."""
+        if np.isnan(self.values).all():
+            raise FileError("no sample in it has a height. Choose another file")
+        rows, columns = self.values.shape
+        cell = ground_cell(place, (columns - 1) / 2, (rows - 1) / 2) if place else self.cell
+        return replace(self, place=place, cell=cell)
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file whose size and place are known. Its samples may not have been read."""
+
+    entry: Entry
+    columns: int
+    rows: int
+    place: Place | None
+    read: Callable[[Window], Elevation]
+    held: Elevation | None = None  # of a kind of file that can only be read whole
+    label: str = ""  # for what is said about it
+
+    @property
+    def name(self) -> str:
+        path = self.entry.path
+        numbers = tile_numbers(path) if path.stem.isdigit() else None
+        return "-".join(map(str, numbers)) if numbers else path.stem.encode(errors="replace").decode()
+
+    @property
+    def window(self) -> Window:
+        return Window(0, 0, self.columns - 1, self.rows - 1)
 
 
 def _no_decoder(data: bytes) -> np.ndarray:
@@ -45,6 +107,8 @@ class Reading:
     columns: int = 0  # of a file with no header
     byte_order: str = "AUTO"  # of a file with no header: LITTLE or BIG
     no_data_value: float | None = None  # a height that marks a void, besides those that are recognised
+    height_unit: str = "AUTO"  # or one of `UNITS`
+    flip_rows: bool = False
     clear_is_void: bool = False  # transparent pixels of a plain picture have no data
     decode: Decoder = _no_decoder
     # Called with the columns and rows before the samples are decoded. It raises to refuse them.
@@ -57,7 +121,7 @@ class Reading:
         if columns * rows > MAX_SAMPLES or max(columns, rows) > MAX_SIDE:
             raise LimitError(
                 f"it has {size}, and the limit is {MAX_SAMPLES:,} in all and {MAX_SIDE:,} a side, "
-                "whatever the Step or Max Error. Crop it or scale it down first"
+                "whatever the Step or Max Error. Set Crop to a part of it, or scale a picture down first"
             )
         self.admit(columns, rows)
 

@@ -9,13 +9,16 @@ from typing import Any
 
 from ...errors import FileError
 
-# A file is opened with the one driver that its ending stands for. None of these takes its samples from a
-# list of other files or from a server.
-DRIVERS = ("GTiff", "AAIGrid", "EHdr", "HFA", "USGSDEM", "DTED")
+# A file is opened with the one driver that its ending stands for.
+DRIVERS = ("GTiff", "AAIGrid", "EHdr", "HFA")
 _SETTINGS = {
     "CPL_VSIL_CURL_ALLOWED_FILENAME": "none",  # so no address is allowed
+    "GDAL_CACHEMAX": 32 << 20,  # each block is wanted once
+    "GDAL_DISABLE_READDIR_ON_OPEN": False,
+    "GDAL_ONE_BIG_READ": False,  # which would fill a file that is cut short with zeros
     "GDAL_NUM_THREADS": "1",  # files are read through Python
     "GTIFF_REPORT_COMPD_CS": True,  # or the unit of the heights is dropped
+    "GTIFF_HONOUR_NEGATIVE_SCALEY": True,
     "GTIFF_IGNORE_READ_ERRORS": False,
     "GTIFF_POINT_GEO_IGNORE": False,
 }
@@ -33,6 +36,7 @@ def gdal() -> Iterator[Any]:
         except (
             rasterio.errors.RasterioError,
             rasterio.errors.CRSError,
+            UnicodeDecodeError,
             rasterio._err.CPLE_BaseError,
         ) as error:
             raise FileError(
@@ -46,6 +50,7 @@ def _loaded() -> Any:
     with _variables_hidden():
         try:
             import rasterio
+            import rasterio.abc
             import rasterio.warp
         except (ImportError, OSError) as error:
             raise FileError(

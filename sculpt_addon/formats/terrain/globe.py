@@ -4,6 +4,9 @@ import math
 import re
 from pathlib import PurePath
 
+from .place import Place
+
+DEGREES, WEB_MERCATOR = "EPSG:4326", "EPSG:3857"
 EARTH_RADIUS = 6378137.0  # WGS 84
 _ECCENTRICITY_SQUARED = 0.00669438
 _TILE_NUMBERS = re.compile(r"(?:^|\D)(\d{1,2})[/_-](\d{1,7})[/_-](\d{1,7})(?:@\dx)?$")
@@ -23,13 +26,21 @@ def mercator_shrink(northing: float) -> float:
     return 1 / math.cosh(min(abs(northing) / EARTH_RADIUS, math.pi))
 
 
-def tile_width(path: PurePath) -> float | None:
-    """The metres across a web map tile whose path ends in zoom, column and row, as 10/906/404.png does."""
+def tile_numbers(path: PurePath) -> tuple[int, int, int] | None:
+    """The zoom, column and row of a web map tile whose path ends in them, as 10/906/404.png does."""
     found = _TILE_NUMBERS.search(path.with_suffix("").as_posix())
     if found is None:
         return None
     zoom, column, row = map(int, found.groups())
     if zoom > 22 or max(column, row) >= 2**zoom or any(re.match(r"0\d", number) for number in found.groups()):
         return None
-    equator = 2 * math.pi * EARTH_RADIUS
-    return equator / 2**zoom * mercator_shrink(equator * (0.5 - (row + 0.5) / 2**zoom))
+    return zoom, column, row
+
+
+def tile_place(zoom: int, column: int, row: int, side: int) -> Place:
+    """A tile has a power of two of samples. More are a border, and an odd one is its neighbour's edge."""
+    equator, inner = 2 * math.pi * EARTH_RADIUS, 2 ** (side.bit_length() - 1)
+    width = equator / 2**zoom
+    corner = column * width - equator / 2, equator / 2 - (row + 1) * width
+    inset = (inner - side + 1) / 2
+    return Place(corner, (width / inner, 0), (0, width / inner), WEB_MERCATOR).moved(inset, inset)

@@ -23,7 +23,7 @@ def read_r32(data: bytes, reading: Reading) -> Elevation:
     low, high = value_range(values)
     in_metres = not 0 <= low < high <= 1  # terrain generators write 0 to 1
     description = "32-bit heights " + ("in metres" if in_metres else "from 0 to 1")
-    layout = Layout("FLOAT", is_big_endian=floats.dtype == ">f4")
+    layout = Layout("FLOAT", floats.dtype == ">f4") if reading.path.suffix.lower() == ".raw" else None
     return Elevation(values, description, in_metres, cell=(1, 1), is_region=True, layout=layout)
 
 

@@ -1,12 +1,12 @@
-"""Heights from pictures: grey values, palette indices, encoded tiles and GeoTIFF."""
+"""Heights from pictures: grey values, palette indices and encoded tiles."""
 
 import numpy as np
 
 from ...errors import FileError
 from ...geometry.terrain.voids import mark_voids, value_range
-from . import geotiff, tiles
+from . import tiles
 from .elevation import Elevation, Reading, roughness
-from .globe import tile_width
+from .globe import tile_numbers, tile_place
 from .pixels import Pixels, read_pixels
 from .png import read_measures
 from .region import PICTURE_HIGHEST
@@ -16,14 +16,24 @@ _LUMA = (0.299, 0.587, 0.114)
 
 def read_picture(data: bytes, reading: Reading) -> Elevation:
     pixels = read_pixels(data, reading.check_size, reading.decode)
+    elevation = picture_heights(pixels, reading)
+    elevation.colors = lambda: read_pixels(data, lambda columns, rows: None, reading.decode).rgb()
+    elevation.texture = None if pixels.is_turned else data
+    rows, columns = elevation.values.shape
+    if elevation.encoding in tiles.NAMES and rows == columns and (numbers := tile_numbers(reading.path)):
+        elevation.place = tile_place(*numbers, columns)
+        elevation.description += ", placed by the numbers in its name"
+    return elevation
+
+
+def picture_heights(pixels: Pixels, reading: Reading) -> Elevation:
     encoding = _guess_encoding(pixels) if reading.encoding == "AUTO" else reading.encoding
     elevation = _DECODERS[encoding](pixels, reading, encoding)
-    elevation.is_picture = True
+    elevation.encoding = encoding
+    if pixels.void is not None:
+        elevation.values[pixels.void] = np.nan
     if reading.clear_is_void and pixels.bands.shape[2] == 4:
         elevation.values[pixels.bands[..., 3] == 0] = np.nan
-    if cell := geotiff.signed_cell(pixels.tags, len(elevation.values)):
-        elevation.cell = abs(cell[0]), abs(cell[1])
-        elevation.values = elevation.values[:: 1 if cell[1] > 0 else -1, :: 1 if cell[0] > 0 else -1]
     return elevation
 
 
@@ -46,16 +56,16 @@ def _is_grey(bands: np.ndarray) -> bool:
 
 def _luma(bands: np.ndarray) -> np.ndarray:
     if _is_grey(bands):
-        return bands[..., 0].astype(np.float32)
+        with np.errstate(over="ignore", invalid="ignore"):
+            return bands[..., 0].astype(np.float32)
     with np.errstate(over="ignore", invalid="ignore"):
         return np.einsum("ijk,k->ij", bands[..., :3], np.array(_LUMA)).astype(np.float32)
 
 
 def _from_luma(pixels: Pixels, reading: Reading, encoding: str) -> Elevation:
     values, is_grey = _luma(pixels.bands), _is_grey(pixels.bands)
-    geotiff.mark_no_data(values, pixels.tags)
-    if pixels.white is None or (geotiff.is_placed(pixels.tags) and pixels.bands.shape[2] == 1):
-        return _from_numbers(values, pixels.tags)
+    if pixels.white is None:
+        return _from_numbers(values, pixels)
     if pixels.white > 255 and isinstance(marker := pixels.info.get("transparency"), int):
         values[values == marker] = np.nan  # GDAL's way of tagging no-data in a PNG
     values /= pixels.white
@@ -71,13 +81,16 @@ def _from_luma(pixels: Pixels, reading: Reading, encoding: str) -> Elevation:
     return Elevation(values, description, in_metres=False, is_colorful=not is_grey)
 
 
-def _from_numbers(values: np.ndarray, tags: geotiff.Tags) -> Elevation:
+def _from_numbers(values: np.ndarray, pixels: Pixels) -> Elevation:
+    if pixels.void is not None:
+        values[pixels.void] = np.nan
     mark_voids(values)
-    geotiff.to_metres(values, tags)
-    if geotiff.is_placed(tags):
-        return Elevation(values, "GeoTIFF heights")
+    if pixels.scaling != (1, 0):
+        with np.errstate(over="ignore", invalid="ignore"):
+            values[:] = values.astype(np.float64) * pixels.scaling[0] + pixels.scaling[1]
+        values[np.isinf(values)] = np.nan
     low, high = value_range(values)
-    in_metres = max(-low, high) > 2  # displacement maps may overshoot 0 to 1 a little
+    in_metres = pixels.is_measured or max(-low, high) > 2  # displacement maps may overshoot 0 to 1 a little
     return Elevation(values, "heights in metres" if in_metres else "floating-point grey values", in_metres)
 
 
@@ -93,12 +106,7 @@ def _from_tile(pixels: Pixels, reading: Reading, encoding: str) -> Elevation:
         raise FileError(
             f"{tiles.NAMES[encoding]} has 8-bit colours, and this has not. Choose another Encoding"
         )
-    elevation = Elevation(tiles.decode_tile(pixels.bands, encoding), tiles.NAMES[encoding])
-    rows, columns = elevation.values.shape
-    if rows == columns and (width := tile_width(reading.path)):
-        elevation.cell = (width / 2 ** (columns.bit_length() - 1),) * 2  # some have a border of extra pixels
-        elevation.description += ", placed by the numbers in its name"
-    return elevation
+    return Elevation(tiles.decode_tile(pixels.bands, encoding), tiles.NAMES[encoding])
 
 
 def _from_lightness(pixels: Pixels, reading: Reading, encoding: str) -> Elevation:

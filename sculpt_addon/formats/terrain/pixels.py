@@ -10,9 +10,7 @@ from PIL import ExifTags, Image, ImageOps, PngImagePlugin
 
 from ...errors import FileError
 from ..images import decoding, open_image
-from . import tiff
 from .elevation import MAX_SAMPLES, Decoder
-from .geotiff import Tags
 
 _PNG, _EXR = b"\x89PNG\r\n\x1a\n", b"v/1\x01"
 _EXR_WINDOW = b"dataWindow\0box2i\0"
@@ -24,9 +22,23 @@ class Pixels:
     bands: np.ndarray  # (rows, columns, 1 to 4), bottom row first: grey or RGB, then perhaps alpha
     white: int | None  # the value of white, or None where the samples are plain numbers
     indices: np.ndarray | None = None  # (rows, columns) into the palette
-    tags: Tags = field(default_factory=dict)
     info: dict = field(default_factory=dict)  # Pillow's, which holds a PNG's text
     is_turned: bool = False  # an Exif tag turned or mirrored it
+    void: np.ndarray | None = None  # (rows, columns), where the file says that it has no data
+    is_measured: bool = False  # the samples are heights, however small
+    scaling: tuple[float, float] = (1, 0)  # plain numbers are multiplied by the first, and gain the second
+
+    def rgb(self) -> np.ndarray:
+        """(rows, columns, 3) bytes of sRGB."""
+        bands = self.bands[..., :3] if self.bands.shape[2] >= 3 else self.bands[..., [0, 0, 0]]
+        if self.white == 255:
+            return bands
+        if self.white is None:  # light, in proportion; or heights, which are shown from black to white
+            light = np.nan_to_num(bands / np.float32(max(np.nanquantile(bands, 0.99), 1))).clip(0, 1)
+            shares = np.where(light > 0.0031308, 1.055 * light ** (1 / 2.4) - 0.055, 12.92 * light)
+        else:
+            shares = bands / np.float32(self.white)
+        return np.rint(shares * 255).astype(np.uint8)
 
 
 def read_pixels(data: bytes, check_size: Callable[[int, int], None], decode: Decoder) -> Pixels:
@@ -39,11 +51,6 @@ def read_pixels(data: bytes, check_size: Callable[[int, int], None], decode: Dec
             raise FileError(
                 "the picture is cut short or damaged, or has layers. Save it again as a plain OpenEXR"
             ) from error
-    tags = tiff.read_tags(data) if data.startswith(tiff.SIGNATURES) else {}
-    if tags:
-        check_size(*tiff.size_of(tags))
-        if tiff.is_beyond_pillow(data, tags):
-            return Pixels(*tiff.decode_deep(data, tags, decode), tags=tags)
     with decoding():
         if data.startswith(_PNG):  # Image.open would refuse the 16K maps that terrain generators write
             image: Image.Image = PngImagePlugin.PngImageFile(io.BytesIO(data))
@@ -53,19 +60,19 @@ def read_pixels(data: bytes, check_size: Callable[[int, int], None], decode: Dec
     if _is_deep_color(image, data):
         return Pixels(np.rint(decode(data) * 65535), 65535, info=image.info)
     with decoding():
-        return _from_pillow(image, tags)
+        return _from_pillow(image)
 
 
-def _from_pillow(image: Image.Image, tags: Tags) -> Pixels:
+def _from_pillow(image: Image.Image) -> Pixels:
     is_turned = image.getexif().get(ExifTags.Base.Orientation, 1) != 1
     ImageOps.exif_transpose(image, in_place=True)
     info = image.info
     indices = np.asarray(image.getchannel(0))[::-1] if image.mode in ("P", "PA") else None
     if not (image.mode.startswith(("I", "F")) or (image.mode == "L" and "transparency" not in image.info)):
         image = image.convert("RGBA")
-    bands = tiff.as_stored(np.atleast_3d(np.asarray(image)), tags)[::-1]
+    bands = np.atleast_3d(np.asarray(image))[::-1]
     white = int(np.iinfo(bands.dtype).max) if bands.dtype.kind == "u" else None
-    return Pixels(bands, white, indices, tags, info, is_turned)
+    return Pixels(bands, white, indices, info, is_turned)
 
 
 def _is_deep_color(image: Image.Image, data: bytes) -> bool:

@@ -1,65 +1,63 @@
-"""SRTM .hgt tiles: one degree square, named after their south-west corner."""
+"""SRTM .hgt tiles: one degree square, named after their south-west corner.
 
-import io
+GDAL knows only those that have kept their name and have one of the usual sizes.
+"""
+
 import math
 import re
-import zipfile
-import zlib
-from dataclasses import replace
-from pathlib import PurePath, PurePosixPath
 
 import numpy as np
 
-from ...errors import FileError, LimitError
+from ...errors import FileError
+from ...geometry.terrain.layout import Window
+from ...geometry.terrain.mosaic import shape_of
 from ...geometry.terrain.voids import mark_voids
-from .elevation import Elevation, Reading
-from .globe import degree_lengths
+from .elevation import Elevation, Reading, Source
+from .entries import Entry
+from .globe import DEGREES, degree_lengths
+from .place import Place
 
-MAX_PACKED_BYTES = 256 << 20  # a tile of a third of an arc second
-_CORNER = re.compile(r"([NS])([0-8]\d|90)[EW]\d{3}", re.IGNORECASE)
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
-
-
-def read_hgt(data: bytes, reading: Reading) -> Elevation:
-    columns, rows = _size(len(data))
-    reading.check_size(columns, rows)
-    values = np.frombuffer(data, ">i2").reshape(rows, columns)[::-1].astype(np.float32)
-    mark_voids(values)
-    corner = _CORNER.search(reading.path.name)
-    latitude = (int(corner[2]) * (1 if corner[1] in "Nn" else -1) + 0.5) if corner else 0
-    east, north = degree_lengths(latitude)
-    description = "an SRTM tile" + ("" if corner else ", on the equator as its name gives no latitude")
-    return Elevation(values, description, cell=(east / (columns - 1), north / (rows - 1)))
+_CORNER = re.compile(r"([NS])([0-8]\d|90)_?([EW])(\d{3})", re.IGNORECASE)
 
 
-def _size(length: int) -> tuple[int, int]:
-    if length == 2 * 1801 * 3601:  # tiles beyond 50 degrees may have half the columns
+def hgt_source(entry: Entry, reading: Reading) -> Source:
+    columns, rows = _size(entry)
+    place = _place(entry, columns, rows)
+
+    def read(window: Window) -> Elevation:
+        with entry.open() as file:
+            file.seek(2 * columns * (rows - 1 - window.north))
+            data = file.read(2 * columns * shape_of(window)[0])
+        samples = np.frombuffer(data, ">i2").reshape(-1, columns)[::-1, window.west : window.east + 1]
+        mark_voids(values := samples.astype(np.float32))
+        if place:
+            return Elevation(values, "an SRTM tile")
+        east, north = degree_lengths(0)
+        description = "an SRTM tile, on the equator as its name gives no latitude"
+        return Elevation(values, description, cell=(east / (columns - 1), north / (rows - 1)))
+
+    return Source(entry, columns, rows, place, read)
+
+
+def _place(entry: Entry, columns: int, rows: int) -> Place | None:
+    """A tile in an archive may have left its name to that."""
+    folder = entry.path.parent
+    corner = _CORNER.search(entry.path.name) or (
+        folder.suffix.lower() == ".zip" and _CORNER.search(folder.name)
+    )
+    if not corner:
+        return None
+    north = int(corner[2]) * (1 if corner[1] in "Nn" else -1)
+    east = int(corner[4]) * (1 if corner[3] in "Ee" else -1)
+    return Place((east, north), (1 / (columns - 1), 0), (0, 1 / (rows - 1)), DEGREES)
+
+
+def _size(entry: Entry) -> tuple[int, int]:
+    if entry.size == 2 * 1801 * 3601:  # tiles beyond 50 degrees may have half the columns
         return 1801, 3601
-    side = math.isqrt(length // 2)
-    if 2 * side * side != length:
+    side = math.isqrt(entry.size // 2)
+    if 2 * side * side != entry.size or side < 2:
         raise FileError(
-            f"its {length:,} bytes do not make a square tile, so it may be cut short. Fetch it again"
+            f"its {entry.size:,} bytes do not make a square tile, so it may be cut short. Fetch it again"
         )
     return side, side
-
-
-def read_zipped_hgt(data: bytes, reading: Reading) -> Elevation:
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            tiles = [entry for entry in archive.infolist() if _is_tile(PurePosixPath(entry.filename))]
-            if len(tiles) != 1:
-                raise FileError(
-                    f"the archive holds {len(tiles)} .hgt tiles, not one. Unpack it and choose a file"
-                )
-            if tiles[0].file_size > MAX_PACKED_BYTES:
-                raise LimitError(f"its tile unpacks to over {MAX_PACKED_BYTES >> 20} MB. Unpack it first")
-            with archive.open(tiles[0]) as file:
-                tile = file.read(tiles[0].file_size)
-    except _DAMAGE as error:
-        raise FileError(f"the archive is cut short, damaged or locked ({error}). Fetch it again") from error
-    inner = PurePosixPath(tiles[0].filename)
-    return read_hgt(tile, replace(reading, path=inner) if _CORNER.search(inner.name) else reading)
-
-
-def _is_tile(path: PurePath) -> bool:
-    return path.suffix.lower() == ".hgt" and not path.name.startswith("._")  # macOS adds those

@@ -203,6 +203,27 @@ def test_a_geotiff_of_whole_numbers_in_scaled_feet_with_south_at_the_top():
     assert np.allclose(read("a.tif", data).values, expected, equal_nan=True)
 
 
+def test_feet_beside_the_code_of_a_datum_in_metres():
+    data = geotiff(GROUND, (1.0, 1.0), keys={1024: 1, 3072: 26910, 4096: 5703, 4099: 9002})
+    assert read("a.tif", data).values == pytest.approx(GROUND * 0.3048)
+
+
+def test_names_in_a_windows_code_page():
+    keys = (1, 1, 0, 3, 1024, 0, 1, 1, 1026, 34737, 8, 0, 3072, 0, 1, 32767)
+    data = geotiff(GROUND, (1.0, 1.0), tags={34735: keys, 34737: "R@union|"}).replace(b"R@u", b"R\xe9u")
+    assert np.array_equal(read("a.tif", data).values, GROUND)
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_a_tiff_of_numbers_is_turned_as_one_of_greys_is(orientation):
+    greys = (GROUND[:40] / 4).astype(np.uint8)
+    as_greys, as_numbers = (
+        read("a.tif", picture(each, "TIFF", tiffinfo={274: orientation}))
+        for each in (greys, greys.astype("f4"))
+    )
+    assert np.array_equal(np.rint(as_greys.values * 255), as_numbers.values)
+
+
 FILES = {
     "a.r32": GROUND.tobytes(),
     "a.raw": encode_raw(GROUND / 9, 20)[0],

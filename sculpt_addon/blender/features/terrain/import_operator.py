@@ -1,19 +1,18 @@
 """File > Import > Height Field."""
 
-from pathlib import Path
+from contextlib import nullcontext
 from typing import Any
 
-import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 from bpy.types import Context
 
+from ....errors import naming
 from ....formats.terrain import EXTENSIONS
 from ....report import Report
-from ...core import interface
+from ...core import interface, scene
 from ...core.operators import Importer, LongJob
 from ...core.picture_fields import picture_field
 from ...core.view import bring_into_view
-from ...model.types import Object
 
 _ENCODINGS = (
     ("AUTO", "Automatic", "Recognise tiles and false-colour palettes, and otherwise take the grey value"),
@@ -24,10 +23,11 @@ _ENCODINGS = (
     ("OPENSIM", "OpenSimulator", "As a region loads a picture: a metre to the pixel, and white is 128 m"),
 )
 _COLOR_MODES = (
-    ("AUTO", "Automatic", "Show a picture that has colours: on the vertices if there are enough of them"),
+    ("AUTO", "Automatic", "Show a picture that has colours, and otherwise colour by height and slope"),
     ("NONE", "None", "Leave the terrain plain"),
     ("VERTEX", "Vertex Colors", "Give each vertex the colour of the picture there"),
     ("TEXTURE", "Texture", "Pack the picture into the file and lay it over the terrain"),
+    ("RELIEF", "Height and Slope", "Green low ground, pale high ground and grey cliffs, as a small texture"),
 )
 _NO_DATA = (
     ("FILL", "Fill", "Span the gaps smoothly from the ground around them"),
@@ -38,11 +38,31 @@ _BYTE_ORDERS = (
     ("LITTLE", "Little-Endian", "Low byte first, which Unity calls Windows"),
     ("BIG", "Big-Endian", "High byte first, which Unity calls Mac"),
 )
+_TILES = (
+    ("JOIN", "One Ground", "Join the files that know their places into one terrain"),
+    ("PIECES", "Pieces That Meet", "Make a terrain of each, side by side and with no crack"),
+    ("APART", "Apart", "Take no notice of their places, and put each at the 3D cursor"),
+)
+_CROPS = (
+    ("NONE", "None", "Take the whole ground"),
+    ("CENTER", "Center and Size", "Take so many metres round a point"),
+    ("CORNERS", "Corners", "Take what lies between two opposite corners"),
+)
+_COORDINATES = (
+    ("DEGREES", "Latitude, Longitude", "In degrees, as a map site gives them"),
+    ("FILE", "File's X, Y", "The file's own, or samples from its south-west corner if it has none"),
+)
+_HEIGHT_UNITS = (
+    ("AUTO", "Automatic", "The unit that the file names, or else metres"),
+    ("METERS", "Meters", "Whatever the file says"),
+    ("FEET", "Feet", "0.3048 m"),
+    ("US_FEET", "US Survey Feet", "1200 / 3937 m"),
+)
 _OF_ONE_FILE: Any = {"SKIP_SAVE"}  # what suited the last file would misread the next
 
 
 class IMPORT_MESH_OT_height_field(LongJob, Importer):
-    """Make a terrain from a picture of heights or an elevation file"""
+    """Make a terrain from a picture of heights, an elevation file or a set of tiles"""
 
     bl_idname = "import_mesh.height_field"
     bl_label = "Import Height Field"
@@ -70,6 +90,30 @@ class IMPORT_MESH_OT_height_field(LongJob, Importer):
         precision=3,
     )
     invert: BoolProperty(name="Invert", description="Make the high ground low and the low ground high")
+    tiles: EnumProperty(
+        name="Tiles", description="What becomes of files that know their places", items=_TILES
+    )
+    crop: EnumProperty(name="Crop", description="Import only an area", items=_CROPS, options=_OF_ONE_FILE)
+    crop_coordinates: EnumProperty(
+        name="Coordinates", description="What the crop's points are given in", items=_COORDINATES
+    )
+    crop_center: StringProperty(
+        name="Center", description="The middle of the crop: two coordinates, such as 46.558, 7.835"
+    )
+    crop_width: FloatProperty(
+        name="Width",
+        description="Of the crop, from west to east, in metres on the ground",
+        default=1000,
+        min=0,
+        max=1e8,
+    )
+    crop_depth: FloatProperty(
+        name="Depth", description="Of the crop, from south to north. 0 makes it square", min=0, max=1e8
+    )
+    crop_from: StringProperty(
+        name="From", description="One corner of the crop: two coordinates, such as 46.5, 7.8"
+    )
+    crop_to: StringProperty(name="To", description="The opposite corner of the crop")
     color_mode: EnumProperty(name="Color", description="How the terrain is coloured", items=_COLOR_MODES)
     color_image: StringProperty(
         name="Color Image",
@@ -129,6 +173,9 @@ class IMPORT_MESH_OT_height_field(LongJob, Importer):
         description="A height that stands for no data, besides the file's own and the customary ones",
         options=_OF_ONE_FILE,
     )
+    height_unit: EnumProperty(
+        name="Height Unit", description="Of the file's heights", items=_HEIGHT_UNITS, options=_OF_ONE_FILE
+    )
     columns: IntProperty(
         name="Columns",
         description="The samples in each row of a .r32, .r16 or .raw file. 0 finds squares and whole regions",
@@ -148,18 +195,23 @@ class IMPORT_MESH_OT_height_field(LongJob, Importer):
         options=_OF_ONE_FILE,
     )
 
-    def load(self, context: Context, path: Path, report: Report) -> list[Object]:
-        from .importing import import_height_field
+    def run(self, context: Context) -> None:
+        """Tiles are read together, so not one by one as other importers' files are."""
+        from .importing import import_height_fields
 
-        return [import_height_field(context, path, self.given, report)]
-
-    def finish(self, context: Context, objects: list[bpy.types.Object]) -> None:
-        bring_into_view(objects)
+        paths, report = self.paths(), Report()
+        subject = "" if paths[1:] else paths[0].name
+        with scene.rollback(), naming(subject) if subject else nullcontext():
+            objects = import_height_fields(context, paths, self.given, report)
+            scene.leave_edit_mode(context)
+            scene.add_objects(context, objects)
+            bring_into_view(objects)
+        self.tell(report, subject)
 
     def draw(self, context: Context) -> None:
         simplifies = self.max_error > 0 or self.max_triangles > 0
         in_use = {
-            "color_image_field": self.color_mode != "NONE",
+            "color_image_field": self.color_mode not in ("NONE", "RELIEF"),
             "fast": self.max_error > 0 and not self.max_triangles,
             "quads": not simplifies,
             "base_thickness": self.solid,
@@ -169,17 +221,24 @@ class IMPORT_MESH_OT_height_field(LongJob, Importer):
         for title, names, closed in _SECTIONS:
             header, body = layout.panel(f"height_field_{title}", default_closed=closed)
             header.label(text=title)
-            for name in names if body else ():
+            shown = names + _CROP_FIELDS[self.crop] if "crop" in names else names
+            for name in shown if body else ():
                 row = body.row()
                 row.active = in_use.get(name, True)
                 row.prop(self, name)
 
 
+_CROP_FIELDS: dict[str, tuple[str, ...]] = {
+    "NONE": (),
+    "CENTER": ("crop_coordinates", "crop_center", "crop_width", "crop_depth"),
+    "CORNERS": ("crop_coordinates", "crop_from", "crop_to"),
+}
 _SECTIONS = (
+    ("Area", ("tiles", "crop"), False),
     ("Heights", ("encoding", "size", "z_scale", "invert", "smooth_terraces", "blur"), False),
     ("Mesh", ("step", "max_error", "max_triangles", "fast", "quads", "solid", "base_thickness"), False),
     ("Color", ("color_mode", "color_image_field"), False),
-    ("File", ("no_data", "no_data_value", "columns", "byte_order", "flip_rows"), True),
+    ("File", ("no_data", "no_data_value", "height_unit", "columns", "byte_order", "flip_rows"), True),
 )
 
 

@@ -1,113 +1,95 @@
-"""Importing one height file."""
+"""Making terrains of height files."""
 
-from dataclasses import fields
+from collections.abc import Sequence
 from pathlib import Path
-from typing import cast
+from typing import Any
 
 import bpy
 import numpy as np
 from bpy.types import Context
 
-from ....errors import FileError, naming
-from ....formats.files import read_file
-from ....formats.terrain.colors import ColorPicture
-from ....formats.terrain.elevation import MAX_FILE_BYTES, Elevation, Reading
-from ....formats.terrain.readers import read_elevation
+from ....formats.terrain.elevation import Elevation
+from ....formats.terrain.grounds import Ground
+from ....geometry.terrain import mosaic
 from ....geometry.terrain.meshing import Meshing
-from ....geometry.terrain.proportions import Proportions, choose_proportions, inverted
+from ....geometry.terrain.proportions import Proportions, choose_proportions
 from ....geometry.terrain.voids import value_range
 from ....report import Report
 from ...core import jobs
-from ...core.images import decode_with_blender
-from ...core.interface import show_in_solid_view
-from ...core.operators import absolute_path
 from ...core.properties import Options
-from ...model.terrain.objects import terrain_mesh
+from ...model.terrain.objects import PieceMesh, piece_meshes, terrain_mesh
 from ...model.types import Object
 from . import coloring
+from .reading import grounds_of, heights_of, meshing_of, tell_failures
 
 _LOOKS_FLAT = 0.005  # relief as a share of the size
+_ROW_GAP = 0.1  # of a ground's width
 
 
-def import_height_field(context: Context, path: Path, options: Options, report: Report) -> Object:
-    """The terrain, not yet in a scene. A `size` or `z_scale` of 0 is chosen to suit the file."""
-    meshing = Meshing(**{option.name: getattr(options, option.name) for option in fields(Meshing)})
-    name = path.name.removesuffix(path.suffix).removesuffix(".hgt")
-    with jobs.progress(context, path.name) as show:
-        data = read_file(path, MAX_FILE_BYTES)
-        elevation = _read(data, path, options, meshing)
-        picture = _color_picture(data, elevation, options)
-        proportions = choose_proportions(
-            elevation.values, elevation.in_metres, elevation.cell, options.size, options.z_scale
-        )
+def import_height_fields(
+    context: Context,
+    paths: Sequence[Path],
+    options: Options,
+    report: Report,
+    failures: list[str] | None = None,
+) -> list[Object]:
+    """The terrains, not yet in a scene. Where there are several paths, what is said names its file."""
+    objects: list[Object] = []
+    east = 0.0  # where the last ground ended
+    with jobs.progress(context, "Reading") as show:
+        for ground in (grounds := grounds_of(paths, options, show)):
+            with grounds.trying(ground.label):
+                made = _terrains(context, ground, options, told := Report())
+                west = east * ground.is_outlier
+                east = west + told.figures["width"] * (1 + _ROW_GAP)
+                if ground.is_outlier:
+                    told.warn(
+                        "it lies far from the other tiles, so it was put beside them as a ground of its own"
+                    )
+                for obj in made:
+                    obj.location.x += west
+                objects += made
+                report.figures |= told.figures
+                report.lines += [(level, grounds.said(ground.label, line)) for level, line in told.lines]
+    tell_failures(grounds, bool(objects), report, failures)
+    return objects
+
+
+def _terrains(context: Context, ground: Ground, options: Options, report: Report) -> list[Any]:
+    """A `size` or `z_scale` of 0 is chosen to suit the ground."""
+    elevation, meshing = heights_of(ground, options), meshing_of(options)
+    proportions = choose_proportions(
+        elevation.values, elevation.in_metres, elevation.cell, options.size, options.z_scale
+    )
+    paint = coloring.paint_for(ground, proportions, options, meshing)
+    with jobs.progress(context, ground.label) as show:
         show(0)
-        mesh, error = terrain_mesh(name, elevation, proportions, meshing, show)
-    if picture:
-        color_mode = _color_mode(picture, elevation, options.color_mode, meshing)
-        show_in_solid_view(context, color_mode)
-        if color_mode == "VERTEX":
-            coloring.paint_vertices(mesh, picture)
+        if options.tiles == "PIECES" and elevation.pieces:
+            pieces = list(piece_meshes(elevation, proportions, meshing, show))
         else:
-            coloring.drape_texture(mesh, picture, Path(options.color_image or path).stem)
-    notes = _describe(elevation, proportions, options, meshing, report.figures)
-    report.figures |= {"triangles": len(mesh.loops) - 2 * len(mesh.polygons), "error": float(error)}
+            pieces = [
+                PieceMesh(*terrain_mesh(ground.name, elevation, proportions, meshing, show), (0, 0, 1, 1))
+            ]
+    objects = []
+    for mesh, _, shares in pieces:
+        if paint:
+            coloring.apply(context, mesh, paint._replace(picture=paint.picture.part(*shares)))
+        objects.append(obj := bpy.data.objects.new(mesh.name if pieces[1:] else ground.name, mesh))
+        obj.location.xy = np.multiply(shares[:2], proportions.extent).tolist()
+    notes = describe(elevation, proportions, options, meshing, report.figures) + ground.notes
+    error = max(piece.error for piece in pieces)
+    triangles = sum(len(mesh.loops) - 2 * len(mesh.polygons) for mesh, _, _ in pieces)
+    report.figures |= {"triangles": triangles, "error": float(error)}
     if meshing.simplifies:
-        notes.append(f"{report.figures['triangles']:,} triangles, with an error of {error:.6g}")
+        notes.append(f"{triangles:,} triangles, with an error of {error:.6g}")
     report.info("; ".join(notes))
+    report.warn(*ground.warnings)
     if 0 < meshing.max_error < error:
         report.warn(f"Max Triangles is too low to reach Max Error; the error is {error:.6g}")
-    if picture is None and options.color_mode in ("VERTEX", "TEXTURE"):
-        report.warn("it holds no colours. Choose a Color Image")
-    return cast(Object, bpy.data.objects.new(name, mesh))
+    return objects
 
 
-def _read(data: bytes, path: Path, options: Options, meshing: Meshing) -> Elevation:
-    try:
-        marker = float(options.no_data_value) if options.no_data_value.strip() else None
-    except ValueError as error:
-        raise FileError(f"No-Data Value is {options.no_data_value!r}. Type a number, or nothing") from error
-    reading = Reading(
-        path=path,
-        encoding=options.encoding,
-        columns=options.columns,
-        byte_order=options.byte_order,
-        no_data_value=marker,
-        decode=decode_with_blender,
-        admit=meshing.admit,
-        clear_is_void=meshing.leaves_holes,
-    )
-    elevation = read_elevation(data, reading)
-    if options.flip_rows:
-        elevation.values = elevation.values[::-1]
-        elevation.layout = elevation.layout and elevation.layout._replace(is_flipped=True)
-    if options.invert:
-        elevation.values = inverted(elevation.values, elevation.in_metres)
-    return elevation
-
-
-def _color_picture(data: bytes, elevation: Elevation, options: Options) -> ColorPicture | None:
-    if options.color_mode == "NONE":
-        return None
-    if options.color_image:
-        with naming((path := absolute_path(options.color_image)).name):
-            return ColorPicture(read_file(path, MAX_FILE_BYTES), decode_with_blender)
-    if not (elevation.is_colorful if options.color_mode == "AUTO" else elevation.is_picture):
-        return None
-    picture = ColorPicture(data, decode_with_blender)
-    if options.flip_rows:
-        picture.rgb, picture.is_turned = picture.rgb[::-1], True
-    return picture
-
-
-def _color_mode(picture: ColorPicture, elevation: Elevation, chosen: str, meshing: Meshing) -> str:
-    """Unless one was chosen: vertex colours where there is a vertex for every pixel, else a texture."""
-    if chosen != "AUTO":
-        return chosen
-    thinned = meshing.simplifies or meshing.step > 1
-    return "TEXTURE" if thinned or picture.rgb[..., 0].size > elevation.values.size else "VERTEX"
-
-
-def _describe(
+def describe(
     elevation: Elevation,
     proportions: Proportions,
     options: Options,
@@ -124,9 +106,16 @@ def _describe(
         f"read as {elevation.description}, {columns:,} x {rows:,} samples over {ground}",
         f"heights {low:,.6g} to {high:,.6g} at a vertical scale of {z_scale:.6g}",
     ]
+    if elevation.in_metres and elevation.unit not in (None, 1):
+        notes.append(f"its heights were in units of {elevation.unit:.6g} m")
     if not options.z_scale and 0 < high - low < _LOOKS_FLAT * max(width, depth):
         notes.append("true to scale it looks flat, so you may want to raise Vertical Scale")
-    if voids := np.count_nonzero(np.isnan(elevation.values)):
+    void, windows = np.isnan(elevation.values), [window for _, window in elevation.pieces]
+    if windows and not mosaic.covers(void.shape, windows):
+        void &= ~mosaic.uncovered(void.shape, windows)
+        is_filled = meshing.solid and options.tiles != "PIECES"
+        notes.append(f"where a tile is missing, the ground is {'filled in' if is_filled else 'left open'}")
+    if voids := int(np.count_nonzero(void)):
         notes.append(f"{voids:,} samples with no data {'left out' if meshing.leaves_holes else 'filled'}")
     figures.update(columns=columns, rows=rows, width=width, depth=depth, z_scale=z_scale)
     figures.update(lowest=low, highest=high, no_data=voids)

@@ -1,6 +1,8 @@
 """Making a terrain's mesh."""
 
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -8,15 +10,23 @@ from ....formats.records import from_json
 from ....formats.terrain.elevation import Elevation
 from ....formats.terrain.layout import Layout
 from ....formats.terrain.place import Place
-from ....geometry.terrain.meshing import Meshing, terrain_surface
+from ....geometry.terrain.layout import Window
+from ....geometry.terrain.meshing import Meshing, terrain_pieces, terrain_surface
 from ....geometry.terrain.proportions import Proportions
 from ....geometry.terrain.simplify import Progress
 from ...core import meshes
 from .. import stored
 from ..types import HeightField, Mesh
+from .seams import shade_seams
 
 # Holds a region's own heights where dividing by the vertical scale would not give them back exactly.
 SOURCE_HEIGHTS = ".height_field_source"
+
+
+class PieceMesh(NamedTuple):
+    mesh: Mesh
+    error: float
+    shares: tuple[float, float, float, float]  # its west, south, east and north side within the whole ground
 
 
 def terrain_mesh(
@@ -27,15 +37,42 @@ def terrain_mesh(
     progress: Progress = lambda share: None,
 ) -> tuple[Mesh, float]:
     """The mesh, and its largest vertical distance from a sample."""
-    surface, error = terrain_surface(elevation.values, *proportions, meshing, progress)
+    windows = [window for _, window in elevation.pieces]
+    surface, error = terrain_surface(elevation.values, *proportions, meshing, progress, windows)
     mesh: Any = meshes.new_mesh(name, surface)
     del surface
+    _finish(mesh, elevation, proportions)
+    return mesh, error
+
+
+def piece_meshes(
+    elevation: Elevation, proportions: Proportions, meshing: Meshing, progress: Progress
+) -> Iterator[PieceMesh]:
+    """A terrain of its own for each of the elevation's pieces."""
+    names, windows = zip(*elevation.pieces, strict=True)
+    last = np.array(elevation.values.shape[::-1]) - 1
+    pieces = terrain_pieces(elevation.values, *proportions, meshing, progress, windows)
+    while pieces:
+        surface, error, sides, number, normals = pieces.pop(0)
+        mesh: Any = meshes.new_mesh(names[number], surface)
+        del surface
+        span, window = np.subtract(sides[2:], sides[:2]), Window(*map(round, sides))
+        place = elevation.place and elevation.place.moved(*sides[:2])
+        place = place and place.spaced(*(span / np.subtract(window[2:], window[:2])).tolist())
+        width, depth = span / last * proportions.extent
+        part = replace(elevation, values=window.of(elevation.values), place=place)
+        _finish(mesh, part, proportions._replace(extent=(width, depth)))
+        if normals is not None:
+            shade_seams(mesh, normals)
+        yield PieceMesh(mesh, error, tuple(np.divide(sides, np.tile(last, 2)).tolist()))
+
+
+def _finish(mesh: Mesh, elevation: Elevation, proportions: Proportions) -> None:
     _map_from_above(mesh, proportions.extent)
     _remember(mesh, elevation, proportions)
     if elevation.is_region and proportions.z_scale != 1:
         source = elevation.values[nearest_samples(mesh)]
         meshes.write_attribute(mesh, SOURCE_HEIGHTS, "FLOAT", "POINT", source)
-    return mesh, error
 
 
 def nearest_samples(mesh: Mesh) -> tuple[np.ndarray, np.ndarray]:
@@ -55,12 +92,16 @@ def layout_of(record: HeightField) -> Layout | None:
     return from_json(Layout, record.layout) if record.layout else None
 
 
+def source_of(elevation: Elevation) -> str:
+    """As a terrain's record names it."""
+    if elevation.in_metres:
+        return "REGION" if elevation.is_region else "ELEVATION"
+    return "FRACTIONS" if elevation.is_region else "PICTURE"
+
+
 def _remember(mesh: Mesh, elevation: Elevation, proportions: Proportions) -> None:
     record = mesh.height_field
-    if elevation.in_metres:
-        record.source = "REGION" if elevation.is_region else "ELEVATION"
-    else:
-        record.source = "FRACTIONS" if elevation.is_region else "PICTURE"
+    record.source = source_of(elevation)
     record.rows, record.columns = elevation.values.shape
     record.width, record.depth = proportions.extent
     record.z_scale = proportions.z_scale

@@ -1,0 +1,295 @@
+"""From files to grounds: tiles that know their places are joined, and all are cropped."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ...errors import FileError, LimitError, PrimwrightError
+from ...geometry.terrain import mosaic
+from ...geometry.terrain.layout import Window
+from ...report import Show
+from . import SIDE_ENDINGS, coordinates, joining, numbered, tiles
+from .crop import Crop, extent_text
+from .elevation import MAX_SAMPLES, Elevation, Reading, Source
+from .entries import MAX_TILES, file_entry, unpacked
+from .joining import Tile
+from .place import Place
+from .readers import open_source
+
+_IN_SAMPLES = Place((0, 0), (1, 0), (0, 1))
+_EMPTIEST = 9  # tiles are one ground if the rectangle round them is at most this many times their area
+_ALIKE = 0.9  # of two tiles' area: with this much in common, they are two surveys of one place
+
+
+@dataclass
+class Ground:
+    name: str  # for its object
+    label: str  # for what is said about it
+    elevation: Elevation
+    window: Window  # what the crop left of a grid of `uncropped` rows and columns
+    uncropped: tuple[int, int]
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    is_outlier: bool = False  # it lies too far from the ground before it to be joined to that
+
+
+class Grounds:
+    """Each is read when it is asked for. A file that fails adds to `failures`, and stops no other."""
+
+    def __init__(
+        self, paths: Sequence[Path], reading: Reading, crop: Crop | None, joins: bool, show: Show
+    ) -> None:
+        self.failures: list[str] = []
+        self._paths = [path for path in paths if not path.name.lower().endswith(SIDE_ENDINGS)] or paths
+        self._reading, self._crop, self._joins, self._show = reading, crop, joins, show
+        self._held = 0  # samples, of the tiles that wait for the rest
+
+    def __iter__(self) -> Iterator[Ground]:
+        waiting = []
+        for source in self._sources():
+            if self._joins and (source.place or numbered.numbers_of(source.entry.path)):
+                waiting.append(source)
+                self._held += source.columns * source.rows if source.held else 0
+                if self._held > MAX_SAMPLES or len(waiting) > MAX_TILES:
+                    raise LimitError(
+                        f"the tiles are past the limit of {MAX_TILES:,} files and {MAX_SAMPLES:,} samples. "
+                        "Choose fewer"
+                    )
+            else:
+                yield from self._grounds([source])
+        waiting = self._with_one_encoding(waiting)
+        for family in [*_by_coordinates(waiting), *_by_numbers(waiting)]:
+            yield from self._grounds(family)
+
+    @contextmanager
+    def trying(self, label: str) -> Iterator[None]:
+        try:
+            yield
+        except PrimwrightError as error:
+            self.failures.append(self.said(label, str(error)))
+
+    def said(self, label: str, text: str) -> str:
+        """The caller names a single file."""
+        if len(self._paths) == 1:
+            label = label.removeprefix(self._paths[0].name).removeprefix(": ")
+        return (f"{label}: {text}" if label else text).encode(errors="replace").decode()
+
+    def _sources(self) -> Iterator[Source]:
+        for done, path in enumerate(dict.fromkeys(self._paths)):
+            entries = []
+            with self.trying(path.name):
+                entries = unpacked(file_entry(path))
+            for number, entry in enumerate(entries):
+                self._show((done + number / len(entries)) / len(self._paths) / 2)
+                label = f"{path.name}: {entry.path.name}" if entries[1:] else path.name
+                source = None
+                with self.trying(label):
+                    source = replace(open_source(entry, self._for_opening()), label=label)
+                if source:
+                    yield source
+
+    def _for_opening(self) -> Reading:
+        """What is too large to mesh whole may be small enough once it is cropped."""
+        return replace(self._reading, admit=Reading.admit) if self._crop else self._reading
+
+    def _reopened(self, source: Source, **told: Any) -> Source:
+        with suppress(FileError):
+            return replace(
+                open_source(source.entry, replace(self._for_opening(), **told)), label=source.label
+            )
+        return source
+
+    def _with_one_encoding(self, sources: list[Source]) -> list[Source]:
+        """A tile of level ground may not show how it is coded. Its neighbours do."""
+        found = Counter(
+            each.held.encoding for each in sources if each.held and each.held.encoding in tiles.NAMES
+        )
+        if not found:
+            return sources
+        encoding = found.most_common(1)[0][0]
+        return [
+            self._reopened(each, encoding=encoding) if each.held and each.held.encoding == "LUMA" else each
+            for each in sources
+        ]
+
+    def _with_one_byte_order(self, sources: list[Source]) -> list[Source]:
+        layouts = [source.held.layout if source.held else None for source in sources]
+        if not any(layout and layout.is_big_endian for layout in layouts):
+            return sources
+        return [
+            self._reopened(source, byte_order="BIG") if layout and not layout.is_big_endian else source
+            for source, layout in zip(sources, layouts, strict=True)
+        ]
+
+    def _grounds(self, family: list[Source]) -> Iterator[Ground]:
+        is_located, how = bool(family[0].place), ""
+        groups: list[tuple[list[Source], bool]] = []
+        with self.trying(_label(family)):
+            if not is_located and family[1:]:
+                family, how = numbered.placed(dict(map(_cell, self._with_one_byte_order(family))))
+            family = [replace(source, place=source.place or _IN_SAMPLES) for source in family]
+            groups = self._groups(family) if is_located else [(family, False)]
+        for sources, is_outlier in groups:
+            ground = None
+            with self.trying(_label(sources)):
+                ground = self._read(sources, is_located)
+                ground.is_outlier = is_outlier
+                ground.notes += [f"placed by the numbers in their names, with {how}"] * bool(how)
+            if ground:
+                yield ground
+
+    def _groups(self, family: list[Source]) -> list[tuple[list[Source], bool]]:
+        """Those that make one ground each, and whether that is an outlier."""
+        if self._crop and family[1:]:
+            family = [source for source in family if _is_near(self._crop, source)] or family
+        if not family[1:]:
+            return [(family, False)]
+        return [
+            ([tile.source for tile in cluster], number > 0)
+            for layer in _layers(joining.on_one_grid(family))
+            for number, cluster in enumerate(_clusters(layer))
+        ]
+
+    def _read(self, sources: list[Source], is_located: bool) -> Ground:
+        placed = joining.on_one_grid(sources)
+        grid, extent = placed[0].grid, mosaic.around([tile.samples for tile in placed])
+        window, warnings = self._window(grid, extent)
+        self._reading.check_size(*mosaic.shape_of(window)[::-1])
+        if placed[1:]:
+            parts = self._parts(placed, window)
+            elevation, notes = joining.joined(parts, window), _about(parts)
+            sources = [part.tile.source for part in parts]
+        else:
+            elevation, notes = sources[0].read(mosaic.seen_from(extent, window)), []
+        elevation = elevation.settled(grid.moved(window.west, window.south) if is_located else None)
+        if coordinates.is_in_feet(grid.crs) and elevation.unit is None:
+            warnings.append(
+                "its ground is in feet, and its heights were taken as metres. If not, set Height Unit"
+            )
+        window = mosaic.seen_from(extent, window)
+        return Ground(
+            _name(sources), _label(sources), elevation, window, mosaic.shape_of(extent), notes, warnings
+        )
+
+    def _window(self, grid: Place, extent: Window) -> tuple[Window, list[str]]:
+        if self._crop is None:
+            return extent, []
+        wanted = self._crop.window(grid, (extent.west + extent.east) / 2)
+        covered = extent_text(grid, extent, self._crop.in_degrees)
+        if wanted and min(mosaic.shape_of(wanted)) < 2:
+            raise FileError("the crop holds fewer than 2 x 2 samples. Make it larger")
+        if wanted is None or (window := mosaic.overlap(wanted, extent)) is None:
+            raise FileError(f"the crop is outside it. It covers {covered}")
+        is_cut = any(abs(asked - given) > 1 for asked, given in zip(wanted, window, strict=True))
+        return window, [f"the crop reaches beyond it, and was cut to it. It covers {covered}"] * is_cut
+
+    def _parts(self, placed: list[Tile], window: Window) -> list[joining.Part]:
+        parts = []
+        for number, tile in enumerate(placed):
+            self._show(0.5 + number / len(placed) / 2)
+            if wanted := mosaic.overlap(tile.reach, window):
+                with self.trying(tile.source.label):
+                    parts.append(joining.read_tile(tile, wanted, Reading().check_size))
+        if any(part.elevation.in_metres for part in parts):
+            for part in [part for part in parts if part.elevation.is_colorful]:
+                self.failures.append(self.said(part.tile.source.label, "it holds colours, not heights"))
+            parts = [part for part in parts if not part.elevation.is_colorful]
+        if not parts:
+            raise FileError(
+                "no tile that can be read has any of that ground. Choose others, or move the crop"
+            )
+        return parts
+
+
+def _by_coordinates(sources: list[Source]) -> list[list[Source]]:
+    """Where only some files of a set came with a .prj file, the rest are taken to share it."""
+    places = [(source, source.place) for source in sources if source.place]
+    systems = {place.crs for _, place in places} - {""}
+    usual = systems.pop() if len(systems) == 1 else ""
+    usual = "" if coordinates.is_angular(usual) else usual
+    families = defaultdict(list)
+    for source, place in places:
+        crs = place.crs or (usual if places[1:] else "")
+        world = coordinates.degrees_for(crs) if coordinates.is_on_globe(crs) else crs
+        families[world].append(replace(source, place=place._replace(crs=crs)))
+    return list(families.values())
+
+
+def _by_numbers(sources: list[Source]) -> list[list[Source]]:
+    """Two files with the same numbers, from two folders, are of different sets."""
+    families: dict[Hashable, list[Source]] = defaultdict(list)
+    seen: Counter = Counter()
+    for source in sources:
+        if not source.place and (numbers := numbered.numbers_of(source.entry.path)):
+            families[numbers[0], seen[numbers]].append(source)
+            seen[numbers] += 1
+    return list(families.values())
+
+
+def _cell(source: Source) -> tuple[numbered.Cell, Source]:
+    numbers = numbered.numbers_of(source.entry.path)
+    assert numbers
+    return numbers[1], source
+
+
+def _is_near(crop: Crop, source: Source) -> bool:
+    """A crop in the files' own coordinates may be in another tile's system."""
+    assert source.place
+    wanted = crop.window(source.place, source.columns / 2)
+    return bool(wanted and mosaic.overlap(wanted, Window(-1, -1, source.columns, source.rows)))
+
+
+def _layers(placed: list[Tile]) -> list[list[Tile]]:
+    """Two surveys of one place, such as the treetops and the bare ground, are two grounds."""
+    placed = sorted(placed, key=lambda tile: str(tile.source.entry.path))
+    boxes = np.add([tile.reach for tile in placed], (0, 0, 1, 1), dtype=np.float64)
+    areas = np.prod(boxes[:, 2:] - boxes[:, :2], axis=1)
+    depths = np.zeros(len(placed), np.int64)
+    for number, box in enumerate(boxes):
+        sides = np.minimum(boxes[:number, 2:], box[2:]) - np.maximum(boxes[:number, :2], box[:2])
+        alike = sides.clip(0).prod(axis=1) > _ALIKE * np.maximum(areas[:number], areas[number])
+        depths[number] = np.count_nonzero(alike)
+    return [[placed[k] for k in np.flatnonzero(depths == depth)] for depth in np.unique(depths)]
+
+
+def _clusters(placed: list[Tile]) -> list[list[Tile]]:
+    """They are parted at their widest gap until no ground is mostly empty."""
+    boxes = np.add([tile.reach for tile in placed], (0, 0, 1, 1), dtype=np.float64)
+    spread = np.prod(boxes[:, 2:].max(axis=0) - boxes[:, :2].min(axis=0))
+    if spread <= _EMPTIEST * np.prod(boxes[:, 2:] - boxes[:, :2], axis=1).sum():
+        return [placed]
+    order = np.argsort(boxes[:, :2], axis=0)
+    starts, ends = (np.take_along_axis(sides, order, axis=0) for sides in (boxes[:, :2], boxes[:, 2:]))
+    gaps = starts[1:] - np.maximum.accumulate(ends)[:-1]
+    at, axis = np.unravel_index(gaps.argmax(), gaps.shape)
+    if gaps[at, axis] <= 0:
+        return [placed]
+    halves = np.split(order[:, axis], [at + 1])
+    return [cluster for half in halves for cluster in _clusters([placed[k] for k in half])]
+
+
+def _about(parts: list[joining.Part]) -> list[str]:
+    others = sum(not part.tile.is_aligned for part in parts)
+    return [f"{len(parts):,} tiles side by side" + f", {others:,} resampled to the finest" * bool(others)]
+
+
+def _name(sources: list[Source]) -> str:
+    """The whole words that the tiles' names start with."""
+    words = zip(*(re.split(r"(?=[-_ .])", source.name) for source in sources), strict=False)
+    return "".join(each[0] for each in takewhile(lambda each: len(set(each)) == 1, words)) or "Terrain"
+
+
+def _label(sources: list[Source]) -> str:
+    first = min(source.label for source in sources)
+    archive = first.partition(": ")[0]
+    if not sources[1:]:
+        return first
+    is_one_archive = first != archive and all(source.label.startswith(f"{archive}: ") for source in sources)
+    return archive if is_one_archive else f"{first} and {len(sources) - 1:,} more"
