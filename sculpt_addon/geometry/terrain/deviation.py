@@ -5,14 +5,16 @@ Triangles are arrays (3, T) of samples, each packed into one integer by `pack`.
 
 import numpy as np
 
-from ..batches import batches, expand
-from .layout import Layout
+from ..batches import batches
+from .layout import Blocks
 
 _TRIANGLES_AT_ONCE = 8192
 _SAMPLES_AT_ONCE = 32768
 _GLANCE = 48  # about how many samples of a large triangle are looked at first
 _INDEX_BITS = (1 << 29) - 1  # the low bits of a distance make way for its sample's flat index
 _EDGE = 1e-7  # far below the least distance between an edge and a sample that is not on it
+_COUNTING = np.arange(_SAMPLES_AT_ONCE + 2 * 65536, dtype=np.intp)  # a batch ends with a whole row
+_COUNTING_FLOATS = _COUNTING.astype(np.float64)
 
 
 def pack(x: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -27,8 +29,8 @@ def unpack(samples: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 class Gauge:
     """Measures triangles against a grid. `targets` are the heights to compare with, if not the grid's own."""
 
-    def __init__(self, heights: np.ndarray, layout: Layout, targets: np.ndarray | None = None) -> None:
-        self.layout = layout
+    def __init__(self, heights: np.ndarray, blocks: Blocks, targets: np.ndarray | None = None) -> None:
+        self.blocks = blocks
         self.rows, self.columns = heights.shape
         self.heights = heights.reshape(-1)
         self.targets = self.heights if targets is None else targets.reshape(-1)
@@ -48,14 +50,20 @@ class Gauge:
             found[part] = self._worst(triangles[:, part], limit)
         return (found & ~_INDEX_BITS).view(np.float64), found & _INDEX_BITS
 
+    def along(self, x: np.ndarray, y: np.ndarray, z: np.ndarray) -> np.ndarray:
+        """About how far edges pass from the ground at their middles, from the sums of their two ends.
+
+        It costs a small part of `worst`, and foretells most of the triangles that fail.
+        """
+        before = (y >> 1) * self.columns + (x >> 1)
+        return np.abs(z - self.heights[before] - self.heights[y * self.columns + x - before]) / 2
+
     def _worst(self, triangles: np.ndarray, limit: float) -> np.ndarray:
         low, high = triangles.min(axis=0), triangles.max(axis=0)
-        ordered = np.stack([low, triangles.sum(axis=0) - low - high, high])
-        x, y = unpack(ordered)
-        z = self.heights.take(y * self.columns + x).astype(np.float64)
-        corners = np.stack([x, y, z])
+        x, y = unpack(np.stack([low, triangles.sum(axis=0) - low - high, high]))
+        corners = np.array([x, y, self.heights[y * self.columns + x]], np.float64)
         area = np.abs((x[1] - x[0]) * (y[2] - y[0]) - (x[2] - x[0]) * (y[1] - y[0]))
-        if area.max() < 8 * _GLANCE:
+        if area.max() < 8 * _GLANCE or limit == np.inf:
             return self._scan(corners)
         strides = np.maximum(np.floor(np.sqrt(area / (2 * _GLANCE))), 1)
         found = self._scan(corners, strides)
@@ -71,29 +79,52 @@ class Gauge:
         area = dx1 * dy2 - dx2 * dy1
         east, north = (dz1 * dy2 - dz2 * dy1) / area, (dx1 * dz2 - dx2 * dz1) / area
         owner, up, left, counts = self._spans(y0, dx1, dy1, dx2, dy2, strides)
-        slopes = east.take(owner)
-        levels = z0.take(owner) + north.take(owner) * up + slopes * left
-        starts = ((y0 * self.columns + x0).take(owner) + up * self.columns + left).astype(np.intp)
+        slopes = east[owner]
+        levels = z0[owner] + north[owner] * up + slopes * left
+        starts = ((y0 * self.columns + x0)[owner] + up * self.columns + left).astype(np.intp)
         steps = None
         if strides is not None:
-            steps = strides.astype(np.intp).take(owner)
+            steps = strides.astype(np.intp)[owner]
             slopes *= steps
-        by_row = np.empty(len(owner), np.int64)
-        for part in batches(counts, _SAMPLES_AT_ONCE):
-            row, along = expand(counts[part])
-            index = starts[part].take(row)
-            index += along if steps is None else along * steps[part].take(row)
-            distance = slopes[part].take(row)
-            distance *= along
-            distance += levels[part].take(row)
-            distance -= self.targets.take(index)
-            tagged = distance.view(np.int64)  # without their signs, floats sort as their bits do
-            tagged &= np.iinfo(np.int64).max & ~_INDEX_BITS
-            tagged |= index
-            by_row[part] = np.maximum.reduceat(tagged, np.cumsum(counts[part]) - counts[part])
         found = np.zeros(len(area), np.int64)
-        np.maximum.at(found, owner, by_row)
+        for part in batches(counts, _SAMPLES_AT_ONCE):
+            some = counts[part]
+            firsts = np.cumsum(some) - some
+            tagged = self._distances(
+                some, firsts, starts[part], levels[part], slopes[part], None if steps is None else steps[part]
+            )
+            owners = owner[part]
+            begins = np.flatnonzero(np.append(True, owners[1:] != owners[:-1]))
+            owners = owners[begins]
+            found[owners] = np.maximum(found[owners], np.maximum.reduceat(tagged, firsts[begins]))
         return found
+
+    def _distances(
+        self,
+        counts: np.ndarray,
+        firsts: np.ndarray,
+        starts: np.ndarray,
+        levels: np.ndarray,
+        slopes: np.ndarray,
+        steps: np.ndarray | None,
+    ) -> np.ndarray:
+        """Of rows laid end to end, with each sample's index. Without their signs, floats sort as bits do."""
+        total = firsts[-1] + counts[-1]
+        if steps is None:
+            index = np.repeat(starts - firsts, counts)
+            index += _COUNTING[:total]
+        else:
+            index = np.repeat(steps, counts)
+            index *= _COUNTING[:total]
+            index += np.repeat(starts - firsts * steps, counts)
+        distance = np.repeat(slopes, counts)
+        distance *= _COUNTING_FLOATS[:total]
+        distance += np.repeat(levels - slopes * firsts, counts)
+        distance -= self.targets[index]
+        tagged = distance.view(np.int64)
+        tagged &= np.iinfo(np.int64).max & ~_INDEX_BITS
+        tagged |= index
+        return tagged
 
     def _spans(
         self,
@@ -109,19 +140,23 @@ class Gauge:
         A level top edge is left to the triangle above it, except on a seam, where there may be none.
         """
         first = np.minimum(dy1, 1)
-        row_counts = dy2 - first + ((dy1 == dy2) & self.layout.is_row.take((y0 + dy2).astype(np.intp)))
+        row_counts = dy2 - first + ((dy1 == dy2) & self.blocks.is_row[(y0 + dy2).astype(np.intp)])
         if strides is not None:
             row_counts = np.ceil(row_counts / strides)
-        owner, place = expand(row_counts.astype(np.intp))
-        up = first.take(owner) + (place if strides is None else place * strides.take(owner))
-        long_side = (dx2 / dy2).take(owner) * up
-        past_bend = up - dy1.take(owner)
-        leans = np.stack([dx1 / np.maximum(dy1, 1), (dx2 - dx1) / np.maximum(dy2 - dy1, 1)], axis=1)
-        bent_side = dx1.take(owner) + past_bend * leans.take(2 * owner + (past_bend > 0))
+        owner = np.repeat(np.arange(len(y0)), row_counts.astype(np.intp))
+        up, before = np.arange(len(owner), dtype=np.float64), np.cumsum(row_counts) - row_counts
+        if strides is not None:
+            up *= strides[owner]
+            before *= strides
+        up += (first - before)[owner]
+        long_side = (dx2 / dy2)[owner] * up
+        past_bend = up - dy1[owner]
+        bent_side = dx1[owner] + np.minimum(past_bend, 0) * (dx1 / np.maximum(dy1, 1))[owner]
+        bent_side += np.maximum(past_bend, 0) * ((dx2 - dx1) / np.maximum(dy2 - dy1, 1))[owner]
         left = np.ceil(np.minimum(long_side, bent_side) - _EDGE)
         widths = np.maximum(long_side, bent_side) + _EDGE - left
         kept = np.flatnonzero(widths >= 0)
-        owner, widths = owner.take(kept), widths.take(kept)
+        owner, widths = owner[kept], widths[kept]
         if strides is not None:
-            widths /= strides.take(owner)
-        return owner, up.take(kept), left.take(kept), widths.astype(np.intp) + 1
+            widths /= strides[owner]
+        return owner, up[kept], left[kept], widths.astype(np.intp) + 1

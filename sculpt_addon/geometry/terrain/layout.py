@@ -30,7 +30,7 @@ def windows_between(columns: Sequence[int], rows: Sequence[int]) -> list[Window]
     ]
 
 
-class Layout:
+class Blocks:
     """Every side of a window is continued right across the grid, which cuts that into blocks.
 
     A cell is the square to the north-east of its sample. Where windows overlap, the first has the cell.
@@ -53,7 +53,7 @@ class Layout:
     def has_seams(self) -> bool:
         return len(self.columns) + len(self.rows) > 4
 
-    def blocks(self) -> np.ndarray:
+    def sides(self) -> np.ndarray:
         """(4, B) the west, south, east and north of each block that belongs to a piece."""
         row, column = np.nonzero(self._pieces != NO_PIECE)
         return np.stack([self.columns[column - 1], self.rows[row - 1], self.columns[column], self.rows[row]])
@@ -68,7 +68,7 @@ class Layout:
 
     def is_seam(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
         """Whether each of the edges (2, N) runs along the side of a block."""
-        return (x[0] == x[1]) & self.is_column.take(x[0]) | (y[0] == y[1]) & self.is_row.take(y[0])
+        return (x[0] == x[1]) & self.is_column[x[0]] | (y[0] == y[1]) & self.is_row[y[0]]
 
     def is_outline(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
         """Whether each of the edges (2, N) has no piece on its right."""

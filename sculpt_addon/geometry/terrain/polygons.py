@@ -13,6 +13,13 @@ def corner_triples(sides: int) -> np.ndarray:
 
 
 @cache
+def diagonals(sides: int) -> np.ndarray:
+    """(2, D) the pairs of corners that no side joins, the lower first."""
+    pairs = [(first, last) for first, last in combinations(range(sides), 2) if 1 < last - first < sides - 1]
+    return np.array(pairs, np.intp).reshape(-1, 2).T
+
+
+@cache
 def _triple_numbers(sides: int) -> np.ndarray:
     numbers = np.zeros((sides,) * 3, np.intp)
     numbers[tuple(corner_triples(sides))] = np.arange(corner_triples(sides).shape[1])
@@ -45,19 +52,20 @@ def cheapest_triangulations(costs: np.ndarray, sides: int) -> tuple[np.ndarray, 
 
 def _trace(totals: np.ndarray, costs: np.ndarray, sides: int, polygons: np.ndarray) -> np.ndarray:
     """Follow the totals down from the closing side, choosing the apex over each chord."""
-    count = costs.shape[1]
+    count, numbers = costs.shape[1], _triple_numbers(sides).reshape(-1)
+    totals, costs = totals.reshape(-1), costs.reshape(-1)
     chosen = np.zeros((sides, len(polygons)), np.intp)  # every inner corner is the apex of one triangle
     place = np.arange(len(polygons))
     first, last = np.zeros_like(place), np.full_like(place, sides - 1)
     while len(place):
         apex = np.minimum(first + np.arange(1, (last - first).max())[:, None], last - 1)
-        triples, column = _triple_numbers(sides).take((first * sides + apex) * sides + last), polygons[place]
-        sums = totals.take((first * sides + apex) * count + column)
-        sums += totals.take((apex * sides + last) * count + column)
-        sums += costs.take(triples * count + column)
+        triples, column = numbers[(first * sides + apex) * sides + last], polygons[place]
+        sums = totals[(first * sides + apex) * count + column]
+        sums += totals[(apex * sides + last) * count + column]
+        sums += costs[triples * count + column]
         best = sums.argmin(axis=0) * len(place) + np.arange(len(place))
-        apex = apex.take(best)
-        chosen[apex, place] = triples.take(best)
+        apex = apex.reshape(-1)[best]
+        chosen[apex, place] = triples.reshape(-1)[best]
         first, last, place = np.concatenate([[first, apex, place], [apex, last, place]], axis=1)
         unfinished = last - first > 1
         first, last, place = first[unfinished], last[unfinished], place[unfinished]

@@ -2,17 +2,31 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from .deviation import Gauge, pack, unpack
 from .layout import NO_PIECE
-from .polygons import cheapest_triangulations, corner_triples
+from .merge import Merging, Search
+from .polygons import cheapest_triangulations, corner_triples, diagonals
 
-_MOST_NEIGHBOURS = 10  # a vertex with more is rarely needless, and costs much to try
-_ATTEMPTS = 5  # triangulations tried for the gap that one vertex leaves
 _VERTICES_AT_ONCE = 8192
 _NEXT = [1, 2, 0]
+
+
+class _Effort(NamedTuple):
+    neighbours: int  # the most that a vertex may have; with more it is rarely needless, and costs much to try
+    attempts: int  # triangulations tried for the gap that it leaves
+    slack: float  # times the limit that a new edge may seem to miss by, and still be measured
+    least_gain: float  # the share of the triangles that a round must remove to be followed by another
+    merging: Search
+
+
+_USUAL = _Effort(8, 3, 1.4, 0.01, Search(8, 2, 1.0))
+# Where triangles cover few samples, measuring is cheap and guessing is poor.
+_FOR_DENSE, _DENSE_SAMPLES = _Effort(8, 4, 1.8, 0.004, Search(9, 4, 1.5)), 4
+_FOR_FEW, _FEW_TRIANGLES = _Effort(10, 5, 2, 0, Search(9, 3, 1.3)), 2000
 
 
 @dataclass
@@ -36,10 +50,10 @@ class Pruning:
         self.x, self.y = unpack(self.samples)
         index = gauge.index(self.samples)
         self.z = gauge.heights[index]
-        self.on_column, self.on_row = gauge.layout.is_column[self.x], gauge.layout.is_row[self.y]
+        self.on_column, self.on_row = gauge.blocks.is_column[self.x], gauge.blocks.is_row[self.y]
         self.on_border = self.on_column | self.on_row
         lined = np.flatnonzero(self.on_border)
-        self.on_border[lined] = (gauge.layout.pieces_around(self.x[lined], self.y[lined]) == NO_PIECE).any(
+        self.on_border[lined] = (gauge.blocks.pieces_around(self.x[lined], self.y[lined]) == NO_PIECE).any(
             axis=0
         )
         self.free = ~(self.on_column & self.on_row)
@@ -53,52 +67,86 @@ class Pruning:
 
     def triangles(self) -> np.ndarray:
         """(3, T) packed samples, counter-clockwise."""
-        return self.samples.take(self.faces)
+        return self.samples[self.faces]
 
     def prune(self, limit: float, enough: int, on_round: Callable[[float], None]) -> None:
         """Remove vertices while the error stays within `limit`, until only `enough` triangles are left."""
         untried = self.free.copy()
+        self._remove(untried, limit, enough, on_round)
+        if self.count > enough:
+            self._merge(untried, limit, enough)
+            self._remove(untried, limit, enough, lambda share: on_round(1))
+
+    @property
+    def _effort(self) -> _Effort:
+        if self.count <= _FEW_TRIANGLES:
+            return _FOR_FEW
+        return _FOR_DENSE if _DENSE_SAMPLES * self.count > len(self.gauge.heights) else _USUAL
+
+    def _remove(
+        self, untried: np.ndarray, limit: float, enough: int, on_round: Callable[[float], None]
+    ) -> None:
         while self.count > enough:
             degrees = np.bincount(self.faces.reshape(-1), minlength=len(untried)) + self.on_border
-            untried &= degrees <= _MOST_NEIGHBOURS
+            untried &= degrees <= self._effort.neighbours
             if not untried.any():
                 return
             on_round(1 - np.count_nonzero(untried) / len(untried))
             centres, rings = self._rings(untried, degrees)
-            gone, patches = self._try(centres, rings, degrees.take(centres), limit)
+            gone, patches = self._try(centres, rings, degrees[centres], limit)
             untried[centres] = False
+            before = self.count
             self._replace(gone, patches, (self.count - enough + 1) // 2, untried)
+            if before - self.count < self._effort.least_gain * before:
+                return
+
+    def _merge(self, untried: np.ndarray, limit: float, enough: int) -> None:
+        movable = self.free & ~(self.on_column | self.on_row)
+        merges = Merging(
+            self.gauge, self.faces, (self.x, self.y, self.z), movable, self._effort.merging
+        ).within(limit)
+        (stays, gone), rings, x, y = merges.only(
+            np.arange(min(len(merges.x), (self.count - enough + 1) // 2))
+        )
+        self.x[stays], self.y[stays], self.samples[stays] = x, y, pack(x, y)
+        self.z[stays] = self.gauge.heights[y * self.gauge.columns + x]
+        numbers = np.arange(len(untried))
+        numbers[gone] = stays
+        a, b, c = faces = numbers[self.faces]
+        self.faces = faces.compress((a != b) & (b != c) & (c != a), axis=1)
+        self.free[gone] = untried[gone] = False
+        untried[rings], untried[stays] = self.free[rings], True
 
     def _replace(self, gone: np.ndarray, patches: np.ndarray, most: int, untried: np.ndarray) -> None:
         """`patches` (3, P) fill the gaps, and `gone` (P,) names the vertex that each replaces."""
         removed = np.zeros(len(untried), bool)
         removed[gone] = True
         removed[np.flatnonzero(removed)[most:]] = False
-        patches = patches.compress(removed.take(gone), axis=1)
-        staying = ~removed.take(self.faces).any(axis=0)
+        patches = patches.compress(removed[gone], axis=1)
+        staying = ~removed[self.faces].any(axis=0)
         self.faces = np.concatenate([self.faces.compress(staying, axis=1), patches], axis=1)
         self.free &= ~removed
-        untried[patches] = self.free.take(patches)
+        untried[patches] = self.free[patches]
 
     def _rings(self, untried: np.ndarray, degrees: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Untried vertices of which no two are neighbours, fewest neighbours first, and those neighbours."""
-        faces = self.faces.compress(untried.take(self.faces).any(axis=0), axis=1)
+        faces = self.faces.compress(untried[self.faces].any(axis=0), axis=1)
         own, ahead = faces.reshape(-1), faces[_NEXT].reshape(-1)
-        rim = np.flatnonzero(self.on_border.take(own) & self.on_border.take(ahead))
+        rim = np.flatnonzero(self.on_border[own] & self.on_border[ahead])
         ends = np.stack([own[rim], ahead[rim]])
-        rim = rim[self.gauge.layout.is_outline(self.x[ends], self.y[ends])]  # no twin lists these backwards
+        rim = rim[self.gauge.blocks.is_outline(self.x[ends], self.y[ends])]  # no twin lists these backwards
         own, ahead = np.concatenate([own, ahead[rim]]), np.concatenate([ahead, own[rim]])
         chosen = self._apart(untried, degrees, own, ahead)
-        spokes = np.flatnonzero(chosen.take(own))
-        own, ahead = own.take(spokes), ahead.take(spokes)
-        east, north = self.x.take(ahead) - self.x.take(own), self.y.take(ahead) - self.y.take(own)
+        spokes = np.flatnonzero(chosen[own])
+        own, ahead = own[spokes], ahead[spokes]
+        east, north = self.x[ahead] - self.x[own], self.y[ahead] - self.y[own]
         centres = np.flatnonzero(chosen)
-        centres = centres[np.argsort(degrees.take(centres).astype(np.uint8), kind="stable")]
+        centres = centres[np.argsort(degrees[centres].astype(np.uint8), kind="stable")]
         rank = np.empty(len(chosen), np.intp)
         rank[centres] = np.arange(len(centres))
         angles = np.arctan2(north, east)
-        order = np.argsort(angles + 8 * rank.take(own))
-        return centres, ahead.take(order)
+        order = np.argsort(angles + 8 * rank[own])
+        return centres, ahead[order]
 
     def _apart(
         self, untried: np.ndarray, degrees: np.ndarray, own: np.ndarray, ahead: np.ndarray
@@ -107,13 +155,13 @@ class Pruning:
         order = degrees + self.random.random(len(degrees))
         chosen, available = np.zeros(len(degrees), bool), untried.copy()
         for _ in range(3):
-            live = np.flatnonzero(available.take(own) & available.take(ahead))
-            own, ahead = own.take(live), ahead.take(live)
+            live = np.flatnonzero(available[own] & available[ahead])
+            own, ahead = own[live], ahead[live]
             winners = available.copy()
-            winners[own[order.take(own) >= order.take(ahead)]] = False
+            winners[own[order[own] >= order[ahead]]] = False
             chosen |= winners
             available &= ~winners
-            available[ahead[winners.take(own)]] = False
+            available[ahead[winners[own]]] = False
         return chosen
 
     def _try(
@@ -131,16 +179,18 @@ class Pruning:
                 )
                 for sides, start, stop in zip(sizes, cuts, cuts[1:], strict=False)
             ]
-            for _ in range(_ATTEMPTS):
+            for _ in range(self._effort.attempts):
                 groups = self._attempt(groups, limit, found)
         joined = np.concatenate(found, axis=1)
         return joined[0], joined[1:]
 
     def _gaps(self, centres: np.ndarray, rings: np.ndarray, limit: float) -> _Gaps:
-        """Rule out the triangles that are flipped, cross a seam, or miss the removed vertex itself."""
+        """Rule out triangles that are flipped, cross a seam, miss the removed vertex or seem sure to fail."""
         rings = np.ascontiguousarray(rings)
+        places = self.x[rings], self.y[rings], self.z[rings]
         x, y, z = (
-            (axis.take(rings) - axis.take(centres)).astype(np.float64) for axis in (self.x, self.y, self.z)
+            (ring - axis[centres]).astype(np.float64)
+            for ring, axis in zip(places, (self.x, self.y, self.z), strict=True)
         )
         a, b, c = corner_triples(len(rings))
         cross = x[:, None] * y - y[:, None] * x
@@ -148,11 +198,15 @@ class Pruning:
         area = ab + bc + ca
         miss = np.abs(bc * z[a] + ca * z[b] + ab * z[c])
         covers = np.minimum(np.minimum(ab, bc), ca) >= 0
-        lengths = (x[:, None] - x) ** 2 + (y[:, None] - y) ** 2
-        costs = (lengths[a, b] + lengths[b, c] + lengths[c, a]).astype(np.float32)
-        costs[(area <= 0) | covers & (miss > limit * area)] = np.inf
+        first, last = diagonals(len(rings))
+        squared = (x[first] - x[last]) ** 2 + (y[first] - y[last]) ** 2
+        misses = self.gauge.along(*(ring[first] + ring[last] for ring in places))
+        lengths = np.zeros((len(rings), *rings.shape), np.float32)
+        lengths[first, last] = np.where(misses > self._effort.slack * limit, np.inf, squared)
+        costs = lengths[a, b] + lengths[b, c] + lengths[a, c]
+        np.putmask(costs, (area <= 0) | covers & (miss > limit * area), np.inf)
         for offsets, on_line in ((x, self.on_column), (y, self.on_row)):
-            if len(lined := np.flatnonzero(on_line.take(centres))):
+            if len(lined := np.flatnonzero(on_line[centres])):
                 sides = offsets.take(lined, axis=1)[corner_triples(len(rings))]
                 costs[:, lined] += np.where(sides.min(axis=0) * sides.max(axis=0) < 0, np.inf, 0)
         gaps = _Gaps(centres, rings, costs)
@@ -169,7 +223,7 @@ class Pruning:
         if not plans:
             return []
         everything = np.concatenate([faces.reshape(3, -1) for *_, faces in plans], axis=1)
-        failed = self.gauge.worst(self.samples.take(everything), limit)[0] > limit
+        failed = self.gauge.worst(self.samples[everything], limit)[0] > limit
         rest, start = [], 0
         for gaps, possible, triples, faces in plans:
             bad = failed[start : start + triples.size].reshape(triples.shape)
@@ -194,4 +248,4 @@ def number_vertices(gauge: Gauge, triangles: np.ndarray) -> tuple[np.ndarray, np
     numbers = np.empty(len(used), np.int32)
     numbers[vertices] = np.arange(len(vertices))
     y, x = np.divmod(vertices, gauge.columns)
-    return pack(x, y), numbers.take(index).astype(np.intp)
+    return pack(x, y), numbers[index].astype(np.intp)

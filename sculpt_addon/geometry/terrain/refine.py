@@ -19,7 +19,7 @@ class Refinement:
 
     def __init__(self, gauge: Gauge) -> None:
         self.gauge = gauge
-        west, south, east, north = gauge.layout.blocks()
+        west, south, east, north = gauge.blocks.sides()
         sw, se, ne, nw = pack(np.stack([west, east, east, west]), np.stack([south, south, north, north]))
         self.count = 2 * len(sw)
         self.slots = self.count + 1  # triangles, used or not
@@ -38,25 +38,25 @@ class Refinement:
 
     def triangles(self) -> np.ndarray:
         """(3, T) packed samples, counter-clockwise."""
-        return self.origins.take(4 * np.flatnonzero(self.errors[: self.slots] != _UNUSED) + _SIDES)
+        return self.origins[4 * np.flatnonzero(self.errors[: self.slots] != _UNUSED) + _SIDES]
 
     def refine(self, limit: float, most: int, on_round: Callable[[float], None]) -> float:
         """Insert until no error is over `limit`, or there are over `most` triangles. Gives the error left."""
         while True:
             changed = np.flatnonzero(self.changed[: self.slots])
             self.changed[changed] = False
-            corners = self.origins.take(4 * changed + _SIDES)
+            corners = self.origins[4 * changed + _SIDES]
             self.errors[changed], self.candidates[changed] = self.gauge.worst(corners, limit)
             failing = np.flatnonzero(self.errors[: self.slots] > limit)
             if len(failing) == 0 or self.count > most:
                 return float(self.errors.max())
-            on_round(float(np.median(self.errors.take(failing[:: len(failing) // 256 + 1]))))
+            on_round(float(np.median(self.errors[failing[:: len(failing) // 256 + 1]])))
             self._flip(self._split(self._worse_than_neighbours(failing)))
 
     def _worse_than_neighbours(self, triangles: np.ndarray) -> np.ndarray:
         """Splitting every failing triangle at once would spend half as many again."""
-        neighbours = self.twins.take(4 * triangles + _SIDES) >> 2
-        own, theirs = self.errors.take(triangles), self.errors.take(neighbours)
+        neighbours = self.twins[4 * triangles + _SIDES] >> 2
+        own, theirs = self.errors[triangles], self.errors[neighbours]
         wins = (own > theirs) | ((own == theirs) & (_shuffled(triangles) > _shuffled(neighbours)))
         return triangles[wins.all(axis=0)]
 
@@ -68,11 +68,11 @@ class Refinement:
         added = 2 * len(triangles)
         if self.slots + added > len(self.errors):
             self._grow(2 * (self.slots + added))
-        y, x = np.divmod(self.candidates.take(triangles), self.gauge.columns)
+        y, x = np.divmod(self.candidates[triangles], self.gauge.columns)
         samples = pack(x, y)
         self._accept(samples)
         old = 4 * triangles + _SIDES
-        corners, outer = self.origins.take(old), self.twins.take(old)
+        corners, outer = self.origins[old], self.twins[old]
         parts = np.concatenate([triangles, np.arange(self.slots, self.slots + added)]).reshape(3, -1)
         bases, following = 4 * parts, [1, 2, 0]
         self.origins[bases], self.origins[bases + 1] = corners, corners[following]
@@ -87,42 +87,42 @@ class Refinement:
 
     def _drop_flat(self, bases: np.ndarray) -> None:
         """Remove the triangles whose new vertex lies on the border edge `bases`."""
-        x, y = unpack(self.origins.take(bases + _SIDES))
+        x, y = unpack(self.origins[bases + _SIDES])
         flat = bases[(x == x[0]).all(axis=0) | (y == y[0]).all(axis=0)]
-        self.twins[self.twins.take(flat + _SIDES[1:])] = _OUTSIDE
+        self.twins[self.twins[flat + _SIDES[1:]]] = _OUTSIDE
         self.errors[flat >> 2], self.changed[flat >> 2] = _UNUSED, False
         self.count -= len(flat)
 
     def _flip(self, edges: np.ndarray) -> None:
         """Restore the Delaunay condition in waves, in which no triangle takes part twice."""
         while len(edges):
-            edges = edges[self.twins.take(edges) != _OUTSIDE]
-            near = np.stack([edges, self.twins.take(edges)])
-            behind = near + _TO_PREVIOUS.take(near & 3)
-            illegal = self._illegal(self.origins.take(near), self.origins.take(behind))
+            edges = edges[self.twins[edges] != _OUTSIDE]
+            near = np.stack([edges, self.twins[edges]])
+            behind = near + _TO_PREVIOUS[near & 3]
+            illegal = self._illegal(self.origins[near], self.origins[behind])
             near, behind = near.take(illegal, axis=1), behind.take(illegal, axis=1)
             turn = np.arange(len(illegal))
             self.claims[near.T.reshape(-1) >> 2] = np.repeat(turn, 2)
-            won = (self.claims.take(near >> 2) == turn).all(axis=0)
+            won = (self.claims[near >> 2] == turn).all(axis=0)
             waiting = near[0, ~won]
             near, behind = near.compress(won, axis=1), behind.compress(won, axis=1)
             self._turn(near, behind)
-            edges = np.concatenate([waiting, *near, *(near + _TO_NEXT.take(near & 3))])
+            edges = np.concatenate([waiting, *near, *(near + _TO_NEXT[near & 3])])
 
     def _illegal(self, ends: np.ndarray, tips: np.ndarray) -> np.ndarray:
         """Which edges to flip. One along a seam stays, unless a new vertex lies on it and takes it over."""
         illegal = np.flatnonzero(_in_circle(ends, tips))
-        if not self.gauge.layout.has_seams:
+        if not self.gauge.blocks.has_seams:
             return illegal
         x, y = unpack(np.concatenate([ends, tips]).take(illegal, axis=1))
         is_flat = ((x[2:] == x[0]) & (x[0] == x[1]) | (y[2:] == y[0]) & (y[0] == y[1])).any(axis=0)
-        return illegal[is_flat | ~self.gauge.layout.is_seam(x[:2], y[:2])]
+        return illegal[is_flat | ~self.gauge.blocks.is_seam(x[:2], y[:2])]
 
     def _turn(self, near: np.ndarray, behind: np.ndarray) -> None:
         """Flip the pairs of half-edges `near` (2, N). Each takes over the edge behind its twin."""
-        self.origins[near] = self.origins.take(behind[::-1])
+        self.origins[near] = self.origins[behind[::-1]]
         self.moved[behind[::-1]] = near
-        outer = self.moved.take(self.twins.take(behind[::-1]))
+        outer = self.moved[self.twins.take(behind[::-1])]
         self.moved[behind] = behind
         self._join(near, outer)
         self.twins[behind] = behind[::-1]

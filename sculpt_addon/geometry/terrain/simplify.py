@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...errors import LimitError, ShapeError
+from ...report import within
 from .deviation import Gauge, unpack
-from .layout import Layout, Window
+from .layout import NO_PIECE, Blocks, Window
 from .prune import Pruning, number_vertices
 from .refine import Refinement
 from .voids import shores
@@ -55,27 +56,70 @@ def simplify_pieces(
 
     They are made as one mesh that no triangle crosses a seam in, so `max_triangles` is for all together.
     """
-    heights, layout = np.ascontiguousarray(heights, np.float32), Layout(heights.shape, windows)
-    if 0 < max_triangles < (fewest := 2 * layout.blocks().shape[1]) and fewest > 2:
+    return simplify_levels(heights, windows, max_error, max_triangles, (), void, progress, fast)[0]
+
+
+def simplify_levels(
+    heights: np.ndarray,
+    windows: Sequence[Window],
+    max_error: float,
+    max_triangles: int,
+    growths: Sequence[float],
+    void: np.ndarray | None = None,
+    progress: Progress = lambda share: None,
+    fast: bool = False,
+) -> list[list[Simplified]]:
+    """As `simplify_pieces`, followed by a coarser level for each of `growths`, which multiply its error.
+
+    Every level has the finest one's vertices along the seams, so a piece meets any level of its neighbours.
+    """
+    heights, blocks = np.ascontiguousarray(heights, np.float32), Blocks(heights.shape, windows)
+    if 0 < max_triangles < (fewest := 2 * blocks.sides().shape[1]) and fewest > 2:
         raise ShapeError(f"its pieces need at least {fewest:,} triangles. Raise Max Triangles")
     kept = None if void is None else shores(void)
-    gauge = Gauge(heights, layout, None if kept is None else _forcing(heights, kept))
-    relief, limit = float(np.ptp(heights)), _safe_limit(heights, max_error)
+    gauge = Gauge(heights, blocks, None if kept is None else _forcing(heights, kept))
+    limit, span = _safe_limit(heights, max_error), 1 / (1 + len(growths))
     if max_triangles:
-        triangles = _within_budget(gauge, kept, relief, limit, max(max_triangles, 2), progress)
+        relief, budget = float(np.ptp(heights)), max(max_triangles, 2)
+        triangles = _within_budget(gauge, kept, relief, limit, budget, within(progress, 0, span))
     else:
-        triangles = _within_error(gauge, kept, limit, fast, progress)
+        triangles = _within_error(gauge, kept, limit, fast, within(progress, 0, span))
+    levels = [_pieces(gauge, triangles, void)]
+    if not growths:
+        return levels
+    kept = _on_seams(gauge, triangles) | (False if kept is None else kept)
+    max_error = max(max_error, float(gauge.worst(triangles, math.inf)[0].max()))
+    for number, growth in enumerate(growths, 1):
+        gauge = Gauge(heights, blocks, _forcing(heights, kept))
+        limit = max(_safe_limit(heights, max_error * growth), max_error)
+        coarser = _within_error(gauge, kept, limit, fast, within(progress, number * span, span))
+        triangles = coarser if coarser.shape[1] < triangles.shape[1] else triangles
+        levels.append(_pieces(gauge, triangles, void))
+    return levels
+
+
+def _on_seams(gauge: Gauge, triangles: np.ndarray) -> np.ndarray:
+    """A mask of the samples at which the mesh has a vertex that pieces share."""
+    x, y = unpack(np.unique(triangles))
+    around = gauge.blocks.pieces_around(x, y)
+    is_shared = ((around != around.max(axis=0)) & (around != NO_PIECE)).any(axis=0)
+    mask = np.zeros((gauge.rows, gauge.columns), bool)
+    mask[y[is_shared], x[is_shared]] = True
+    return mask
+
+
+def _pieces(gauge: Gauge, triangles: np.ndarray, void: np.ndarray | None) -> list[Simplified]:
     if void is not None:
         triangles = triangles.compress(~void.take(gauge.index(triangles)).any(axis=0), axis=1)
-    return [_measured(gauge, piece) for piece in _by_piece(layout, triangles)]
+    return [_measured(gauge, piece) for piece in _by_piece(gauge.blocks, triangles)]
 
 
-def _by_piece(layout: Layout, triangles: np.ndarray) -> list[np.ndarray]:
-    if len(layout.windows) == 1:
+def _by_piece(blocks: Blocks, triangles: np.ndarray) -> list[np.ndarray]:
+    if len(blocks.windows) == 1:
         return [triangles]
     x, y = unpack(triangles)
-    pieces = layout.piece_at(x.min(axis=0), y.min(axis=0))
-    ends = np.cumsum(np.bincount(pieces, minlength=len(layout.windows)))
+    pieces = blocks.piece_at(x.min(axis=0), y.min(axis=0))
+    ends = np.cumsum(np.bincount(pieces, minlength=len(blocks.windows)))
     return np.split(triangles.take(np.argsort(pieces, kind="stable"), axis=1), ends[:-1], axis=1)
 
 
@@ -107,6 +151,8 @@ def _within_error(
         progress((1 if fast else 0.4) * min(limit / error, 1))
 
     mesh = Refinement(gauge)
+    if kept is not None:  # first, or the samples between them on a seam might be wanted too
+        mesh.refine(_FORCED / 2, MAX_TRIANGLES, lambda error: progress(0))
     if mesh.refine(limit, MAX_TRIANGLES, refining) > limit:
         raise LimitError(
             f"so small an error needs over {MAX_TRIANGLES:,} triangles. "

@@ -7,7 +7,7 @@ from sculpt_addon.errors import ShapeError
 from sculpt_addon.geometry.terrain.grid import grid_surface
 from sculpt_addon.geometry.terrain.layout import Window, windows_between
 from sculpt_addon.geometry.terrain.seams import seam_normals
-from sculpt_addon.geometry.terrain.simplify import simplify, simplify_pieces
+from sculpt_addon.geometry.terrain.simplify import simplify, simplify_levels, simplify_pieces
 from tests.geometry.terrain.test_simplify import KINDS, assert_whole, ground, measured
 from tests.terrains import fractal
 
@@ -97,3 +97,29 @@ def test_shared_vertices_get_the_normal_of_the_whole_ground(quads):
         x, y, _ = piece.positions.T
         assert not normals[x != 10].any()
         assert np.allclose(normals[(x == 10) & (y % 20 > 0)], np.array([0, -0.3, 1]) / 1.09**0.5, atol=1e-3)
+
+
+@settings(max_examples=40)
+@given(
+    kind=st.sampled_from(KINDS),
+    columns=LINES,
+    rows=LINES,
+    limit=st.sampled_from([0.3, 2]),
+    budget=st.sampled_from([0, 0, 120]),
+)
+def test_any_level_meets_any_level_of_its_neighbours(kind, columns, rows, limit, budget):
+    heights, windows = ground(kind, rows[-1] + 1, columns[-1] + 1, 3), windows_between(columns, rows)
+    levels = simplify_levels(heights, windows, limit, budget, [3, 9])
+    finest = max(limit, worst_error(heights, windows, levels[0]) if budget else 0)
+    for meshes, growth in zip(levels, [1, 3, 9], strict=True):
+        assert worst_error(heights, windows, meshes) <= finest * growth * (1 + 1e-6)
+        assert_meet(windows, meshes, levels[0])
+
+
+def test_each_level_of_large_tiles_has_far_fewer_triangles():
+    heights, windows = fractal(385), windows_between([0, 192, 384], [0, 192, 384])
+    levels = simplify_levels(heights, windows, 5, 0, [2.5, 6.25])
+    fine, medium, coarse = (sum(len(mesh.faces) for mesh in meshes) for meshes in levels)
+    assert fine > 3 * medium > 6 * coarse
+    assert worst_error(heights, windows, levels[2]) <= 31.25
+    assert_meet(windows, levels[2], levels[0])

@@ -92,7 +92,7 @@ def test_the_tallest_grid_keeps_its_rows():
 
 def test_triangles_against_delatin():
     heights, delatin = fractal(1025), 5290  # pydelatin 0.4.0 at this error
-    assert len(simplify(heights, 20).faces) <= 0.65 * delatin
+    assert len(simplify(heights, 20).faces) <= 0.55 * delatin
     assert len(simplify(heights, 20, fast=True).faces) <= 1.05 * delatin
 
 
@@ -134,3 +134,15 @@ def test_an_error_that_needs_too_many_triangles_is_refused(monkeypatch):
     monkeypatch.setattr(module, "MAX_TRIANGLES", 500)
     with pytest.raises(LimitError, match="Raise Max Error"):
         simplify(fractal(60), 0.01)
+
+
+@pytest.mark.parametrize("limit", [1, 12], ids=["dense", "sparse"])
+def test_merged_vertices_leave_a_whole_mesh_within_the_bound(limit):
+    heights = fractal(260)
+    mesh = simplify(heights, limit)
+    inserted = simplify(heights, limit, fast=True)
+    assert set(zip(mesh.columns, mesh.rows, strict=True)) - set(
+        zip(inserted.columns, inserted.rows, strict=True)
+    )
+    assert measured(heights, mesh).max() <= limit
+    assert_whole(heights, mesh)
