@@ -1,24 +1,51 @@
-"""File > Export > Height Field, and the sidebar panel that leads to it."""
+"""File > Export > Height Field."""
 
 from pathlib import Path
 from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
-from bpy.types import Context
+from bpy.types import Context, Event
 
 from ....formats.terrain.writers import EXPORT_EXTENSIONS
 from ....report import Report
-from ...core.interface import SidebarPanel, draw_properties
-from ...core.operators import Exporter
-from ...model.kinds import active, active_data, is_build, is_terrain, is_water
+from ...core import jobs
+from ...core.interface import draw_properties, labelled
+from ...core.operators import Exporter, LongJob
+from ...core.properties import mixin
+from ...model.controls.terrain import REGION_CONTROLS, SPLIT
+from .choosing import chosen_ground, offer_own_water
 
 _FORMATS = (
     ("R32", "OpenSimulator (.r32)", "Exact heights in metres"),
-    ("RAW", "Second Life (.raw)", "The 13-channel file of the estate tools, from 0 to 508 m"),
+    ("RAW", "Second Life or Unity (.raw)", "Laid out as the terrain's own .raw was, or else for Second Life"),
     ("PNG", "16-Bit Picture (.png)", "Grey values, which other terrain tools read"),
+    ("OAR", "Region Archive (.oar)", "One region or several with their water, for OpenSimulator"),
+    ("R16", "Unity or Unreal (.r16)", "16-bit samples with no header"),
+    ("TIF", "GeoTIFF (.tif)", "Exact heights in metres, with the place that the terrain came from"),
+    ("EXR", "OpenEXR (.exr)", "Exact heights in a picture, for displacement and game engines"),
+)
+_TARGETS = (
+    (
+        "AUTO",
+        "Automatic",
+        "Make a real place into a region if the file is a region's. Keep all else as it is",
+    ),
+    ("REGION", "Region", "Fit the ground and its heights to a region of Second Life or OpenSimulator"),
+    (
+        "UNITY",
+        "Unity",
+        "Write 16-bit squares of a size that Unity takes, and the settings to import them with",
+    ),
+    (
+        "UNREAL",
+        "Unreal",
+        "Write 16-bit squares of a size that Unreal takes, and the settings to import them with",
+    ),
+    ("PLAIN", "As It Is", "Keep the heights as they are, and stretch the ground over Columns and Rows"),
 )
 _OF_ONE_FILE: Any = {"SKIP_SAVE"}
+_REGION = {name: declare(options=_OF_ONE_FILE) for name, declare in REGION_CONTROLS.items()}
 
 
 def _kind(operator: Any) -> int:
@@ -36,17 +63,8 @@ def _set_kind(operator: Any, number: int) -> None:
         space.params.filename = Path(operator.filepath).name
 
 
-def _ground(context: Context) -> Any:
-    """The active object, unless it is a region's water, or a build that is selected with its one terrain."""
-    obj = active(context)
-    if is_water(obj) and is_terrain(obj.parent):
-        return obj.parent
-    terrains = [*filter(is_terrain, list[Any](context.selected_objects))]
-    return terrains[0] if len(terrains) == 1 and is_build(obj) else obj
-
-
-class EXPORT_MESH_OT_height_field(Exporter):
-    """Write the active object, as seen from above, as a region's terrain or a picture of heights"""
+class EXPORT_MESH_OT_height_field(LongJob, Exporter, mixin(_REGION)):  # type: ignore[misc]
+    """Write the ground, as seen from above, as a region's terrain or as heights for other programs"""
 
     bl_idname = "export_mesh.height_field"
     bl_label = "Export Height Field"
@@ -62,23 +80,30 @@ class EXPORT_MESH_OT_height_field(Exporter):
         set=_set_kind,
         options={"HIDDEN", "SKIP_SAVE"},
     )
+    use_selection: BoolProperty(
+        name="Selected Only",
+        description="Write the selected meshes as one ground, instead of all the terrains that are shown",
+        default=True,
+    )
+    target: EnumProperty(name="For", description="What the file is for", items=_TARGETS, options=_OF_ONE_FILE)
+    split: SPLIT(options=_OF_ONE_FILE)
     columns: IntProperty(
         name="Columns",
-        description="Samples from west to east. 0 keeps the terrain's own, or follows Rows",
+        description="Samples from west to east in each file. 0 keeps the terrain's own, or follows Rows",
         min=0,
         max=65536,
         options=_OF_ONE_FILE,
     )
     rows: IntProperty(
         name="Rows",
-        description="Samples from south to north. 0 keeps the terrain's own, or follows Columns",
+        description="Samples from south to north in each file. 0 keeps the terrain's own, or follows Columns",
         min=0,
         max=65536,
         options=_OF_ONE_FILE,
     )
     undo_scale: BoolProperty(
         name="Undo Import Scale",
-        description="Give a region's heights back without the vertical scale that it was imported with",
+        description="Give a region or a GeoTIFF its heights back without the scale that it was imported with",
         default=True,
     )
     clamp: BoolProperty(
@@ -86,14 +111,14 @@ class EXPORT_MESH_OT_height_field(Exporter):
     )
     black_height: FloatProperty(
         name="Black",
-        description="The height that black stands for in a picture. Chosen to suit, while it equals White",
+        description="The height that black, or 0, stands for. Chosen to suit, while it equals White",
         min=-1e9,
         max=1e9,
         unit="LENGTH",
     )
     white_height: FloatProperty(
         name="White",
-        description="The height that white stands for in a picture. OpenSimulator reads it as 128 m",
+        description="The height that white, or the largest number, stands for. To OpenSimulator it is 128 m",
         min=-1e9,
         max=1e9,
         unit="LENGTH",
@@ -101,34 +126,34 @@ class EXPORT_MESH_OT_height_field(Exporter):
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        return cls.require(context.active_object, "Select the terrain first")
+        return cls.require(context.view_layer.objects, "Import or make a terrain first")
+
+    def invoke(self, context: Context, event: Event) -> set[Any]:
+        offer_own_water(self, context)
+        return Exporter.invoke(self, context, event)
 
     def run(self, context: Context) -> None:
+        from ....formats import history
+        from ...model.terrain.sampling import shown_land
         from .exporting import export_height_field
 
-        export_height_field(context, _ground(context), self.path(), self.given, report := Report())
+        path, report = self.path(), Report()
+        land = shown_land(context, chosen_ground(context, self.use_selection))
+        with jobs.progress(context, path.name) as show:
+            history.note_written(export_height_field(land, path, self.given, report, show), path)
         self.tell(report)
 
     def draw(self, context: Context) -> None:
-        of_format = {"R32": (), "RAW": ("clamp",), "PNG": ("black_height", "white_height", "clamp")}
-        draw_properties(
-            self.layout, self, "file_format", "columns", "rows", "undo_scale", *of_format[self.file_format]
-        )
-
-
-class VIEW3D_PT_height_field(SidebarPanel):
-    bl_label = "Terrain"
-
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        return is_terrain(active(context))
-
-    def draw(self, context: Context) -> None:
-        record = active_data(context).height_field
-        facts = self.layout.column(align=True)
-        facts.label(text=f"{record.columns:,} x {record.rows:,} samples")
-        facts.label(text=f"Vertical scale {record.z_scale:.4g}")
-        draw_properties(self.layout, record, "water_height")
-        self.layout.operator(
-            EXPORT_MESH_OT_height_field.bl_idname, text="Export Height Field...", icon="EXPORT"
-        )
+        kind = self.file_format
+        draw_properties(self.layout, self, "file_format", "target", "use_selection", "split")
+        sections = {"Samples": ["columns", "rows", "undo_scale"]}
+        if self.target == "REGION" or kind == "OAR" or (self.target == "AUTO" and kind in ("R32", "RAW")):
+            sections = {"Region": list(REGION_CONTROLS)} | sections
+        if kind in ("PNG", "R16") or (kind == "RAW" and self.target != "REGION"):
+            sections["Samples"] += ["black_height", "white_height"]
+        sections["Samples"] += ["clamp"] * (kind in ("PNG", "R16", "RAW"))
+        for title, names in sections.items():
+            header, body = labelled(self.layout).panel(f"export_height_field_{title}")
+            header.label(text=title)
+            if body:
+                draw_properties(body, self, *names)

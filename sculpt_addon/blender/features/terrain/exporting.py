@@ -1,99 +1,138 @@
-"""Writing a mesh as a height file."""
+"""Writing ground as height files."""
 
+from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-from bpy.types import Context
-
-from ....errors import FileError, ShapeError, naming
-from ....formats.terrain import region
-from ....formats.terrain.png import Measures
+from ....errors import FileError, naming
+from ....formats.export_files import ExportFiles
+from ....formats.linkset.model import Build
+from ....formats.linkset.writers import write_build
+from ....formats.terrain.region import REGION_SIDE
 from ....formats.terrain.writers import EXPORT_EXTENSIONS
-from ....formats.terrain.writers.png import encode_png
-from ....formats.terrain.writers.region import encode_r32, encode_raw
-from ....formats.writing import write_file
-from ....report import Report
+from ....report import Report, Show
 from ...core.properties import Options
-from ...model.kinds import is_terrain
-from ...model.terrain.sampling import Sampled, sample_heights
-from ...model.types import HeightField, Object
+from ...model.terrain.land import Land
+from .encoding import ENCODINGS, Encoding
+from .sheets import REGION_KINDS, Sheet, is_for_region, lay_out
 
-# The sources whose values each kind of file can take back as they were.
-_UNSCALED = {"R32": ("REGION", "FRACTIONS"), "RAW": ("REGION",), "PNG": ("REGION",)}
+# The sources whose values each kind of file can take back as they were, besides a region's.
+_UNSCALED = {"R32": ("FRACTIONS",), "OWN_RAW": ("FRACTIONS",), "EXR": ("FRACTIONS", "PICTURE")}
 
 
-def export_height_field(context: Context, obj: Object, path: Path, options: Options, report: Report) -> None:
+def export_height_field(land: Land, path: Path, options: Options, report: Report, show: Show) -> list[Path]:
+    """Returns the files beside `path` that are now the export's own."""
+    kind = _kind(land, path, options)
+    with naming(land.name):
+        land = _unscaled(land, kind, options) if options.undo_scale else land
+        sheet = lay_out(land, kind, path.suffix.lower(), options)
+        encoding = ENCODINGS[kind](sheet, options)
+        files = ExportFiles(path)
+        if kind != "OAR":
+            _add_tiles(files, sheet, encoding, show)
+    if sheet.regions and kind == "OAR":
+        write_build(Build(regions=sheet.regions.for_archive(path.stem)), path, show=show)
+    names = list(files.contents) or [path.name]
+    notes = [_result(sheet, encoding, names), *sheet.notes]
+    if land.divisor != 1:
+        notes.append(f"the import's vertical scale of {land.divisor:.6g} was undone")
+    if sheet.engine and encoding.levels:
+        notes.append(_add_settings(files, sheet, encoding))
+    written = files.write()
+    report.info("; ".join(notes))
+    report.warn(*files.notes, *encoding.warnings, *_warnings(sheet, kind))
+    report.figures["written"] = _figures(sheet, encoding)
+    return written
+
+
+def _kind(land: Land, path: Path, options: Options) -> str:
+    """A .raw file is an engine's, or laid out as the terrain's own was, or else Second Life's."""
     kind = EXPORT_EXTENSIONS.get(path.suffix.lower())
     if kind is None:
-        raise FileError(f"{path.name} is no kind of height file. End its name in .r32, .raw or .png")
-    record = obj.data.height_field if is_terrain(obj) else None
-    unscaled = _UNSCALED[kind] if options.undo_scale else ()
-    with naming(obj.name):
-        sampled = sample_heights(context, obj, options.columns, options.rows, unscaled)
-        data, accuracy = _ENCODERS[kind](sampled, record, options)
-    write_file(path, data)
-    rows, columns = sampled.heights.shape
-    low, high = sampled.heights.min(), sampled.heights.max()
-    note = f"{path.name}: {columns:,} x {rows:,} samples, heights {low:,.6g} to {high:,.6g}, {accuracy}"
-    if sampled.z_scale != 1:
-        note += f"; the import's vertical scale of {sampled.z_scale:.6g} was undone"
-    report.info(note)
-    report.warn(*_warnings(sampled, kind))
+        endings = ", ".join(EXPORT_EXTENSIONS)
+        raise FileError(f"{path.name} is no kind of height file. End its name in one of {endings}")
+    if kind != "RAW" or is_for_region(options):
+        return kind
+    if options.target in ("UNITY", "UNREAL"):
+        return "R16"
+    return (
+        "OWN_RAW" if land.layout and land.layout.samples != "CHANNELS" and land.source != "REGION" else "RAW"
+    )
 
 
-def _warnings(sampled: Sampled, kind: str) -> list[str]:
+def _unscaled(land: Land, kind: str, options: Options) -> Land:
+    """A place on the globe goes with its true heights, however small it is shown."""
+    if is_for_region(options):
+        return land.unscaled(("REGION",))
+    if kind == "TIF" and land.place and land.source == "ELEVATION":
+        return replace(land, divisor=land.import_scales[1] * land.resizing[0])
+    return land.unscaled(("REGION", *_UNSCALED.get(kind, ())))
+
+
+def _add_tiles(files: ExportFiles, sheet: Sheet, encoding: Encoding, show: Show) -> None:
+    """Rows of tiles count from the north, as OpenSimulator's and Unreal's do, except for Unity."""
+    if len(sheet.windows) == 1:
+        files.add_named(encoding.encode(sheet.windows[0, 0]))
+        return
+    last = max(y for _, y in sheet.windows)
+    from_north = not sheet.engine or sheet.engine.starts_north
+    for number, (x, y) in enumerate(sorted(sheet.windows)):
+        show(number / len(sheet.windows))
+        data = encoding.encode(sheet.windows[x, last - y if from_north else y])
+        files.add_exactly(f"{files.named.stem}_x{x}_y{y}{files.named.suffix}", data)
+
+
+def _add_settings(files: ExportFiles, sheet: Sheet, encoding: Encoding) -> str:
+    """They are kept in a file too, since the height files cannot be used without them."""
+    assert sheet.engine and encoding.levels
+    settings = sheet.engine.settings(sheet.file_size[0], sheet.cell, encoding.levels)
+    lines = [f"Settings for importing {', '.join(files.contents)} into {sheet.engine.name}:", "", settings]
+    if len(sheet.windows) > 1:
+        start = "north" if sheet.engine.starts_north else "south"
+        lines += ["", f"Every tile takes the same settings. x counts from the west and y from the {start}."]
+    name = files.add(f"{files.named.stem}_{sheet.engine.name}", ".txt", "\n".join([*lines, ""]).encode())
+    return f"in {sheet.engine.name} set {settings}, as {name} says"
+
+
+def _result(sheet: Sheet, encoding: Encoding, names: list[str]) -> str:
+    columns, rows = sheet.file_size
+    size = f"{columns:,} x {rows:,} samples"
+    if len(sheet.windows) > 1:
+        east, north = (last + 1 for last in max(sheet.windows))
+        size = f"{east} x {north} {'regions' if sheet.regions else 'tiles'} of {size}"
+    if not sheet.regions and max(abs(step - 1) for step in sheet.cell) > 1e-4:
+        size += f", {sheet.cell[0]:,.6g} x {sheet.cell[1]:,.6g} m apart"
+    heights = f"heights {sheet.heights.min():,.6g} to {sheet.heights.max():,.6g}"
+    written = names[0] if len(names) == 1 else f"{names[0]} to {names[-1]}"
+    return f"{written}: {', '.join(filter(None, [size, heights, encoding.accuracy]))}"
+
+
+def _warnings(sheet: Sheet, kind: str) -> list[str]:
     warnings = []
-    if sampled.missed:
+    if sheet.missed:
+        warnings.append(f"{sheet.missed:,} samples have no ground and were filled from their neighbours")
+    columns, rows = sheet.file_size
+    if kind in REGION_KINDS and (columns % REGION_SIDE or columns != rows):
         warnings.append(
-            f"{sampled.missed:,} samples have no mesh over them and were filled from their neighbours"
+            f"A region is a square of a multiple of {REGION_SIDE} m. To load this in one, set Region Size"
         )
-    if kind != "PNG" and any(side % region.REGION_SIDE for side in sampled.heights.shape):
+    if base := sheet.land.corner[2]:
         warnings.append(
-            "A region's sides are multiples of 256 samples. To load this in one, set Columns and Rows"
-        )
-    if sampled.base:
-        warnings.append(
-            f"Heights count from the object's origin, which is at Z = {sampled.base:g}. To add that, apply it"
+            f"Heights count from the object's origin, which is at Z = {base:g}. To add that, apply it"
         )
     return warnings
 
 
-def _r32(sampled: Sampled, record: HeightField | None, options: Options) -> tuple[bytes, str]:
-    return encode_r32(sampled.heights), "exact"
-
-
-def _raw(sampled: Sampled, record: HeightField | None, options: Options) -> tuple[bytes, str]:
-    _check_range(sampled.heights, 0, region.RAW_HIGHEST, options)
-    data, error = encode_raw(sampled.heights, record.water_height if record else region.DEFAULT_WATER)
-    return data, f"largest error {error:.4g} m"
-
-
-def _png(sampled: Sampled, record: HeightField | None, options: Options) -> tuple[bytes, str]:
-    """Unless told: a picture keeps its greys, a region gets OpenSimulator's, and the rest use every level."""
-    low, high = float(sampled.heights.min()), float(sampled.heights.max())
-    source = record.source if record else "NONE"
-    labelled = True
-    if options.black_height != options.white_height:
-        low, high = options.black_height, options.white_height
-        _check_range(sampled.heights, min(low, high), max(low, high), options)
-    elif record and source in ("PICTURE", "FRACTIONS") and 0 <= low <= high <= record.z_scale:
-        low, high, labelled = 0, record.z_scale, False
-    elif source == "REGION" and 0 <= low <= high <= region.PICTURE_HIGHEST:
-        low, high = 0, region.PICTURE_HIGHEST
-    elif low == high:
-        high = low + 1
-    data, error = encode_png(sampled.heights, Measures(low, high, *sampled.cell), labelled)
-    return data, f"black is {low:,.7g} and white {high:,.7g}, largest error {abs(error):.4g}"
-
-
-def _check_range(heights: np.ndarray, low: float, high: float, options: Options) -> None:
-    beyond = np.count_nonzero((heights < low) | (heights > high))
-    if beyond and not options.clamp:
-        raise ShapeError(
-            f"its heights run from {heights.min():,.6g} to {heights.max():,.6g}, and this file holds "
-            f"{low:g} to {high:g}. Turn on Clamp to level off the {beyond:,} samples beyond that, "
-            "or write a .r32 file"
-        )
-
-
-_ENCODERS = {"R32": _r32, "RAW": _raw, "PNG": _png}
+def _figures(sheet: Sheet, encoding: Encoding) -> dict[str, object]:
+    columns, rows = sheet.file_size
+    figures: dict[str, object] = {
+        "columns": columns,
+        "rows": rows,
+        "tiles": [last + 1 for last in max(sheet.windows)],
+        "cell": sheet.cell,
+        "lowest": float(sheet.heights.min()),
+        "highest": float(sheet.heights.max()),
+        "error": encoding.error,
+    }
+    if encoding.levels:
+        figures |= {"black": encoding.levels.black, "white": encoding.levels.white}
+    return {**figures, **(sheet.regions.figures if sheet.regions else {})}

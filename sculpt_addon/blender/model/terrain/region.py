@@ -15,7 +15,7 @@ from ....geometry.terrain.proportions import Proportions
 from ...core.images import decode_with_blender
 from ..types import Object
 from .objects import terrain_mesh
-from .sampling import sample_heights
+from .sampling import shown_land
 
 
 def terrain_object(
@@ -51,5 +51,6 @@ def terrain_r32(
     `size` is the region's, east and north; the terrain is stretched to fill it. Without it the terrain
     keeps the size that it came with.
     """
-    heights = sample_heights(context, obj, *(size or (0, 0))).heights
+    land = shown_land(context, [obj]).unscaled(("REGION",))
+    heights, _ = land.heights((size[1], size[0]) if size else land.shape)
     return encode_r32(heights), (heights.shape[1], heights.shape[0])

@@ -1,84 +1,92 @@
-"""Measuring any mesh from above, on the grid that it came from if it has one."""
+"""Measuring any meshes from above, on the grid that they came from if they have one."""
 
-from collections.abc import Collection
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import bpy
 import numpy as np
 from bpy.types import Context
 
-from ....errors import LimitError, ShapeError
+from ....errors import ShapeError, naming
 from ....formats.terrain.region import REGION_SIDE
 from ....geometry.terrain import raster
-from ....geometry.terrain.voids import fill_voids
 from ...core import meshes
 from ...core.frames import world_matrix
 from ...core.scene import metres_per_unit
 from ..kinds import is_terrain
 from ..types import HeightField, Object
-from .objects import SOURCE_HEIGHTS
-
-MAX_EXPORT_SAMPLES = 8193 * 8193
-
-
-class Sampled(NamedTuple):
-    heights: np.ndarray  # (rows, columns) float32, south row first
-    cell: tuple[float, float]  # the distance between samples, east and north
-    missed: int  # samples with no mesh over them, which were filled from their neighbours
-    z_scale: float  # what the heights were divided by
-    base: float  # the world's Z that the heights count from
+from .land import Land, Shape
+from .objects import SOURCE_HEIGHTS, layout_of, place_of
 
 
-def sample_heights(
-    context: Context,
-    obj: Object,
-    columns: int = 0,
-    rows: int = 0,
-    unscaled: Collection[str] = ("REGION",),
-) -> Sampled:
-    """The top of the object as it is shown, turned and scaled. A side of 0 is chosen to suit the mesh.
+class _Piece(NamedTuple):
+    """An object as it is shown, in metres."""
 
-    An imported terrain is measured from its origin while that is its corner, and all else from the world's.
-    A terrain whose source is among `unscaled` is given back without the scales it was imported with.
+    obj: Object
+    record: HeightField | None
+    turn: np.ndarray  # (3, 3) its rotation and scale
+    origin: np.ndarray  # (3,) in the world
+    positions: np.ndarray  # (V, 3) from its origin
+    bounds: np.ndarray  # (2, 2) the plan of its first and last sample, from its origin
+    is_in_place: bool  # a terrain whose origin is still its corner
+
+    @property
+    def sides(self) -> np.ndarray:
+        return self.bounds[1] - self.bounds[0]
+
+
+def shown_land(context: Context, objects: Sequence[Object]) -> Land:
+    """The top of the objects as they are shown, turned and scaled. The first terrain speaks for them all.
+
+    Heights count from its origin while that is its corner, and otherwise from the world's.
     """
-    record = obj.data.height_field if is_terrain(obj) else None
-    z_scale = plan_scale = 1.0
-    if record and record.source in unscaled:
-        z_scale, plan_scale = record.z_scale, record.width / (record.columns - 1)
-    matrix = world_matrix(obj) * metres_per_unit()
-    with meshes.evaluated_mesh(context, obj) as mesh:
-        if not mesh.polygons:
-            raise ShapeError("it has no faces. Select the terrain's mesh")
-        positions, bounds, base = _placed(mesh, matrix, record)
-        shape = _shape(positions, bounds, record, columns, rows)
-        points = raster.to_grid_units(positions, bounds, shape)
-        heights = _measure(mesh, points, shape, z_scale)
-    missed = int(np.isnan(heights).sum())
-    if missed == heights.size:
-        raise ShapeError("no sample falls on it when seen from above. Use more Columns and Rows")
-    east, north = (bounds[1] - bounds[0]) / (np.array(shape[::-1]) - 1) / plan_scale
-    return Sampled(fill_voids(heights), (float(east), float(north)), missed, z_scale, base)
-
-
-def _placed(
-    mesh: bpy.types.Mesh, matrix: np.ndarray, record: HeightField | None
-) -> tuple[np.ndarray, np.ndarray, float]:
-    """The vertices (V, 3), the plan (2, 2) of the first and last sample, and the world's Z at height 0."""
-    local = meshes.read_positions(mesh)
-    if not np.isfinite(local).all():
-        raise ShapeError("some of its vertices are not at any finite place. Delete them")
-    turn = matrix[:3, :3]
-    positions = local if np.array_equal(turn, np.eye(3)) else local @ turn.T
-    outline, base = positions, float(matrix[2, 3])
-    if record and _is_in_place(mesh, local[:, :2], np.array([record.width, record.depth])):
-        outline = np.array([(x, y, 0) for x in (0, record.width) for y in (0, record.depth)]) @ turn.T
-    elif base:
-        positions, base = positions + np.array([0, 0, base]), 0.0
-    bounds = np.array([outline.min(axis=0)[:2], outline.max(axis=0)[:2]], np.float64)
+    pieces: list[_Piece] = []
+    for obj in objects:
+        with naming(obj.name):
+            pieces += filter(None, [_piece(context, obj)])
+    if not pieces:
+        raise ShapeError(f"{objects[0].name}: it has no faces. Select the terrain's mesh")
+    first = next((piece for piece in pieces if piece.record), pieces[0])
+    base = np.array([*first.origin[:2], first.origin[2] if first.is_in_place else 0])
+    corners = np.concatenate([piece.bounds + (piece.origin - base)[:2] for piece in pieces])
+    bounds = np.stack([corners.min(axis=0), corners.max(axis=0)])
     sides = bounds[1] - bounds[0]
     if sides.min() <= 1e-6 * sides.max():
-        raise ShapeError("it covers no ground when seen from above. Turn it so that Z is up")
-    return positions, bounds, base
+        raise ShapeError(
+            f"{first.obj.name}: it covers no ground when seen from above. Turn it so that Z is up"
+        )
+    shape, has_grid = _own_shape(pieces, sides)
+    land = Land(
+        first.obj.name,
+        (float(sides[0]), float(sides[1])),
+        shape,
+        partial(_heights, context, pieces, base, bounds),
+        has_grid,
+        corner=tuple((base + np.append(bounds[0], 0)).tolist()),
+    )
+    return _as_imported(land, first, first.record, bounds) if first.record else land
+
+
+def _piece(context: Context, obj: Object) -> _Piece | None:
+    record = obj.data.height_field if is_terrain(obj) else None
+    matrix = world_matrix(obj)[:3] * metres_per_unit()
+    with meshes.evaluated_mesh(context, obj) as mesh:
+        if not mesh.polygons:
+            return None
+        local = meshes.read_positions(mesh)
+        if not np.isfinite(local).all():
+            raise ShapeError("some of its vertices are not at any finite place. Delete them")
+        is_in_place = bool(
+            record and _is_in_place(mesh, local[:, :2], np.array([record.width, record.depth]))
+        )
+    turn = matrix[:, :3]
+    outline = positions = local if np.array_equal(turn, np.eye(3)) else local @ turn.T
+    if record and is_in_place:
+        outline = np.array([(x, y, 0) for x in (0, record.width) for y in (0, record.depth)]) @ turn.T
+    bounds = np.array([outline.min(axis=0)[:2], outline.max(axis=0)[:2]], np.float64)
+    return _Piece(obj, record, turn, matrix[:, 3], positions, bounds, is_in_place)
 
 
 def _is_in_place(mesh: bpy.types.Mesh, plan: np.ndarray, extent: np.ndarray) -> bool:
@@ -94,24 +102,48 @@ def _is_in_place(mesh: bpy.types.Mesh, plan: np.ndarray, extent: np.ndarray) -> 
     return bool(beyond.max() < 0.25 and np.median(drift) < 0.002)
 
 
-def _shape(
-    positions: np.ndarray, bounds: np.ndarray, record: HeightField | None, columns: int, rows: int
-) -> tuple[int, int]:
-    if not (columns and rows):
-        own_columns, own_rows = _own_size(positions, bounds[1] - bounds[0], record)
-        share = columns / own_columns or rows / own_rows or 1
-        columns, rows = columns or max(round(own_columns * share), 2), rows or max(round(own_rows * share), 2)
-    if min(columns, rows) < 2:
-        raise ShapeError("a height field needs 2 x 2 samples. Raise Columns and Rows")
-    if columns * rows > MAX_EXPORT_SAMPLES:
-        raise LimitError(
-            f"{columns:,} x {rows:,} samples are past the limit of {MAX_EXPORT_SAMPLES:,}. Ask for fewer"
-        )
-    return rows, columns
+def _as_imported(land: Land, piece: _Piece, record: HeightField, bounds: np.ndarray) -> Land:
+    """With what the terrain remembers of its file. It has a place on the globe while north is still north."""
+    widening = piece.sides / (record.width, record.depth)
+    scales = np.linalg.norm(piece.turn, axis=0)
+    resizing = float(widening.prod() ** 0.5)
+    is_upright = np.allclose(piece.turn, np.diag(scales), 0, 1e-6 * scales.max())
+    place = known = place_of(record)
+    if place and is_upright and (piece.is_in_place or np.isclose(widening[0], widening[1], 1e-3)):
+        own_cell = piece.sides / (record.columns - 1, record.rows - 1)
+        place = place.moved(*((bounds[0] - piece.bounds[0]) / own_cell).tolist())
+        place = place.spaced(*(land.cell(land.shape) / own_cell).tolist())
+    else:
+        place = None
+    return replace(
+        land,
+        source=record.source,
+        import_scales=(record.width / (record.columns - 1), record.z_scale),
+        resizing=(resizing, resizing * float(scales[2] / scales[:2].prod() ** 0.5)),
+        water=record.water_height,
+        layout=layout_of(record),
+        place=place,
+        has_lost_place=known is not None and place is None,
+    )
 
 
-def _own_size(positions: np.ndarray, sides: np.ndarray, record: HeightField | None) -> tuple[int, int]:
-    """The columns and rows of the file that the mesh came from, else of its own grid, else of a region."""
+def _own_shape(pieces: list[_Piece], sides: np.ndarray) -> tuple[Shape, bool]:
+    """The finest terrain's grid, carried on over the rest, else a region's. And whether it has one."""
+    gridded = [piece for piece in pieces if piece.record] or pieces[: len(pieces) == 1]
+    sized = [(piece, size) for piece in gridded if piece.sides.all() and (size := _own_size(piece))]
+    if sized:
+        cell = np.min([piece.sides / (np.array(size) - 1) for piece, size in sized], axis=0)
+        columns, rows = np.rint(sides / cell).astype(np.int64) + 1
+    elif sides.min() > 0.8 * sides.max():
+        columns = rows = REGION_SIDE
+    else:
+        columns, rows = np.maximum(np.rint(sides / sides.max() * REGION_SIDE), 2)
+    return (int(rows), int(columns)), bool(sized)
+
+
+def _own_size(piece: _Piece) -> tuple[int, int] | None:
+    """The columns and rows of the file that the mesh came from, else of its own grid."""
+    record, sides, positions = piece.record, piece.sides, piece.positions
     if record and np.allclose(sides, (record.width, record.depth), rtol=1e-4):
         return record.columns, record.rows
     across, along = (len(np.unique(np.rint(positions[:, axis] / sides[axis] * 1e5))) for axis in (0, 1))
@@ -120,13 +152,31 @@ def _own_size(positions: np.ndarray, sides: np.ndarray, record: HeightField | No
     if record:
         is_turned = (sides[0] - sides[1]) * (record.width - record.depth) < 0
         return (record.rows, record.columns) if is_turned else (record.columns, record.rows)
-    if sides.min() > 0.8 * sides.max():
-        return REGION_SIDE, REGION_SIDE
-    across, along = np.maximum(np.rint(sides / sides.max() * REGION_SIDE), 2).astype(np.int64).tolist()
-    return across, along
+    return None
 
 
-def _measure(mesh: bpy.types.Mesh, points: np.ndarray, shape: tuple[int, int], z_scale: float) -> np.ndarray:
+def _heights(
+    context: Context, pieces: list[_Piece], base: np.ndarray, bounds: np.ndarray, shape: Shape, divisor: float
+) -> np.ndarray:
+    """Each piece is measured on just the part of the grid that it reaches."""
+    heights = np.full(shape, np.nan, np.float32)
+    for piece in pieces:
+        offset = piece.origin - base
+        points = raster.to_grid_units(piece.positions, bounds - offset[:2], shape)
+        if offset[2]:
+            points[:, 2] += offset[2]
+        west, south = (max(int(np.ceil(points[:, axis].min())), 0) for axis in (0, 1))
+        east, north = (max(int(np.floor(points[:, axis].max())) + 1, 0) for axis in (0, 1))
+        part = heights[south:north, west:east]
+        if part.size:
+            points[:, :2] -= (west, south)
+            with meshes.evaluated_mesh(context, piece.obj) as mesh:
+                found = _measure(mesh, points, part.shape, divisor)
+            np.copyto(part, found, where=~(part >= found) & ~np.isnan(found))
+    return heights
+
+
+def _measure(mesh: bpy.types.Mesh, points: np.ndarray, shape: Shape, divisor: float) -> np.ndarray:
     """A vertex right over a sample gives its height bit for bit, unless the mesh passes above it."""
     vertices, samples = raster.vertices_on_samples(points, shape)
     shown = points[vertices, 2].astype(np.float32)
@@ -136,7 +186,7 @@ def _measure(mesh: bpy.types.Mesh, points: np.ndarray, shape: tuple[int, int], z
         triangles = meshes.read_faces(mesh)[0][meshes.read_triangles(mesh)]
         heights = raster.top_heights(points, triangles, shape).astype(np.float32)
     on_top = shown == heights.take(samples)
-    scale = np.float32(z_scale)
+    scale = np.float32(divisor)
     heights /= scale
     exact = shown / scale
     if SOURCE_HEIGHTS in mesh.attributes:

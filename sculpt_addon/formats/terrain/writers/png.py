@@ -6,18 +6,19 @@ import numpy as np
 from PIL import Image, PngImagePlugin
 
 from ..png import MEASURES_KEY, Measures
+from ..region import PICTURE_HIGHEST
 
-WHITE = 65535
 
-
-def encode_png(heights: np.ndarray, measures: Measures, labelled: bool = True) -> tuple[bytes, float]:
-    """The file, north up, and its largest error. Unless `labelled`, it is a plain picture with no units."""
-    level = (measures.white - measures.black) / WHITE
-    exact = (heights[::-1].astype(np.float64) - measures.black) / level
-    samples = np.clip(np.rint(exact), 0, WHITE).astype(np.uint16)
+def encode_png(samples: np.ndarray, measures: Measures | None) -> bytes:
+    """The file, north up. Without `measures`, it is a plain picture with no units."""
     text = PngImagePlugin.PngInfo()
-    if labelled:
+    if measures:
         text.add_text(MEASURES_KEY, " ".join(repr(float(value)) for value in measures))
     file = io.BytesIO()
-    Image.fromarray(samples).save(file, "PNG", pnginfo=text)
-    return file.getvalue(), float(np.abs(samples - exact).max() * level)
+    Image.fromarray(np.ascontiguousarray(samples[::-1])).save(file, "PNG", pnginfo=text)
+    return file.getvalue()
+
+
+def as_opensimulator_reads(samples: np.ndarray) -> np.ndarray:
+    """Metres. It drops the low byte, and does not round."""
+    return (samples >> 8) * np.float32(PICTURE_HIGHEST / 255)
