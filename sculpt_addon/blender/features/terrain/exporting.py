@@ -55,7 +55,7 @@ def _kind(land: Land, path: Path, options: Options) -> str:
     if options.target in ("UNITY", "UNREAL"):
         return "R16"
     return (
-        "OWN_RAW" if land.layout and land.layout.samples != "CHANNELS" and land.source != "REGION" else "RAW"
+        "OWN_RAW" if land.layout and land.layout.samples != "CHANNELS" else "RAW"
     )
 
 

@@ -70,7 +70,7 @@ class OBJECT_OT_terrain_split(_OfGround):
     """Split the selected ground into tiles with levels of detail that meet without cracks. It is hidden"""
 
     bl_idname = "object.terrain_split"
-    bl_label = "Split into Tiles"
+    bl_label = "Split Into Tiles"
 
     split: SPLIT(default=(4, 0))
     levels: IntProperty(
@@ -129,7 +129,7 @@ class VIEW3D_PT_height_field(SidebarPanel):
         draw_properties(self.layout, record, "water_height")
         buttons = self.layout.column(align=True)
         buttons.operator(OBJECT_OT_terrain_make_region.bl_idname, text="Make Region...", icon="WORLD")
-        buttons.operator(OBJECT_OT_terrain_split.bl_idname, text="Split into Tiles...", icon="MESH_GRID")
+        buttons.operator(OBJECT_OT_terrain_split.bl_idname, text="Split Into Tiles...", icon="MESH_GRID")
         self.layout.operator(
             EXPORT_MESH_OT_height_field.bl_idname, text="Export Height Field...", icon="EXPORT"
         )
