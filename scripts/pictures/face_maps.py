@@ -68,4 +68,4 @@ def main(options: argparse.Namespace) -> None:
         in_blender(write_preview, str(page))
         palette = PALETTE | {"Crown": ["#c22b5a", 1]}
         picture = IMAGES / "viewer.png"
-        viewer.drive(page, ("opened",), ("paste", palette), ("photograph", picture, "body"))
+        viewer.drive(page, ("opened",), ("paste", palette), ("photograph", picture, True))

@@ -18,6 +18,7 @@ from typing import Any
 
 from scripts import debian
 from scripts.host import chosen_blender
+from scripts.screen import virtual_screen
 
 
 def in_window(
@@ -27,27 +28,17 @@ def in_window(
     blender = chosen_blender()
     if blender.is_module:  # which has no window
         blender = debian.debian_blender(debian.STABLE)
-    with tempfile.TemporaryDirectory() as folder:
-        server = ["Xvfb", "-displayfd", "1", "-screen", "0", "{}x{}x24".format(*size), "-fbdir", folder]
-        with subprocess.Popen(server, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as screen:
-            try:
-                variables = {
-                    "DISPLAY": f":{screen.stdout.readline().strip()}",
-                    "BLENDER_USER_RESOURCES": folder,
-                }
-                call = [scenario.__module__, scenario.__name__, json.dumps(arguments), folder]
-                options = ["--enable-event-simulate", "--window-geometry", "0", "0", *map(str, size)]
-                command = blender.module_command("scripts.pictures.window", call, options=options)
-                done = subprocess.run(
-                    command,
-                    env=os.environ | variables,
-                    capture_output=True,
-                    text=True,
-                    timeout=900,
-                    check=False,
-                )
-            finally:
-                screen.terminate()
+    with tempfile.TemporaryDirectory() as folder, virtual_screen(size, "-fbdir", folder) as display:
+        call = [scenario.__module__, scenario.__name__, json.dumps(arguments), folder]
+        options = ["--enable-event-simulate", "--window-geometry", "0", "0", *map(str, size)]
+        done = subprocess.run(
+            blender.module_command("scripts.pictures.window", call, options=options),
+            env=os.environ | {"DISPLAY": display, "BLENDER_USER_RESOURCES": folder},
+            capture_output=True,
+            text=True,
+            timeout=900,
+            check=False,
+        )
     output = done.stdout + done.stderr
     if done.returncode or "Traceback" in output:  # a panel that fails to draw only prints
         raise RuntimeError(output[-4000:])

@@ -1,14 +1,14 @@
 import json
 
-import pytest
-
+from scripts.host import ROOT
 from tests.outside.judges import gltf_errors
 
 
-def test_every_exported_file_passes_the_khronos_validator(exports):
+def test_every_exported_file_passes_the_khronos_validator(exports, run):
+    if not any(exports.rglob("*.glb")):  # as when this test is run alone
+        run("linkset", ROOT / "examples/camp.oar", "-o", exports / "camp.glb")
     files = sorted(path for path in exports.rglob("*") if path.suffix in {".glb", ".gltf"})
-    if not files:
-        pytest.skip("no test in this run exported a glTF file")
+    assert files
     assert gltf_errors(*files) == {}
 
 

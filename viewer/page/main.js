@@ -1,15 +1,23 @@
-// The page's controls.
+// Opens models, and joins the pieces of the page.
 import { Parts } from "../parts.js";
+import { listAnimations } from "./animation.js";
+import { element, say, short, showPane } from "./dom.js";
+import { watchKeys } from "./keys.js";
 import { loadModel } from "./load.js";
+import { Navigation } from "./navigation.js";
+import { PaletteBox } from "./palette.js";
+import { Picking } from "./picking.js";
+import { recoloredModel } from "./save/model.js";
 import { Stage } from "./stage.js";
+import { Tints } from "./tints.js";
 
-const HEADINGS = { facemap: "Face maps", group: "Vertex groups" };
-const CLICK_PIXELS = 4; // a longer drag is an orbit
-
-const element = (id) => document.getElementById(id);
 const stage = startStage();
-const rows = new Map(); // by the part's name
-let model, parts, latestFile;
+const tints = new Tints();
+const navigation = new Navigation(stage);
+const picking = new Picking(stage, navigation, tints);
+const paletteBox = new PaletteBox(tints);
+let model; // { name, bytes, gltf, parts }
+let latestFile;
 
 function startStage() {
   try {
@@ -20,135 +28,80 @@ function startStage() {
   }
 }
 
-function say(message, isError = false) {
-  element("status").textContent = message;
-  element("status").classList.toggle("error", isError);
-}
-
 async function open(file) {
   latestFile = file;
-  say(`Opening ${file.name}…`);
+  say(`Opening ${short(file.name)}…`);
   try {
-    const gltf = await loadModel(await file.arrayBuffer());
-    if (file === latestFile) show(gltf, file.name);
+    const bytes = await file.arrayBuffer();
+    const { gltf, damagedTextures } = await loadModel(bytes);
+    if (file !== latestFile) return;
+    show({ name: file.name, bytes, gltf, parts: new Parts(gltf.scene, gltf) });
+    if (damagedTextures) say("Some of this model's textures are damaged, and it is shown without them.", true);
   } catch (error) {
-    if (file === latestFile) say(`Cannot open ${file.name}: ${error.message}.`, true);
+    if (file === latestFile) say(`Cannot open ${short(file.name)}: ${error.message}.`, true);
   }
 }
 
-function show(gltf, name) {
-  parts?.dispose();
-  model = gltf;
-  parts = new Parts(gltf.scene);
-  stage.show(gltf.scene);
+function show(opened) {
+  model?.parts.dispose();
+  const { name, gltf, parts } = (model = opened);
   document.title = element("title").textContent = name;
   element("hint").hidden = true;
-  element("output").hidden = !parts.list.length;
-  listAnimations(gltf.animations);
-  listParts();
-  showPalette();
+  element("saving").hidden = false;
+  element("parts").hidden = element("output").hidden = !parts.list.length;
+  showPane(parts.list.length ? "parts" : "more");
+  stage.show(gltf.scene);
+  navigation.show(gltf.scene);
+  picking.show(parts);
+  paletteBox.show(parts);
+  tints.show(parts);
+  listAnimations(stage, gltf.animations);
   if (parts.list.length) say("Drag to orbit. Click the model to find a part.");
   else say("This model has no parts. Give it face maps or vertex groups in Blender, and export it with Primwright on.");
 }
 
-function listAnimations(clips) {
-  element("animation").hidden = !clips.length;
-  element("clips").replaceChildren(new Option("Rest pose"), ...clips.map((clip) => new Option(clip.name)));
-  playChosen();
-}
-
-function playChosen() {
-  stage.play(model.animations[element("clips").selectedIndex - 1]);
-  Object.assign(element("pause"), { disabled: !stage.playing, textContent: "Pause" });
-}
-
-function listParts() {
-  rows.clear();
-  element("parts").replaceChildren();
-  for (const [kind, textContent] of Object.entries(HEADINGS)) {
-    const found = parts.list.filter((part) => part.kind === kind);
-    if (found.length) element("parts").append(Object.assign(document.createElement("h2"), { textContent }));
-    for (const { name } of found) element("parts").append(makeRow(name));
+/** Download what `make` gives, under the model's name with another ending. */
+async function save(ending, make) {
+  const name = model.name.replace(/(-recoloured)?\.gl(b|tf)$/i, "") + ending;
+  say(`Saving ${short(name)}…`);
+  try {
+    const href = URL.createObjectURL(await make());
+    Object.assign(document.createElement("a"), { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    say(`${short(name)} is in your downloads.`);
+  } catch (error) {
+    say(`Cannot save ${short(name)}: ${error.message}.`, true);
   }
 }
 
-function makeRow(name) {
-  const row = element("row").content.firstElementChild.cloneNode(true);
-  const [color, label, weight, reset] = row.children;
-  label.textContent = label.title = name;
-  color.ariaLabel = `Colour of ${name}`;
-  weight.ariaLabel = `Weight of ${name}`;
-  reset.ariaLabel = `Reset ${name}`;
-  row.oninput = () => recolor(() => parts.tint(name, color.value, weight.valueAsNumber));
-  reset.onclick = () => recolor(() => parts.reset(name));
-  rows.set(name, { row, color, weight });
-  return row;
-}
-
-function recolor(change) {
-  change();
-  showPalette();
+tints.addEventListener("change", () => {
+  // A disabled button would drop the keyboard's focus.
+  element("undo").setAttribute("aria-disabled", !tints.canUndo);
+  element("redo").setAttribute("aria-disabled", !tints.canRedo);
+  if (element("status").matches(".error")) say("");
   stage.redraw();
-}
-
-function showPalette() {
-  const palette = new Map(Object.entries(parts.palette));
-  for (const [name, { row, color, weight }] of rows) {
-    row.classList.toggle("tinted", palette.has(name));
-    [color.value, weight.value] = palette.get(name) ?? ["#ffffff", 1];
-  }
-  const lines = [...palette].map(([name, tint]) => `  ${JSON.stringify(name)}: ${JSON.stringify(tint)}`);
-  element("palette").value = lines.length ? `{\n${lines.join(",\n")}\n}` : "{}";
-}
-
-function pastePalette() {
-  try {
-    recolor(() => (parts.palette = JSON.parse(element("palette").value)));
-    say("The palette is applied.");
-  } catch {
-    say('That is not a palette. One looks like {"hair": ["#aa3300", 0.9]}.', true);
-  }
-}
-
-async function copyPalette() {
-  try {
-    await navigator.clipboard.writeText(element("palette").value);
-    say("The palette is on the clipboard.");
-  } catch {
-    element("palette").select();
-    say("The browser refused the clipboard. The palette is selected: copy it with the keyboard.", true);
-  }
-}
-
-function pick(event) {
-  const part = parts.pick(stage.rayThrough(event));
-  for (const [name, { row }] of rows) row.classList.toggle("picked", name === part?.name);
-  if (part) rows.get(part.name).color.focus();
-  say(part ? `That is ${part.name}.` : "There is no part there.");
-}
-
-let pressed;
-element("view").onpointerdown = (event) => (pressed = event);
-element("view").onclick = (event) => {
-  if (model && Math.hypot(event.x - pressed.x, event.y - pressed.y) < CLICK_PIXELS) pick(event);
+});
+element("undo").onclick = () => tints.undo();
+element("redo").onclick = () => tints.redo();
+element("reset").onclick = () => tints.reset();
+element("save-model").onclick = () => save("-recoloured.glb", () => recoloredModel(model));
+element("save-picture").onclick = () => {
+  picking.point(null);
+  save(".png", () => stage.picture());
 };
-element("clips").onchange = playChosen;
-element("pause").onclick = ({ target }) => {
-  stage.playing = !stage.playing;
-  target.textContent = stage.playing ? "Pause" : "Play";
-};
-element("palette").onchange = pastePalette;
-element("copy").onclick = copyPalette;
-element("reset").onclick = () => recolor(() => parts.reset());
+for (const tab of document.querySelectorAll("nav button")) tab.onclick = () => showPane(tab.dataset.pane);
+watchKeys({ tints, navigation, picking });
+
 element("open").onclick = () => element("file").click();
 element("file").onchange = async ({ target }) => {
   if (target.files.length) await open(target.files[0]);
   target.value = ""; // so that the same file can be chosen again
 };
-document.ondragover = (event) => event.preventDefault();
+document.addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
 document.ondrop = (event) => {
+  if (!event.dataTransfer.files.length) return;
   event.preventDefault();
-  if (event.dataTransfer.files.length) open(event.dataTransfer.files[0]);
+  open(event.dataTransfer.files[0]);
 };
 
 // Preview in Browser puts a model into the page.

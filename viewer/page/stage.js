@@ -1,28 +1,24 @@
-// The 3D view: lights, an orbiting camera and one playing animation. It draws only when something changes.
+// The 3D view: lights, a camera and one playing animation. It draws only when something changes.
 import {
   AnimationMixer,
-  Box3,
   Color,
   DirectionalLight,
+  EventDispatcher,
   PerspectiveCamera,
   PMREMGenerator,
-  Raycaster,
   Scene,
-  Sphere,
-  Vector2,
-  Vector3,
   WebGLRenderer,
 } from "three";
-import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import { RoomEnvironment } from "three/addons/environments/RoomEnvironment.js";
+import { isPosed } from "./surface.js";
 
-const VIEW_FROM = new Vector3(0.3, 0.3, 1).normalize();
+const PICTURE_PIXELS = 2048; // along the longer side
 
-export class Stage {
+/** It sends "frame" before each drawing, and "pose" when an animation has moved the model. */
+export class Stage extends EventDispatcher {
+  camera = new PerspectiveCamera();
   #scene = new Scene();
-  #camera = new PerspectiveCamera(35);
   #renderer;
-  #controls;
   #model;
   #mixer;
   #playing = false;
@@ -30,16 +26,16 @@ export class Stage {
   #waiting = false;
 
   constructor(canvas) {
+    super();
+    this.canvas = canvas;
     this.#renderer = new WebGLRenderer({ canvas, antialias: true });
-    this.#controls = new OrbitControls(this.#camera, canvas);
-    this.#controls.addEventListener("change", () => this.redraw());
-    const room = new PMREMGenerator(this.#renderer).fromScene(new RoomEnvironment(), 0, 0.1, 100, { size: 32 });
-    this.#scene.environment = room.texture;
     this.#scene.environmentIntensity = 0.35;
     this.#scene.background = new Color("#3c4048");
     const lamp = new DirectionalLight("white", 1.1);
     lamp.position.set(-0.5, 0.7, 1);
-    this.#scene.add(this.#camera.add(lamp, lamp.target));
+    this.#scene.add(this.camera.add(lamp, lamp.target));
+    this.#light();
+    canvas.addEventListener("webglcontextrestored", () => this.#light()); // as after a phone's sleep
     new ResizeObserver(() => this.#resize()).observe(canvas);
     this.#resize();
   }
@@ -48,12 +44,12 @@ export class Stage {
     if (this.#model) dispose(this.#model.removeFromParent());
     this.#scene.add((this.#model = model));
     model.traverse((object) => {
-      object.frustumCulled = false; // an animation can carry a mesh out of its bounds
+      if (isPosed(object)) object.frustumCulled = false; // an animation can carry it out of its bounds
       if (object.isLight) object.visible = false; // Blender's lamps are far too bright here
     });
+    model.updateMatrixWorld(true);
     this.#mixer = new AnimationMixer(model);
-    this.#playing = false;
-    this.#frame(model);
+    this.playing = false;
   }
 
   /** Play a clip from its start, or with none go back to the rest pose. */
@@ -61,6 +57,7 @@ export class Stage {
     this.#mixer.stopAllAction();
     if (clip) this.#mixer.clipAction(clip).play();
     this.playing = Boolean(clip);
+    this.#pose(0);
   }
 
   get playing() {
@@ -73,56 +70,59 @@ export class Stage {
     this.redraw();
   }
 
-  rayThrough({ offsetX, offsetY, target }) {
-    const point = new Vector2((2 * offsetX) / target.clientWidth - 1, 1 - (2 * offsetY) / target.clientHeight);
-    const raycaster = new Raycaster();
-    raycaster.setFromCamera(point, this.#camera);
-    return raycaster;
-  }
-
   redraw() {
     if (this.#waiting) return;
     this.#waiting = true;
     requestAnimationFrame(() => {
       this.#waiting = false;
+      this.dispatchEvent({ type: "frame" });
       if (this.#playing) {
-        const now = performance.now();
-        this.#mixer.update((now - this.#lastFrame) / 1000);
-        this.#lastFrame = now;
-        this.redraw();
+        this.#pose((performance.now() - this.#lastFrame) / 1000);
+        this.playing = true;
       }
-      this.#renderer.render(this.#scene, this.#camera);
+      this.#renderer.render(this.#scene, this.camera);
     });
   }
 
-  #frame(model) {
-    model.updateMatrixWorld(true);
-    const bounds = new Box3().setFromObject(model, true).getBoundingSphere(new Sphere());
-    const radius = bounds.radius > 0 ? bounds.radius : 1;
-    const camera = this.#camera;
-    const halfAngle = Math.atan(Math.tan((camera.fov * Math.PI) / 360) * Math.min(camera.aspect, 1));
-    camera.position.copy(bounds.center).addScaledVector(VIEW_FROM, radius / Math.sin(halfAngle));
-    Object.assign(camera, { near: radius / 100, far: radius * 100 }).updateProjectionMatrix();
-    this.#controls.maxDistance = radius * 50;
-    this.#controls.target.copy(bounds.center);
-    this.#controls.update();
+  /** The view as it is at this call, as a PNG. */
+  picture() {
+    const { clientWidth, clientHeight } = this.canvas;
+    const scale = PICTURE_PIXELS / Math.max(clientWidth, clientHeight);
+    this.#renderer.setDrawingBufferSize(Math.round(clientWidth * scale), Math.round(clientHeight * scale), 1);
+    this.#renderer.render(this.#scene, this.camera);
+    const picture = new Promise((resolve) => this.canvas.toBlob(resolve));
+    this.#resize();
+    return picture;
+  }
+
+  #pose(seconds) {
+    this.#mixer.update(seconds);
+    this.#model.updateMatrixWorld();
+    this.dispatchEvent({ type: "pose" });
+  }
+
+  #light() {
+    const room = new PMREMGenerator(this.#renderer).fromScene(new RoomEnvironment(), 0, 0.1, 100, { size: 32 });
+    this.#scene.environment = room.texture;
     this.redraw();
   }
 
   #resize() {
-    const { clientWidth, clientHeight } = this.#renderer.domElement;
-    this.#renderer.setPixelRatio(devicePixelRatio);
-    this.#renderer.setSize(clientWidth, clientHeight, false);
-    this.#camera.aspect = clientWidth / clientHeight || 1;
-    this.#camera.updateProjectionMatrix();
+    const { clientWidth, clientHeight } = this.canvas;
+    this.#renderer.setDrawingBufferSize(clientWidth, clientHeight, Math.min(devicePixelRatio, 2));
+    this.camera.aspect = clientWidth / clientHeight || 1;
+    this.camera.updateProjectionMatrix();
     this.redraw();
   }
 }
 
+/** Disposing of materials would free only their shaders, which are few, and which the next model can use. */
 function dispose(model) {
-  model.traverse(({ geometry, material }) => {
+  model.traverse((object) => {
+    const { geometry, material } = object;
     for (const value of Object.values(material ?? {})) if (value?.isTexture) value.dispose();
-    material?.dispose();
     geometry?.dispose();
+    object.skeleton?.dispose();
+    if (object.isInstancedMesh) object.dispose();
   });
 }

@@ -2,12 +2,25 @@
 import { basename } from "node:path";
 import puppeteer from "puppeteer-core";
 
-/** Puppeteer's own defaults turn off the updates and other background networking of both. */
-export function launch(executablePath, { args = [], ...options } = {}) {
+/** Neither looks up any host, so pages come from files or from 127.0.0.1. On Linux, Firefox needs a DISPLAY. */
+export function launch(executablePath, { args = [], downloads, ...options } = {}) {
   if (basename(executablePath).startsWith("firefox")) {
-    return puppeteer.launch({ browser: "firefox", executablePath, args, ...options });
+    const extraPrefsFirefox = {
+      "network.dns.disabled": true,
+      "dom.events.testing.asyncClipboard": true, // so that a test can fill the clipboard
+      "webgl.force-enabled": true,
+      "browser.download.alwaysOpenPanel": false,
+      ...(downloads && { "browser.download.folderList": 2, "browser.download.dir": downloads }),
+    };
+    return puppeteer.launch({ browser: "firefox", executablePath, args, extraPrefsFirefox, ...options });
   }
-  const flags = ["--disable-quic", "--disable-component-update", "--enable-unsafe-swiftshader"];
+  const flags = [
+    "--disable-quic",
+    "--disable-component-update",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+    "--enable-unsafe-swiftshader",
+  ];
   if (process.getuid?.() === 0) flags.push("--no-sandbox"); // it will not start as root without this
-  return puppeteer.launch({ executablePath, args: [...flags, ...args], ...options });
+  const downloadBehavior = downloads && { policy: "allow", downloadPath: downloads };
+  return puppeteer.launch({ executablePath, args: [...flags, ...args], downloadBehavior, ...options });
 }

@@ -1,0 +1,35 @@
+// The keys that work all over the page. The list, the palette's box and the camera each have more of their own.
+import { element, isTyping, showPane } from "./dom.js";
+
+export function watchKeys({ tints, navigation, picking }) {
+  const view = element("view");
+
+  function withControl({ key, shiftKey }) {
+    const letter = key.toLowerCase();
+    if (letter === "y" || (letter === "z" && shiftKey)) tints.redo();
+    else if (letter === "z") tints.undo();
+    else return false;
+    return true;
+  }
+
+  function alone(event) {
+    if (event.key === "/") {
+      showPane("parts");
+      element("search").focus();
+    } else if (event.target.closest("aside")) return false;
+    else if (event.key === "Enter" && event.target === view) picking.pickAt();
+    else if (event.key.toLowerCase() === "f") picking.focusOnPicked();
+    else {
+      if (!navigation.press(event)) return false;
+      view.focus();
+      picking.forget();
+    }
+    return true;
+  }
+
+  document.addEventListener("keydown", (event) => {
+    if (element("camera").hidden || event.altKey) return;
+    if (event.key === "Escape" && event.target.closest("aside")) view.focus();
+    else if (!isTyping(event) && (event.ctrlKey || event.metaKey ? withControl : alone)(event)) event.preventDefault();
+  });
+}
