@@ -12,23 +12,30 @@ from .triangles import SAME_NORMAL, SAME_PLACE, SAME_UV, Triangles
 _SLIDE_OF_MESH, _SLIDE_OF_PIECE = 1e-3, 0.04  # shares of their diagonals
 
 
-def merge_flat(mesh: Triangles, pause: Callable[[], None] = lambda: None) -> Triangles:
-    """The same shape, texture and shading in fewer triangles. Pieces stay apart, and closed ones closed."""
+def merge_flat(mesh: Triangles, pause: Callable[[], None] = lambda: None, most_slide: float = 0) -> Triangles:
+    """The same shape, texture and shading in fewer triangles. Pieces stay apart, and closed ones closed.
+
+    `most_slide` is a distance that takes the place of the share of the mesh.
+    """
     if not len(mesh):
         return mesh
     collapser = Collapser(mesh, mesh.bounds.mean(axis=0), creases=True)
-    collapser.run(_Lossless(collapser), pause)
+    collapser.run(_Lossless(collapser, most_slide or _SLIDE_OF_MESH * float(length(mesh.size))), pause)
     return collapser.result()
 
 
 class _Lossless:
-    def __init__(self, mesh: Collapser) -> None:
+    def __init__(self, mesh: Collapser, most_slide: float) -> None:
         sizes = np.zeros(len(mesh.points))
         sizes[mesh.triangles] = mesh.source.piece_sizes[:, None]
         self.mesh = mesh
         # How far the surface about each vertex may still shift, and the picture on it.
         self.slack = 2 * SAME_PLACE * sizes
-        self.play = np.minimum(_SLIDE_OF_PIECE * sizes, _SLIDE_OF_MESH * length(mesh.source.size))
+        # A triangle with its corners in line has no plane, and so could not tell that its rim had moved.
+        longest = length(np.diff(mesh.corners_of(mesh.alive), axis=1)).max(axis=1)
+        is_line = mesh.areas[mesh.alive] < SAME_PLACE / 100 * longest * sizes[mesh.triangles[mesh.alive, 0]]
+        self.slack[mesh.triangles[mesh.alive[is_line]]] = 0
+        self.play = np.minimum(_SLIDE_OF_PIECE * sizes, most_slide)
 
     def costs(self, moves: Moves) -> np.ndarray:
         costs = np.full(len(moves.starts), np.inf)

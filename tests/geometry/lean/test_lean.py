@@ -35,6 +35,16 @@ def test_flat_sides_keep_only_their_corners(shape, count):
     assert len(merge_flat(prim.shaded_flat(np.ones((len(prim), 3), bool)))) == count
 
 
+def test_a_triangle_with_its_corners_in_line_does_not_loosen_a_rim():
+    """Blender fills text with such triangles."""
+    points = np.array(
+        [(0, 0, 0), (3, 0, 0), (3, 1, 0), (2, 1, 0), (1, 1, 0), (1, 3, 0), (0, 3, 0), (1, 2, 0.0)]
+    )
+    letter = Triangles.plain(points[[(0, 1, 2), (0, 2, 4), (2, 3, 4), (0, 4, 5), (4, 7, 5), (0, 5, 6)], :])
+    letter.normals[:] = 0, 0, 1
+    assert areas(merge_flat(letter).positions).sum() == pytest.approx(5)
+
+
 @given(VOLUMES, seeds)
 def test_merging_changes_nothing_that_a_ray_meets(shape, seed):
     chance = np.random.default_rng(seed)
