@@ -73,13 +73,15 @@ def rgb_pixels(image: Image.Image) -> np.ndarray:
         )
 
 
-def encode_image(pixels: np.ndarray, kind: str = "PNG", text: Mapping[str, str] | None = None) -> bytes:
+def encode_image(
+    pixels: np.ndarray, kind: str = "PNG", text: Mapping[str, str] | None = None, **options: object
+) -> bytes:
     """`pixels` (H, W, 3 or 4) uint8 as a file of Pillow's format `kind`. Only a PNG keeps `text`."""
     chunks = PngImagePlugin.PngInfo()
     for key, value in (text or {}).items():
         chunks.add_text(key, value)
     file = io.BytesIO()
-    Image.fromarray(np.ascontiguousarray(pixels[::-1])).save(file, kind, pnginfo=chunks)
+    Image.fromarray(np.ascontiguousarray(pixels[::-1])).save(file, kind, pnginfo=chunks, **options)
     return file.getvalue()
 
 

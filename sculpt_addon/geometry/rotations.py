@@ -32,3 +32,9 @@ def euler_angles(matrices: np.ndarray) -> np.ndarray:
     rest = turns(2, -z) @ matrices  # finding X after Z is undone keeps them consistent in gimbal lock
     x = np.arctan2(-rest[..., 1, 2], rest[..., 1, 1])
     return np.stack([x, np.arctan2(-matrices[..., 2, 0], level), z], axis=-1) + 0.0  # with no -0
+
+
+def whole_turn(velocity: Any) -> tuple[np.ndarray, np.ndarray]:
+    """Times (5,) and quaternions (5, 4) at the quarters of a turn, for `velocity` in radians a second."""
+    angles, rate = np.linspace(0, 2 * np.pi, 5), np.linalg.norm(velocity)
+    return angles / rate, np.column_stack([np.outer(np.sin(angles / 2), velocity) / rate, np.cos(angles / 2)])

@@ -131,6 +131,12 @@ def read_triangles(mesh: bpy.types.Mesh) -> np.ndarray:
     return read_array(mesh.loop_triangles, "loops", 3, np.int32)
 
 
+def read_shown_uvs(mesh: bpy.types.Mesh) -> np.ndarray:
+    """(L, 2) of the layer that materials use."""
+    layer = max(mesh.uv_layers, key=lambda layer: bool(layer.active_render), default=None)
+    return read_attribute(mesh, layer.name) if layer else np.zeros((len(mesh.loops), 2), np.float32)
+
+
 def read_surface(mesh: bpy.types.Mesh) -> Surface:
     """Positions, faces, the first UV layer and the material slots, outside Edit Mode."""
     corners, face_starts = read_faces(mesh)

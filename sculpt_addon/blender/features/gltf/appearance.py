@@ -1,7 +1,6 @@
 """Hooks that give Blender's glTF exporter what it cannot tell from a prim's nodes, modifiers and drivers."""
 
 import copy
-import math
 from typing import Any
 
 import numpy as np
@@ -12,15 +11,12 @@ from ....formats.images import encode_image
 from ....formats.linkset.pbr_material import TRANSFORM
 from ....geometry.colors import to_linear, to_srgb
 from ....geometry.prim.face_settings import FaceSettings, is_placed_apart
-from ....geometry.prim.uv_matrices import nearest_placing
 from ...core import images
-from ...model.controls.faces import PICTURES
-from ...model.effects import lights
 from ...model.effects.droop import droop_of
+from ...model.effects.lights import gltf_light
 from ...model.faces import looks
 from ...model.faces.materials import is_ours
-from ...model.faces.node_reader import NodeReader
-from ...model.faces.reading import look_in
+from ...model.faces.reading import gltf_transforms, look_in
 from ...model.kinds import is_companion
 from ...model.sections import read_section
 from ...model.types import Object
@@ -81,13 +77,8 @@ class AppearanceHooks:
 
 
 def _set_light(node: Any, data: Any, light: Any) -> None:
-    """A full-bright white is 1 in glTF, so the light is measured against that."""
-    if (holder := (node.extensions or {}).get("KHR_lights_punctual")) is None:
-        return
-    values = holder.extension["light"].extension
-    values["color"] = [min(channel, 1.0) for channel in data.color]
-    values["intensity"] = math.pi * lights.brightness(light) * (data.cutoff_distance / 3) ** 2
-    values["range"] = data.cutoff_distance
+    if (holder := (node.extensions or {}).get("KHR_lights_punctual")) is not None:
+        holder.extension["light"].extension.update(gltf_light(data, light))
 
 
 def _emit_by_alpha(exported: Any, image: Any) -> None:
@@ -122,17 +113,10 @@ def _place(exported: Any, material: Any, look: FaceSettings) -> None:
         ("pbr_emissive_texture" if look.pbr and any(look.pbr.emission) else base, exported.emissive_texture),
         ("specular_texture", specular and specular.extension.get("specularColorTexture")),
     ]
-    reader = NodeReader(material)
-    pictures = {node.label: node for node in material.node_tree.nodes if node.type == "TEX_IMAGE"}
+    transforms = gltf_transforms(material)
     for name, info in infos:
-        if info and (picture := pictures.get(PICTURES[name][0])):
-            placing = nearest_placing("pbr", reader.mapping_of(picture))
-            values = {
-                "offset": [*placing["offset"]],
-                "scale": [*placing["repeats"]],
-                "rotation": placing["rotation"],
-            }
-            info.extensions = {TRANSFORM: Extension(TRANSFORM, values)}
+        if info and name in transforms:
+            info.extensions = {TRANSFORM: Extension(TRANSFORM, transforms[name])}
 
 
 def _occlusion(packed: Any) -> Any:

@@ -1,6 +1,5 @@
 """Spin as glTF animations. Each has its own period, so each is an animation of its own."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -8,6 +7,7 @@ from io_scene_gltf2.io.com import gltf2_io
 from mathutils import Quaternion
 
 from ....formats.gltf import FLOAT
+from ....geometry.rotations import whole_turn
 from ...model.effects.spin import is_spinning, turned_by
 from ...model.sections import read_section
 
@@ -16,7 +16,6 @@ try:
 except ImportError:  # Blender 4.2
     from io_scene_gltf2.io.exp.gltf2_io_binary_data import BinaryData
 
-_QUARTERS = np.linspace(0, math.tau, 5)
 _PLAIN = dict.fromkeys(("extensions", "extras"))
 
 
@@ -45,8 +44,9 @@ class Spins:
 
 def _animation(node: Any, velocity: tuple[float, ...]) -> Any:
     x, y, z, w = node.rotation or (0, 0, 0, 1)
-    turns = np.array([_turn(velocity, angle) @ Quaternion((w, x, y, z)) for angle in _QUARTERS])
-    times = (_QUARTERS / math.hypot(*velocity)).astype(np.float32)
+    seconds, quarters = whole_turn(velocity)
+    turns = np.array([Quaternion(np.roll(each, 1).tolist()) @ Quaternion((w, x, y, z)) for each in quarters])
+    times = seconds.astype(np.float32)
     sampler = gltf2_io.AnimationSampler(
         input=_accessor(times, "SCALAR", [0.0], [float(times[-1])]),
         output=_accessor(np.roll(turns, -1, axis=1), "VEC4"),
@@ -56,11 +56,6 @@ def _animation(node: Any, velocity: tuple[float, ...]) -> Any:
     target = gltf2_io.AnimationChannelTarget(node=node, path="rotation", **_PLAIN)
     channel = gltf2_io.AnimationChannel(sampler=0, target=target, **_PLAIN)
     return gltf2_io.Animation(channels=[channel], samplers=[sampler], name=f"{node.name} spin", **_PLAIN)
-
-
-def _turn(axis: tuple[float, ...], angle: float) -> Quaternion:
-    """Unlike Blender's own, it goes on past half a turn."""
-    return Quaternion((math.cos(angle / 2), *np.multiply(axis, math.sin(angle / 2) / math.hypot(*axis))))
 
 
 def _accessor(values: np.ndarray, kind: str, least: Any = None, most: Any = None) -> Any:

@@ -38,6 +38,15 @@ def reach_of(light: Light) -> float:
     return _REACH * min(max(light.radius, 0.001), 20)
 
 
+def gltf_light(data: bpy.types.Light, light: Light) -> dict[str, Any]:
+    """The strength of the light that `data` draws. A full-bright white is 1 in glTF, and is the measure."""
+    return {
+        "color": [min(channel, 1.0) for channel in data.color[:]],
+        "intensity": math.pi * brightness(light) * (data.cutoff_distance / 3) ** 2,
+        "range": data.cutoff_distance,
+    }
+
+
 def show_light(child: Object, light: Light, projector: Projector | None, size: Sequence[float]) -> None:
     """`size` is the prim's, in metres."""
     unit, radius = metres_per_unit(), reach_of(light) / _REACH

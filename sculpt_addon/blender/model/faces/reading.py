@@ -22,6 +22,7 @@ from ....geometry.prim.face_settings import (
 from ....geometry.prim.refit import remapped
 from ....geometry.prim.uv_matrices import face_matrix, map_matrix, nearest_placing
 from ...core.formulas import is_group
+from ..controls.faces import PICTURES
 from ..kinds import has
 from ..types import Material
 from . import looks, shading, store
@@ -59,6 +60,21 @@ def look_in(material: Material) -> FaceSettings | None:
     if not (text := has(material, "prim_face", "look")):
         return None
     return with_values(from_json(FaceSettings, text), store.image_names(material.prim_face))
+
+
+def gltf_transforms(material: Material) -> dict[str, dict[str, Any]]:
+    """Where one of our materials now puts each picture, by names such as "texture"."""
+    reader, transforms = NodeReader(material), {}
+    nodes = {node.label: node for node in material.node_tree.nodes if node.type == "TEX_IMAGE"}
+    for name, (label, _) in PICTURES.items():
+        if label in nodes:
+            placing = nearest_placing("pbr", reader.mapping_of(nodes[label]))
+            transforms[name] = {
+                "offset": [*placing["offset"]],
+                "scale": [*placing["repeats"]],
+                "rotation": placing["rotation"],
+            }
+    return transforms
 
 
 def _with_look(face: FaceSettings, material: Material) -> FaceSettings:

@@ -26,10 +26,11 @@ from ..part.names import in_world_name
 from ..part.objects import read_part
 from ..types import Object
 from .choice import without_the_unseen
+from .instances import has_own_surface
 from .links import is_high, is_lower
 from .looks import Looks, Slot, for_faces
 from .reading import read_upload
-from .sources import INEXACT_MATERIALS, has_own_surface
+from .sources import INEXACT_MATERIALS
 from .triangles import Shown, is_rigged, read_mesh, read_shown
 
 _NOTHING = "Meshes with no faces or no size, left out"

@@ -1,9 +1,8 @@
 """Gathering objects into one model."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 from bpy.types import Context
@@ -18,18 +17,17 @@ from ....geometry.upload.making import Model, check_count
 from ...core.frames import evaluated, world_matrices
 from ...core.jobs import unbroken
 from ...core.scene import metres_per_unit
-from ...core.surfaces import SURFACE_TYPES
 from ..controls.part import SECTIONS
 from ..effects.spin import at_rest
 from ..faces.sizes import shown_size
 from ..faces.store import faces_of
-from ..kinds import has, is_companion, is_prim
+from ..kinds import has, is_prim
 from ..live import is_edited
 from ..part.source import source_of
 from ..sections import is_on
 from ..types import Object
 from ..volumes import volume_of
-from .links import is_lower
+from .instances import Instance, has_nodes, has_own_surface, instances
 from .looks import Looks, Slot, for_faces
 from .triangles import Shown, is_rigged, read_mesh, read_shown
 
@@ -59,7 +57,7 @@ class Gathering:
                 show(done / len(surfaces))
                 with naming(obj.name):
                     self.add(obj, read_shown(context, obj), in_metres(matrix))
-            for obj, shown, matrix in instances(context, objects):
+            for _, obj, shown, matrix in _instanced(context, objects):
                 with naming(obj.name):
                     self.add(obj, shown, in_metres(matrix))
 
@@ -111,33 +109,11 @@ def in_metres(matrix: np.ndarray) -> np.ndarray:
     return np.diag([*[metres_per_unit()] * 3, 1]) @ matrix
 
 
-def has_own_surface(obj: Object) -> bool:
-    """Blender lists all that Geometry Nodes make of a curve or a text as its instances."""
-    return obj.type == "MESH" or (obj.type in SURFACE_TYPES and not (_has_nodes(obj) or is_companion(obj)))
-
-
-def _has_nodes(obj: Object) -> bool:
-    return any(modifier.type == "NODES" and modifier.show_viewport for modifier in obj.modifiers)
-
-
-def instances(context: Context, objects: Collection[Object]) -> list[tuple[Object, Shown, np.ndarray]]:
-    """What `objects` show besides their own meshes: the object that each is of, its mesh and its place."""
-    instancers = {obj for obj in objects if obj.is_instancer or _has_nodes(obj)}
+def _instanced(context: Context, objects: Collection[Object]) -> list[Instance[Shown]]:
+    instancers, found, count = {obj for obj in objects if obj.is_instancer or has_nodes(obj)}, [], 0
     with unbroken():
-        return [*_instances(context, instancers)] if instancers else []
-
-
-def _instances(context: Context, instancers: set[Any]) -> Iterator[tuple[Object, Shown, np.ndarray]]:
-    known: dict[tuple[int, Object], Shown] = {}
-    count = 0
-    for each in context.evaluated_depsgraph_get().object_instances:
-        shown: Any = each.object
-        if each.is_instance and shown.type == "MESH" and each.parent.original in instancers:
-            key = shown.data.as_pointer(), (source := shown.original)
-            if is_companion(source) or is_lower(source):
-                continue
-            with naming(source.name):
-                if key not in known:
-                    known[key] = read_mesh(shown, shown.data)
-                check_count(count := count + len(known[key].mesh))
-            yield source, known[key], np.array(each.matrix_world, float)
+        for each in instances(context, instancers, lambda shown: read_mesh(shown, shown.data)):
+            with naming(each.source.name):
+                check_count(count := count + len(each.mesh.mesh))
+            found.append(each)
+    return found

@@ -9,7 +9,7 @@ from ....errors import ShapeError
 from ....geometry.lean.triangles import Triangles
 from ....geometry.upload.making import check_count
 from ...core import meshes
-from ..types import Material, Mesh, Object
+from ..types import Material, Object
 
 
 class Shown(NamedTuple):
@@ -41,17 +41,11 @@ def read_mesh(obj: Any, mesh: Any) -> Shown:
     triangles = Triangles(
         points[vertices].astype(float),
         meshes.read_array(mesh.corner_normals, "vector", 3)[corners].astype(float),
-        _uvs(mesh)[corners].astype(float),
+        meshes.read_shown_uvs(mesh)[corners].astype(float),
         slots.astype(np.int64),
         np.zeros(len(corners), np.int64),
     )
     return Shown(triangles, materials, vertices)
-
-
-def _uvs(mesh: Mesh) -> np.ndarray:
-    """Of the layer that materials use."""
-    layer = max(mesh.uv_layers, key=lambda layer: bool(layer.active_render), default=None)
-    return meshes.read_attribute(mesh, layer.name) if layer else np.zeros((len(mesh.loops), 2))
 
 
 def is_rigged(obj: Any) -> bool:
