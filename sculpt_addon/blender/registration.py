@@ -22,6 +22,7 @@ from .features import (
     shape,
     terrain,
     upload,
+    web,
 )
 from .features.upload import result_panel
 from .model import properties
@@ -30,7 +31,7 @@ from .model import properties
 # Handlers run in this order too, and a loop must see a resized piece before planar mapping follows it.
 MODULES = (
     *(properties, migration, menus, loop, shape, sculpt, terrain, result_panel, faces, effects),
-    *(sculpt_makers, sculpt_fit, lsl, linkset, upload, face_maps, gltf),
+    *(sculpt_makers, sculpt_fit, lsl, linkset, upload, face_maps, gltf, web),
 )
 _commands: list[Any] = []
 

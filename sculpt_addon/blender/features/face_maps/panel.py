@@ -104,7 +104,9 @@ def _draw_shared_buttons(layout: UILayout, context: Context) -> None:
     column.operator("object.face_map_from_materials", text="From Materials", icon="MATERIAL")
     column.operator("object.face_map_from_vertex_groups", text="From Vertex Groups", icon="GROUP_VERTEX")
     layout.prop(context.window_manager, "show_face_maps")
-    layout.operator("export_scene.browser_preview", icon="URL")
+    column = layout.column(align=True)
+    column.operator("export_scene.browser_preview", icon="URL")
+    column.operator("export_scene.web_model", text="Export Web Model...", icon="EXPORT")
 
 
 CLASSES = (MESH_UL_face_maps, DATA_PT_face_maps, VIEW3D_PT_face_maps)

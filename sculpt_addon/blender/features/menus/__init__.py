@@ -24,6 +24,7 @@ _EXPORTS = (
     ("export_scene.linkset", "Linkset or Region (.oar/.iar/.xml)"),
     ("export_scene.mesh_upload", "Mesh Upload (.glb/.dae)"),
     ("export_scene.lsl_script", "LSL Script (.lsl)"),
+    ("export_scene.web_model", "Web Model (.glb)"),
 )
 
 

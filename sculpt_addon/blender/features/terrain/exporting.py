@@ -54,9 +54,7 @@ def _kind(land: Land, path: Path, options: Options) -> str:
         return kind
     if options.target in ("UNITY", "UNREAL"):
         return "R16"
-    return (
-        "OWN_RAW" if land.layout and land.layout.samples != "CHANNELS" else "RAW"
-    )
+    return "OWN_RAW" if land.layout and land.layout.samples != "CHANNELS" else "RAW"
 
 
 def _unscaled(land: Land, kind: str, options: Options) -> Land:

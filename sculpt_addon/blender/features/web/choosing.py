@@ -1,0 +1,129 @@
+"""Which objects go into a web model, in which linksets, and who reads each."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import Any, NamedTuple
+
+from bpy.types import Context
+
+from ....errors import ShapeError
+from ....formats.linkset.model import Summary
+from ....formats.web.making import check_count
+from ...core.surfaces import SURFACE_TYPES
+from ...model.effects.droop import is_droop
+from ...model.effects.spin import is_spinning
+from ...model.faces.materials import is_ours
+from ...model.kinds import is_companion, is_part, is_prim, is_terrain, is_water
+from ...model.linkset.selection import family, head_of
+from ...model.types import Material, Object
+from ...model.upload.links import is_lower
+
+_HOLDERS = ("EMPTY", "ARMATURE")
+_PLAIN_MODIFIERS = ("ARRAY", "BEVEL", "MIRROR", "SOLIDIFY", "SUBSURF", "MULTIRES", "TRIANGULATE", "DECIMATE")
+
+
+class Chosen(NamedTuple):
+    prims: list[Object]  # and other still meshes that have only our materials
+    others: list[Object]  # for Blender's exporter
+    heads: dict[Object, Object]  # the object that stands for each one's linkset
+
+
+def choose(context: Context, objects: Iterable[Any], summary: Summary) -> Chosen:
+    """What the scene shows of the objects, and of all that their Empties and armatures hold."""
+    objects = [*objects]
+    shown = []
+    bone_shapes = {
+        bone.custom_shape for obj in list[Any](context.scene.objects) if obj.pose for bone in obj.pose.bones
+    }
+    for obj in dict.fromkeys([*objects, *family([obj for obj in objects if obj.type in _HOLDERS], context)]):
+        if (
+            is_companion(obj)
+            or is_lower(obj)
+            or obj in bone_shapes
+            or not (_has_surface(obj) or obj.type in (*_HOLDERS, "LIGHT"))
+        ):
+            continue
+        if obj.visible_get():
+            shown.append(obj)
+        elif _has_surface(obj):
+            summary.add("Hidden objects, left out", obj.name)
+    if not any(map(_has_surface, shown)):
+        raise ShapeError("No prim or mesh that can be seen is selected. Select what is to go on the web")
+    meshes = {obj.data for obj in shown if obj.type == "MESH" and not obj.modifiers}
+    check_count(sum(len(mesh.loops) - 2 * len(mesh.polygons) for mesh in meshes if not is_prim(mesh)))
+    shown.sort(key=lambda obj: obj.name)
+    is_our_material, is_moving, spinner = (
+        cache(_is_our_material),
+        cache(_is_moving),
+        cache(_outermost_spinner),
+    )
+    surfaces = [obj for obj in shown if _has_surface(obj) or obj.type == "LIGHT"]
+    others = {
+        obj
+        for obj in surfaces
+        if not (_is_plain(obj) and all(is_our_material(slot.material) for slot in obj.material_slots))
+        or any(map(is_moving, _ancestry(obj)))
+    }
+    spun = {spinner(obj) for obj in others} - {None}  # what spins together must have one animation
+    others |= {obj for obj in surfaces if spun and spinner(obj) in spun}
+    prims = [obj for obj in surfaces if obj not in others]
+    carriers = {each for obj in others for each in _carriers(obj)}
+    carriers |= {
+        obj for obj in shown if obj.type == "EMPTY" and obj.parent in carriers | others and not obj.children
+    }
+    everything = sorted(others | carriers, key=lambda obj: obj.name)
+    return Chosen(prims, everything, {obj: _head(obj) for obj in (*prims, *everything)})
+
+
+def cell_of(obj: Object) -> float:
+    """The distance between a terrain's samples, in its own space. 0 for any other object."""
+    return obj.data.height_field.width / max(obj.data.height_field.columns - 1, 1) if is_terrain(obj) else 0.0
+
+
+def _has_surface(obj: Object) -> bool:
+    return obj.type in SURFACE_TYPES or obj.is_instancer
+
+
+def _is_our_material(material: Material | None) -> bool:
+    return material is not None and is_ours(material)
+
+
+def _is_plain(obj: Object) -> bool:
+    """Whether it has nothing that only Blender's exporter knows how to write."""
+    if obj.type != "MESH" or obj.is_instancer or obj.vertex_groups or obj.data.shape_keys:
+        return False
+    is_simple = all(each.type in _PLAIN_MODIFIERS or is_droop(each) for each in obj.modifiers)
+    return is_simple and len(obj.material_slots) > 0
+
+
+def _is_moving(obj: Object) -> bool:
+    """Spin apart."""
+    clips = obj.animation_data
+    return obj.type == "ARMATURE" or bool(obj.constraints or (clips and (clips.action or clips.nla_tracks)))
+
+
+def _ancestry(obj: Object) -> list[Any]:
+    return [obj, *_ancestry(obj.parent)] if obj.parent else [obj]
+
+
+def _outermost_spinner(obj: Object) -> Object | None:
+    return next(filter(is_spinning, reversed(_ancestry(obj))), None)
+
+
+def _carriers(obj: Object) -> list[Object]:
+    """The Empties and armatures that can move it."""
+    rigs = [each.object for each in list[Any](obj.modifiers) if each.type == "ARMATURE" and each.object]
+    return [
+        each
+        for start in (obj, *rigs)
+        for each in _ancestry(start)
+        if each.type in _HOLDERS and not each.is_instancer
+    ]
+
+
+def _head(obj: Object) -> Object:
+    if is_part(obj) or is_water(obj):
+        return head_of(obj)
+    if obj.type == "EMPTY" and any(map(is_part, obj.children)):
+        return obj
+    return _ancestry(obj.find_armature() or obj)[-1]

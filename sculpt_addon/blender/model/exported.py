@@ -1,0 +1,70 @@
+"""Some objects as Blender's own glTF exporter writes them, with all their parts."""
+
+import tempfile
+from collections.abc import Iterable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.types import Context
+
+from ...errors import FileError
+from ...formats.metadata import strip_gltf
+from ..core import jobs
+from ..core.frames import evaluated
+from ..core.selection import outside_edit_mode
+from .kinds import is_companion
+from .types import Object
+
+_POSE = ("location", "rotation_quaternion", "rotation_euler", "rotation_axis_angle", "scale")
+
+
+def exported_glb(context: Context, objects: Iterable[Object], with_lights: bool) -> bytes:
+    """The scene is left as it was."""
+    if "io_scene_gltf2" not in context.preferences.addons:
+        raise FileError("Blender's glTF add-on is off. Turn it on in Preferences > Add-ons")
+    objects = [obj for obj in objects if not is_companion(obj)]
+    with ExitStack() as restore, jobs.unbroken():
+        path = Path(restore.enter_context(tempfile.TemporaryDirectory()), "model.glb")
+        restore.enter_context(outside_edit_mode(context))
+        restore.enter_context(evaluated(context, objects))
+        _keep_poses(restore)
+        for tick in ("gltf_face_maps", "gltf_vertex_groups"):
+            if not getattr(context.scene, tick):
+                restore.callback(setattr, context.scene, tick, False)
+                setattr(context.scene, tick, True)
+        collection = bpy.data.collections.new("Exporting")
+        restore.callback(bpy.data.collections.remove, collection)
+        context.scene.collection.children.link(collection)
+        for obj in objects:
+            collection.objects.link(obj)
+        try:
+            bpy.ops.export_scene.gltf(
+                filepath=str(path),
+                collection=collection.name,
+                use_active_scene=True,
+                export_apply=True,
+                export_lights=with_lights,
+            )
+        except RuntimeError as error:
+            raise FileError(str(error).removeprefix("Error: ").strip()) from error
+        strip_gltf(path)
+        return path.read_bytes()
+
+
+def _keep_poses(restore: ExitStack) -> None:
+    """The exporter plays every action, and puts back only what the present one has keys for."""
+    animated: list[Any] = [obj for obj in bpy.context.scene.objects if obj.animation_data and not obj.library]
+    for holder in [*animated, *(bone for obj in animated if obj.pose for bone in obj.pose.bones)]:
+        for name in _POSE:
+            restore.callback(_put_back, holder, name, getattr(holder, name)[:])
+    for key in (key for key in bpy.data.shape_keys if key.animation_data and not key.library):
+        for block in key.key_blocks:
+            restore.callback(_put_back, block, "value", block.value)
+
+
+def _put_back(holder: object, name: str, value: object) -> None:
+    now = getattr(holder, name)
+    if (now if isinstance(now, float) else now[:]) != value:
+        setattr(holder, name, value)
