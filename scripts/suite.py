@@ -18,6 +18,7 @@ def run_suite(package: str, description: str | None) -> int:
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"some of {', '.join(names)} (default: all)")
     parser.add_argument("--blender", choices=CHOICES, default="found", help="which Blender to use")
     parser.add_argument("--samples", type=Path, help="a folder of real files, for the cases that need them")
+    parser.add_argument("--region", type=Path, help="a large archive of your own, for the web benchmark")
     options = parser.parse_args()
     if unknown := set(options.names) - set(names):
         parser.error(f"there is no {unknown.pop()}")
