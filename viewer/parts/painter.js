@@ -8,7 +8,7 @@
 import { DataTexture, FloatType, MathUtils, RGBAFormat, Vector3 } from "three";
 import { painters, hook, TABLE_WIDTH, unhook } from "./materials.js";
 import { NONE } from "./layout.js";
-import { bareCoat, coatOf, coatsOf, orderedGroups } from "./tints.js";
+import { bareCoat, coatsOf, orderedGroups } from "./tints.js";
 
 const vertexTables = new WeakMap(); // layout -> the order of its groups -> { texture, users }
 let attached; // the painter that last claimed its meshes, until they are drawn
@@ -71,7 +71,7 @@ export class Painter {
     const lit = this.#highlighted();
     const apart = new Set([...byName.keys()].map((name) => this.#catalog.named.get(name)?.object)).add(lit.object);
     apart.delete(undefined);
-    const texels = highlight ? coatOf(highlight.tint) : bareCoat();
+    const texels = [...(highlight?.tint.coat ?? bareCoat())];
     const places = [...this.#catalog.pieces.values()].map((piece) => [piece, this.#write(piece, texels, apart, lit)]);
     this.#coats = writeTable(texels, this.#coats, MathUtils.ceilPowerOfTwo(Math.max(texels.length / 4, 64)));
     this.#inputs.clear();
@@ -94,7 +94,7 @@ export class Painter {
     const addRow = (object, instance) => {
       const row = texels.length / 4;
       for (const coat of coatsOf(piece, object, instance, this.#tints)) {
-        texels.push(...coat);
+        texels.push(coat[0], coat[1], coat[2], coat[3]);
         isShown ||= coat[3] > 0;
       }
       return row;

@@ -73,10 +73,10 @@ export function makeTint(color, weight, whose = "") {
   }
   const target = new Color(NaN, NaN, NaN); // `set` leaves it so if it is given no colour
   if (typeof color !== "number" || color === (color & 0xffffff)) target.set(color);
-  if (!target.toArray().every(Number.isFinite)) {
+  if (!Number.isFinite(target.r + target.g + target.b)) {
     throw new RangeError(`The colour${whose} must be one such as "#aa3300", not ${shown(color)}`);
   }
-  return { color: target, weight };
+  return { color: target, weight, coat: [target.r * weight, target.g * weight, target.b * weight, weight] };
 }
 
 function shown(value) {
@@ -88,8 +88,6 @@ function shown(value) {
 
 export const bareCoat = () => [0, 0, 0, 0];
 
-export const coatOf = ({ color: { r, g, b }, weight }) => [r * weight, g * weight, b * weight, weight];
-
 /** Lay a share of the coat `top` over `coat`. */
 export function lay(coat, top, share = 1) {
   const left = 1 - top[3] * share;
@@ -98,15 +96,21 @@ export function lay(coat, top, share = 1) {
 
 /** By column, the coats of one object in one instance of a piece. */
 export function coatsOf(piece, object, instance, { byName, byInstance }) {
-  const layers = [byName, piece.mesh.isInstancedMesh && byInstance.get(instance)].filter((layer) => layer?.size);
+  const ofInstance = piece.mesh.isInstancedMesh ? byInstance.get(instance) : undefined;
   return piece.parts.map((part) => {
     const coat = bareCoat();
-    const own = part && object?.parts.find((each) => each.part === part.name);
-    for (const layer of layers) {
-      for (const tint of [layer.get(part?.name), layer.get(own?.name)]) if (tint) lay(coat, coatOf(tint));
-    }
+    if (!part) return coat;
+    const own = object?.parts.find((each) => each.part === part.name);
+    layTints(coat, byName, part, own);
+    if (ofInstance) layTints(coat, ofInstance, part, own);
     return coat;
   });
+}
+
+function layTints(coat, tints, part, own) {
+  const [wideTint, ownTint] = [tints.get(part.name), tints.get(own?.name)];
+  if (wideTint) lay(coat, wideTint.coat);
+  if (ownTint) lay(coat, ownTint.coat);
 }
 
 /** A vertex's `[column, weight]` for each group, in the order in which they are laid. */
