@@ -1,4 +1,5 @@
-// Recolour the face maps and vertex groups of a glTF model that three.js has loaded. parts.d.ts describes each member.
+// Recolour the face maps and vertex groups of a glTF model that three.js has loaded.
+// parts.d.ts describes each member.
 // MIT licence, Copyright (c) 2026 The Primwright developers.
 import { Catalog } from "./parts/catalog.js";
 import { boundsOf, meanColor } from "./parts/measure.js";
@@ -130,7 +131,9 @@ export class Parts {
 
   #measure(measure, target) {
     const found = this.#find(target);
-    this.#model.updateMatrixWorld(true);
-    return measure(this.#catalog.piecesOf.get(found.object) ?? this.#catalog.pieces.values(), found);
+    const pieces = [...(this.#catalog.piecesOf.get(found.object) ?? this.#catalog.pieces.values())];
+    for (const { mesh } of pieces) mesh.updateWorldMatrix(true, false);
+    if (pieces.some(({ mesh }) => mesh.isSkinnedMesh)) this.#model.updateMatrixWorld(true); // for the bones
+    return measure(pieces, found);
   }
 }

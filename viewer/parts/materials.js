@@ -121,5 +121,8 @@ function addTints(shader, material) {
   shader.vertexShader = FIND_COAT + shader.vertexShader.replace(/void main\(\)\s*\{/, "$&\nvPartCoat = partCoat();");
   shader.fragmentShader = `varying vec4 vPartCoat;\n${shader.fragmentShader}`
     .replace("#include <color_fragment>", `$&${COVER_COLOR}`)
-    .replace("#include <emissivemap_fragment>", `$&${coverGlow(glowsAllOver(material) ? "emissive" : "totalEmissiveRadiance")}`);
+    .replace(
+      "#include <emissivemap_fragment>",
+      `$&${coverGlow(glowsAllOver(material) ? "emissive" : "totalEmissiveRadiance")}`,
+    );
 }

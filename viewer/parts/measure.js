@@ -1,7 +1,7 @@
 // Where a part or an object is, and what colour it has on average.
 import { Box3, Color, Matrix4, SRGBColorSpace, Triangle, Vector2, Vector3 } from "three";
 
-const SAMPLES = 4096;
+const SAMPLES = 1024;
 const MAX_SAMPLED_INSTANCES = 16;
 const MAX_TEXELS = 1 << 14;
 const SPREAD = [0.7548776662, 0.569840291]; // Roberts's R2 sequence, which covers a square evenly
@@ -24,7 +24,7 @@ export function boundsOf(pieces, target) {
 
 /** The mean over a part's area, from points spread evenly on it. A part with no area is white. */
 export function meanColor(pieces, target) {
-  const triangles = [...pieces].flatMap((piece) => trianglesOf(piece, target));
+  const triangles = pieces.flatMap((piece) => trianglesOf(piece, target));
   const step = triangles.reduce((sum, { area }) => sum + area, 0) / SAMPLES;
   const [sum, color] = [new Color(0, 0, 0), new Color()];
   let [total, passed, sample] = [0, 0, 0];
@@ -62,7 +62,9 @@ function matrixOf({ mesh }, instance) {
 
 function positionOf(mesh, vertex, point) {
   const isPosed = mesh.isMesh && !mesh.isInstancedMesh;
-  return isPosed ? mesh.getVertexPosition(vertex, point) : point.fromBufferAttribute(mesh.geometry.attributes.position, vertex);
+  return isPosed
+    ? mesh.getVertexPosition(vertex, point)
+    : point.fromBufferAttribute(mesh.geometry.attributes.position, vertex);
 }
 
 function trianglesOf(piece, target) {
@@ -75,7 +77,9 @@ function trianglesOf(piece, target) {
   const copies = all.filter((_, at) => at % stride === 0).map((instance) => [instance, matrixOf(piece, instance)]);
   const [found, shape] = [[], new Triangle()];
   for (let first = 0; first + 2 < (index?.count ?? layout.vertexCount); first += 3) {
-    const corners = index ? [index.getX(first), index.getX(first + 1), index.getX(first + 2)] : [first, first + 1, first + 2];
+    const corners = index
+      ? [index.getX(first), index.getX(first + 1), index.getX(first + 2)]
+      : [first, first + 1, first + 2];
     if (!corners.some(weightAt)) continue;
     for (const [instance, matrix] of copies) {
       [shape.a, shape.b, shape.c].forEach((point, at) => positionOf(mesh, corners[at], point).applyMatrix4(matrix));
@@ -93,7 +97,8 @@ function colorAt({ mesh, instance, corners }, shares, color) {
   const read = (attribute, size) =>
     Array.from({ length: size }, (_, at) => mix(corners, shares, (vertex) => attribute.getComponent(vertex, at)));
   color.copy(material.color);
-  if (material.vertexColors && geometry.attributes.color) color.multiply(new Color(...read(geometry.attributes.color, 3)));
+  if (material.vertexColors && geometry.attributes.color)
+    color.multiply(new Color(...read(geometry.attributes.color, 3)));
   if (mesh.instanceColor) color.multiply(new Color().fromBufferAttribute(mesh.instanceColor, instance));
   const { map } = material;
   const [picture, uvs] = map ? [pictureOf(map), geometry.attributes[`uv${map.channel || ""}`]] : [];

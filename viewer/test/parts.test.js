@@ -109,6 +109,7 @@ test("a malformed palette is named and changes nothing, while missing names can 
     [{ hair: "#aa3300" }, /^"hair" needs a colour and a weight/],
     [{ hair: [] }, /^"hair" needs/],
     [{ hair: ["red", 1], tail: [null, 1] }, /^The colour of "tail" .* not null$/],
+    [{ hair: ["#aa33", 1] }, /^The colour of "hair" .* not "#aa33"$/],
     [{ hair: [0.9, 1] }, /^The colour of "hair" .* not 0.9$/],
     [{ hair: ["red", "1"] }, /^The weight of "hair" .* not "1"$/],
     [{ hair: ["red", -0.1] }, /^The weight/],

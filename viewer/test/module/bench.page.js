@@ -45,9 +45,16 @@ export async function measure(file) {
       const recolor = (index) => parts.list.forEach(({ name }) => parts.instance(index).tint(name, randomColor(), 0.9));
       return Array.from({ length: CROWD }, (_, index) => () => recolor(index));
     };
-    crowds.push({ Way: isTinted ? "Parts" : "Untinted (baseline)", ...run([model], isTinted ? prepare : () => [() => {}]) });
+    crowds.push({
+      Way: isTinted ? "Parts" : "Untinted (baseline)",
+      ...run([model], isTinted ? prepare : () => [() => {}]),
+    });
   }
-  return { [`${COPIES} robots`]: copies, [`${CROWD} robots as instances`]: crowds, "One tint": [30, 300, 1000].map(oneTint) };
+  return {
+    [`${COPIES} robots`]: copies,
+    [`${CROWD} robots as instances`]: crowds,
+    "One tint": [30, 300, 1000].map(oneTint),
+  };
 }
 
 function crowdOf(robot) {
@@ -55,7 +62,8 @@ function crowdOf(robot) {
   const meshes = meshesOf(robot).map(({ geometry, material, matrixWorld }) => {
     const mesh = new THREE.InstancedMesh(geometry, material, CROWD);
     geometry.morphAttributes = {};
-    for (let index = 0; index < CROWD; index++) mesh.setMatrixAt(index, new THREE.Matrix4().setPosition(placeOf(index)).multiply(matrixWorld));
+    for (let index = 0; index < CROWD; index++)
+      mesh.setMatrixAt(index, new THREE.Matrix4().setPosition(placeOf(index)).multiply(matrixWorld));
     return mesh;
   });
   return new THREE.Group().add(...meshes);
@@ -88,7 +96,9 @@ function run(models, prepare) {
   const setUp = performance.now() - start;
   const meshes = meshesOf(scene);
   frame();
-  const tables = new Set(meshes.map(inputsOf).flatMap(({ vertices, coats }) => [vertices.image.data, coats.image.data]));
+  const tables = new Set(
+    meshes.map(inputsOf).flatMap(({ vertices, coats }) => [vertices.image.data, coats.image.data]),
+  );
   const arrays = new Set(meshes.flatMap((mesh) => Object.values(mesh.geometry.attributes).map(({ array }) => array)));
   const megabytes = (list) => (sum([...list].map((array) => array.byteLength)) / 1e6).toFixed(2);
   const row = {
@@ -108,12 +118,18 @@ function run(models, prepare) {
 function oneTint(side) {
   const geometry = new THREE.PlaneGeometry(1, 1, side - 1, side - 1);
   geometry.setAttribute("_facemaps", new THREE.BufferAttribute(new Float32Array(side * side), 1));
-  const mesh = Object.assign(new THREE.Mesh(geometry, new THREE.MeshStandardMaterial()), { userData: { facemaps: ["all"] } });
+  const mesh = Object.assign(new THREE.Mesh(geometry, new THREE.MeshStandardMaterial()), {
+    userData: { facemaps: ["all"] },
+  });
   const { renderer, frame, quickest } = stageOf([mesh]);
   frame();
   let parts;
   const tint = () => (parts ??= new Parts(mesh)).tint("all", randomColor());
-  const row = { Vertices: (side * side).toLocaleString("en"), "First tint and frame, ms": frame(tint).toFixed(0), "Later tint and frame, ms": quickest(tint) };
+  const row = {
+    Vertices: (side * side).toLocaleString("en"),
+    "First tint and frame, ms": frame(tint).toFixed(0),
+    "Later tint and frame, ms": quickest(tint),
+  };
   renderer.dispose();
   return row;
 }

@@ -6,7 +6,13 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { launch } from "../browsers.js";
 
-const WEBGPU = ["--enable-unsafe-webgpu", "--enable-features=Vulkan", "--use-webgpu-adapter=swiftshader", "--use-angle=swiftshader", "--use-vulkan=swiftshader"];
+const WEBGPU = [
+  "--enable-unsafe-webgpu",
+  "--enable-features=Vulkan",
+  "--use-webgpu-adapter=swiftshader",
+  "--use-angle=swiftshader",
+  "--use-vulkan=swiftshader",
+];
 const VIEWER = fileURLToPath(new URL("../..", import.meta.url));
 
 export const startChromium = (path) => launch(path, { args: WEBGPU, protocolTimeout: 900_000 });

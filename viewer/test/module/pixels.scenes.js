@@ -1,11 +1,16 @@
 // The half of pixels.test.js that runs in the browser. A tile is 2 pixels wide, and colours are linear.
 import { Parts } from "module-under-test";
-import { startRenderer } from "renderer-under-test";
+import { startRenderer, swizzling } from "renderer-under-test";
 import * as THREE from "three";
 import { crowd, FACE_MAPS, GROUPS, node, objectTable, random, tiles } from "./models.js";
 
 const [TILES, SIZE] = [64, 128];
-const [RED, GREEN, BLUE, GREY] = [[1, 0, 0], [0, 1, 0], [0, 0, 1], [0.2, 0.2, 0.2]];
+const [RED, GREEN, BLUE, GREY] = [
+  [1, 0, 0],
+  [0, 1, 0],
+  [0, 0, 1],
+  [0.2, 0.2, 0.2],
+];
 const camera = new THREE.OrthographicCamera(0, TILES, TILES, 0, -1, 1);
 let stage;
 
@@ -26,7 +31,10 @@ function check(isTrue, message) {
 }
 
 function near(found, expected, what, tolerance = 0.008) {
-  check(expected.every((value, at) => Math.abs(Math.min(value, 1) - found[at]) <= tolerance), `${what}: ${found} is not ${expected}`);
+  check(
+    expected.every((value, at) => Math.abs(Math.min(value, 1) - found[at]) <= tolerance),
+    `${what}: ${found} is not ${expected}`,
+  );
 }
 
 async function photograph(scene) {
@@ -51,7 +59,11 @@ function byTheManual(original, { faceMap, weights = {} }, object, layers) {
   let color = original;
   for (const [part, share] of [[faceMap, 1], ...GROUPS.map((group) => [group, weights[group] ?? 0])]) {
     const tints = layers.flatMap((layer) => [layer[part], layer[`${object}/${part}`]]).filter(Boolean);
-    color = blend(color, tints.reduce((below, tint) => blend(below, ...tint), color), share);
+    color = blend(
+      color,
+      tints.reduce((below, tint) => blend(below, ...tint), color),
+      share,
+    );
   }
   return color;
 }
@@ -79,11 +91,19 @@ async function randomModels(seed, material, surface) {
     const all = [...copies[0].list, ...copies[0].objects.flatMap(({ parts }) => parts)];
     const paint = (tints) => {
       const layer = Object.fromEntries(all.filter(() => next() < density).map(({ name }) => [name, [color(), next()]]));
-      tints.palette = Object.fromEntries(Object.entries(layer).map(([name, [rgb, weight]]) => [name, [new THREE.Color(...rgb), weight]]));
+      tints.palette = Object.fromEntries(
+        Object.entries(layer).map(([name, [rgb, weight]]) => [name, [new THREE.Color(...rgb), weight]]),
+      );
       return layer;
     };
     const [first, third, whole] = [0, 2, 3].map((index) => paint(copies[index]));
-    const rows = [[first], [], [third], [whole], ...[1, 2, 3].map((index) => [whole, paint(copies[3].instance(index))])];
+    const rows = [
+      [first],
+      [],
+      [third],
+      [whole],
+      ...[1, 2, 3].map((index) => [whole, paint(copies[3].instance(index))]),
+    ];
     const photo = await photograph(scene);
     for (const [y, layers] of rows.entries()) {
       const originals = list.map((tile) => times(surface, tile.color, y < 3 ? [1, 1, 1] : shade));
@@ -92,11 +112,19 @@ async function randomModels(seed, material, surface) {
       const coats = copies[Math.min(y, 3)].vertexTints(meshes[Math.min(y, 3)], Math.max(y - 3, 0));
       for (const [x, original] of originals.entries()) {
         const [r, g, b, cover] = coats?.subarray(16 * x, 16 * x + 4) ?? [0, 0, 0, 0];
-        near(original.map((value, at) => value * (1 - cover) + [r, g, b][at]), expected[x], "vertexTints", 1e-5);
+        near(
+          original.map((value, at) => value * (1 - cover) + [r, g, b][at]),
+          expected[x],
+          "vertexTints",
+          1e-5,
+        );
       }
     }
   }
-  check(meshes.every((mesh) => mesh.geometry === geometry && mesh.material === material), "The copies do not share");
+  check(
+    meshes.every((mesh) => mesh.geometry === geometry && mesh.material === material),
+    "The copies do not share",
+  );
 }
 
 const FACTOR = [0.8, 0.7, 0.9];
@@ -114,7 +142,10 @@ export const scenes = {
     mesh.scale.x = TILES;
     new Parts(mesh).tint("Moss", "lime", 0.8);
     const weightAt = (x) => (0.8 * (x + 0.25)) / TILES;
-    (await photograph(sceneOf(mesh))).shows(0, ...Array.from({ length: TILES }, (_, x) => blend(GREY, GREEN, weightAt(x))));
+    (await photograph(sceneOf(mesh))).shows(
+      0,
+      ...Array.from({ length: TILES }, (_, x) => blend(GREY, GREEN, weightAt(x))),
+    );
   },
 
   async "a tinted standard material looks like one of that colour, also when skinned"() {
@@ -126,7 +157,9 @@ export const scenes = {
     mesh.add(bone).bind(new THREE.Skeleton([bone]));
     bone.position.y = 1;
     new Parts(mesh).tint("roof", "red", 0.5);
-    const plain = [blend(GREY, RED, 0.5), GREY].map((color, x) => new THREE.Mesh(tiles([{}]), material(color)).translateX(x));
+    const plain = [blend(GREY, RED, 0.5), GREY].map((color, x) =>
+      new THREE.Mesh(tiles([{}]), material(color)).translateX(x),
+    );
     const photo = await photograph(sceneOf(mesh, ...plain));
     check(photo.at(0, 0)[0] > 0.5, "Nothing was drawn");
     photo.shows(1, photo.at(0, 0), photo.at(1, 0));
@@ -146,6 +179,24 @@ export const scenes = {
     photo.shows(2, [0.3, 0, 0], [0, 0, 0], [0.1, 0.3, 0.2]);
   },
 
+  async "shadows and morph targets leave the tints alone"() {
+    const geometry = roofAndWall();
+    geometry.morphAttributes.position = [
+      geometry.attributes.position.clone().applyMatrix4(new THREE.Matrix4().setPosition(0, 1, 0)),
+    ];
+    const mesh = Object.assign(new THREE.Mesh(geometry, new THREE.MeshLambertMaterial()), {
+      castShadow: true,
+      receiveShadow: true,
+    });
+    mesh.morphTargetInfluences[0] = 1;
+    new Parts(mesh).palette = { roof: ["red"], wall: ["blue"] };
+    const lamp = Object.assign(new THREE.DirectionalLight("black"), { castShadow: true });
+    stage.renderer.shadowMap.enabled = true;
+    const photo = await photograph(sceneOf(mesh, lamp));
+    stage.renderer.shadowMap.enabled = false;
+    photo.shows(1, RED, BLUE);
+  },
+
   async "a crowd of 1,000 takes one draw call for each mesh"() {
     const material = grey();
     const meshes = ["roof", "wall"].map((faceMap, x) =>
@@ -159,7 +210,8 @@ export const scenes = {
     for (let index = 0; index < 1000; index++) parts.instance(index).tint("roof", new THREE.Color(...colorOf(index)));
     const photo = await photograph(scene);
     check(photo.calls === 2, `${photo.calls} draw calls`);
-    for (let y = 0; y < 31; y++) photo.shows(y, ...Array.from({ length: 32 }, (_, x) => [colorOf(32 * y + x), BLUE]).flat());
+    for (let y = 0; y < 31; y++)
+      photo.shows(y, ...Array.from({ length: 32 }, (_, x) => [colorOf(32 * y + x), BLUE]).flat());
   },
 
   async "an instance that is an object has its own parts"() {
@@ -168,7 +220,11 @@ export const scenes = {
     mesh.userData.objects = objectTable(["A", "B", "C"]);
     new Parts(mesh).palette = { "A/wall": ["red"], "B/roof": ["blue"] };
     const photo = await photograph(sceneOf(mesh));
-    [[GREY, GREY], [GREY, RED], [BLUE, GREY]].forEach((colors, y) => photo.shows(y, ...colors));
+    [
+      [GREY, GREY],
+      [GREY, RED],
+      [BLUE, GREY],
+    ].forEach((colors, y) => photo.shows(y, ...colors));
   },
 
   async "a mesh with more vertices than a table's row"() {
@@ -179,14 +235,20 @@ export const scenes = {
   },
 
   async "a highlight lies over every tint, and comes off"() {
-    const [geometry, material] = [tiles([{ faceMap: "roof", weights: { Moss: 1 } }, { weights: { Moss: 0.5 } }]), grey()];
+    const [geometry, material] = [
+      tiles([{ faceMap: "roof", weights: { Moss: 1 } }, { weights: { Moss: 0.5 } }]),
+      grey(),
+    ];
     const bare = new THREE.Mesh(new THREE.PlaneGeometry().translate(0.5, 0.5, 0), grey());
     const meshes = [new THREE.Mesh(geometry, material), new THREE.Mesh(geometry, material), bare];
     const scene = sceneOf(...meshes.map((mesh, y) => node("ABC"[y], mesh).translateY(y)));
     const parts = new Parts(scene);
     parts.tint("Moss", "lime");
     const half = blend(GREY, GREEN, 0.5);
-    const [plain, soft] = [[GREEN, half], [RED, blend(half, RED, 0.5)]];
+    const [plain, soft] = [
+      [GREEN, half],
+      [RED, blend(half, RED, 0.5)],
+    ];
     for (const [target, ...rows] of [
       ["roof", [RED, half], [RED, half], [GREY]],
       ["B/Moss", plain, soft, [GREY]],
@@ -227,13 +289,8 @@ export const scenes = {
   },
 
   async "a material's own shader code still runs"() {
-    if (!stage.renderer.isWebGLRenderer) return;
     const meshes = ["bgr", "grb"].map((order, y) => {
-      const mesh = new THREE.Mesh(roofAndWall(), grey()).translateY(y);
-      mesh.material.customProgramCacheKey = () => order;
-      mesh.material.onBeforeCompile = (shader) => {
-        shader.fragmentShader = shader.fragmentShader.replace("#include <fog_fragment>", `gl_FragColor.rgb = gl_FragColor.${order};`);
-      };
+      const mesh = new THREE.Mesh(roofAndWall(), swizzling(new THREE.Color(...GREY), order)).translateY(y);
       new Parts(mesh).tint("roof", "red");
       return mesh;
     });
@@ -244,13 +301,20 @@ export const scenes = {
 
   async "the original colour is the mean of what is drawn"() {
     const context = new OffscreenCanvas(512, 512).getContext("2d");
-    for (const [fillStyle, ...box] of [["#2080c0", 0, 0, 512, 512], ["#ff4000", 0, 0, 512, 100], ["#000000", 300, 0, 212, 512]]) {
+    for (const [fillStyle, ...box] of [
+      ["#2080c0", 0, 0, 512, 512],
+      ["#ff4000", 0, 0, 512, 100],
+      ["#000000", 300, 0, 212, 512],
+    ]) {
       Object.assign(context, { fillStyle }).fillRect(...box);
     }
     const map = Object.assign(new THREE.CanvasTexture(context.canvas), { colorSpace: THREE.SRGBColorSpace });
     map.repeat.set(0.75, 0.5);
     map.offset.y = 0.5;
-    const mesh = new THREE.Mesh(tiles([{ faceMap: "roof", color: [1, 0.5, 1] }]), new THREE.MeshBasicMaterial({ ...painted(), map }));
+    const mesh = new THREE.Mesh(
+      tiles([{ faceMap: "roof", color: [1, 0.5, 1] }]),
+      new THREE.MeshBasicMaterial({ ...painted(), map }),
+    );
     mesh.geometry.attributes.uv.array.set([0, 0, 1, 0, 1, 1, 0, 1]);
     mesh.scale.setScalar(TILES);
     const photo = await photograph(sceneOf(mesh));

@@ -3,7 +3,8 @@ import { readFile } from "node:fs/promises";
 import { openScript, startChromium } from "./in-browser.js";
 
 const [chromium, ...paths] = process.argv.slice(2);
-const decoder = (name) => readFile(new URL(`../../node_modules/three/examples/jsm/libs/draco/gltf/${name}`, import.meta.url), "base64");
+const decoder = (name) =>
+  readFile(new URL(`../../node_modules/three/examples/jsm/libs/draco/gltf/${name}`, import.meta.url), "base64");
 const browser = await startChromium(chromium);
 try {
   const page = await openScript(browser, new URL("read.page.js", import.meta.url));

@@ -14,7 +14,11 @@ export async function readAll(files, [js, wasm]) {
   for (const file of files) {
     const gltf = await loader.loadAsync(asUrl(file));
     gltf.scene.updateMatrixWorld();
-    found.push({ "given the file": read(gltf.scene, gltf), "given the scene": read(gltf.scene), rebuilt: read(rebuilt(gltf.scene)) });
+    found.push({
+      "given the file": read(gltf.scene, gltf),
+      "given the scene": read(gltf.scene),
+      rebuilt: read(rebuilt(gltf.scene)),
+    });
   }
   return found;
 }
@@ -26,7 +30,9 @@ function meshesOf(model) {
 /** As gltfjsx does it: only geometry, materials and places are kept. */
 function rebuilt(model) {
   const copies = meshesOf(model).map(({ geometry, material, matrixWorld, instanceMatrix, count }) => {
-    const copy = instanceMatrix ? Object.assign(new InstancedMesh(geometry, material, count), { instanceMatrix }) : new Mesh(geometry, material);
+    const copy = instanceMatrix
+      ? Object.assign(new InstancedMesh(geometry, material, count), { instanceMatrix })
+      : new Mesh(geometry, material);
     return Object.assign(copy, { matrixWorld });
   });
   return new Group().add(...copies);
@@ -38,7 +44,9 @@ function read(model, file) {
   for (const mesh of meshesOf(model)) {
     const { index, attributes } = mesh.geometry;
     for (const instanceId of mesh.isInstancedMesh ? Array(mesh.count).keys() : [undefined]) {
-      const matrix = (mesh.isInstancedMesh ? new Matrix4().fromArray(mesh.instanceMatrix.array, 16 * instanceId) : new Matrix4()).premultiply(mesh.matrixWorld);
+      const matrix = (
+        mesh.isInstancedMesh ? new Matrix4().fromArray(mesh.instanceMatrix.array, 16 * instanceId) : new Matrix4()
+      ).premultiply(mesh.matrixWorld);
       const points = Array.from({ length: attributes.position.count }, (_, vertex) => {
         const { x, z } = new Vector3().fromBufferAttribute(attributes.position, vertex).applyMatrix4(matrix);
         return [x, -z];
@@ -47,7 +55,13 @@ function read(model, file) {
         const [a, b, c] = [0, 1, 2].map((corner) => index.getX(first + corner));
         const hit = parts.inspectAt({ object: mesh, instanceId, face: { a, b, c }, barycoord: new Vector3(1, 0, 0) });
         const faceMap = hit.part?.kind === "facemap" ? hit.part.name : null;
-        triangles.push({ corners: [points[a], points[b], points[c]], faceMap, object: hit.object.name, linkset: hit.linkset, ownPart: hit.ownPart?.name });
+        triangles.push({
+          corners: [points[a], points[b], points[c]],
+          faceMap,
+          object: hit.object.name,
+          linkset: hit.linkset,
+          ownPart: hit.ownPart?.name,
+        });
       }
       const weights = points.map(() => ({}));
       for (const { name } of parts.list.filter(({ kind }) => kind === "group")) {

@@ -1,4 +1,4 @@
-import { WebGLRenderer, WebGLRenderTarget } from "three";
+import { MeshBasicMaterial, WebGLRenderer, WebGLRenderTarget } from "three";
 
 export async function startRenderer(_backend, size) {
   const [renderer, target] = [new WebGLRenderer(), new WebGLRenderTarget(size, size)];
@@ -10,4 +10,17 @@ export async function startRenderer(_backend, size) {
     return { pixels, calls: renderer.info.render.calls };
   }
   return { renderer, draw, backend: "WebGLRenderer", isTopFirst: false };
+}
+
+/** A material with its own code, which puts the channels of what it draws in another order. */
+export function swizzling(color, order) {
+  return Object.assign(new MeshBasicMaterial({ color }), {
+    customProgramCacheKey: () => order,
+    onBeforeCompile(shader) {
+      shader.fragmentShader = shader.fragmentShader.replace(
+        "#include <fog_fragment>",
+        `gl_FragColor.rgb = gl_FragColor.${order};`,
+      );
+    },
+  });
 }
