@@ -3,9 +3,9 @@
 import numpy as np
 
 from . import filters
-from .voids import fill_voids
+from .voids import fill_voids, value_range
 
-_LARGEST_SIDE = 1025
+LARGEST_SIDE = 1025
 _BY_HEIGHT = {
     0: (74, 110, 62),
     0.3: (112, 134, 74),
@@ -19,16 +19,26 @@ _LEVELS, _SLOPES = 256, 32
 USUAL_COLOR = _BY_HEIGHT[0.3]
 
 
-def relief_colors(values: np.ndarray, extent: tuple[float, float], z_scale: float) -> np.ndarray:
-    """A picture (rows, columns, 3) of sRGB bytes to lay over the whole ground. A large one is sampled."""
-    step = -(-(max(values.shape) - 1) // (_LARGEST_SIDE - 1))
+def relief_colors(
+    values: np.ndarray, extent: tuple[float, float], z_scale: float, span: tuple[float, float] | None = None
+) -> np.ndarray:
+    """A picture (rows, columns, 3) of sRGB bytes to lay over the whole ground. A large one is sampled.
+
+    `span` is the lowest and highest value, of all the grounds that must match.
+    """
+    step = -(-(max(values.shape) - 1) // (LARGEST_SIDE - 1))
     rows, columns = (np.rint(filters.evenly(step, count)).astype(np.intp) for count in values.shape)
     heights = values[rows][:, columns] if step > 1 else values
     if np.isnan(heights).all():
         heights = np.zeros_like(heights)
     heights = fill_voids(heights)
-    low, relief = heights.min(), np.ptp(heights)
-    levels = ((heights - low) * np.float32((_LEVELS - 1) / relief if relief > 1e-30 else 0)).astype(np.uint16)
+    low, high = span or value_range(heights)
+    relief = high - low
+    levels = (
+        ((heights - low) * np.float32((_LEVELS - 1) / relief if relief > 1e-30 else 0))
+        .clip(0)
+        .astype(np.uint16)
+    )
     runs = (length / (count - 1) / z_scale for length, count in zip(extent[::-1], heights.shape, strict=True))
     north, east = np.gradient(heights, *map(np.float32, runs))
     with np.errstate(over="ignore"):

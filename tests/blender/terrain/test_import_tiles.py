@@ -1,3 +1,5 @@
+import sys
+
 import bpy
 import numpy as np
 import pytest
@@ -5,6 +7,7 @@ from PIL import Image
 
 from sculpt_addon.blender.core import images, meshes
 from sculpt_addon.blender.model.terrain.objects import place_of
+from sculpt_addon.formats.terrain import gdal
 from tests.elevation_files import SOUTH, UTM, WEST, same, write_raster
 from tests.terrains import fractal, heights_of, open_edges
 
@@ -128,3 +131,55 @@ def test_a_plain_terrain_is_coloured_by_height_and_slope(load):
     assert low.argmax() == 1 and np.ptp(low) > 0.15
     assert np.ptp(cliff) < 0.08 and cliff.mean() < 0.5 < 0.75 < high.mean()
     assert not load(GROUND, "land.tif", color_mode="NONE").data.materials
+
+
+@pytest.mark.parametrize("has_uvs", [True, False])
+def test_a_sculpted_duplicate_is_coloured_afresh_and_its_original_left_alone(load, has_uvs):
+    first = load(np.tile(np.arange(90, dtype=np.float32), (50, 1)), "land.tif", size=890, z_scale=1)
+    before = texture_at(first, 0.05, 0.5), texture_at(first, 0.95, 0.5)
+    bpy.ops.object.duplicate()
+    copy = bpy.context.active_object
+    copy.rotation_euler.z, copy.scale.x = 1, -2
+    for vertex in copy.data.vertices:
+        vertex.co.z = 89 - vertex.co.z
+    if not has_uvs:
+        copy.data.uv_layers.remove(copy.data.uv_layers[0])
+    for _ in range(2):
+        assert bpy.ops.object.terrain_color() == {"FINISHED"}
+    assert np.allclose([texture_at(copy, u, 0.5) for u in (0.95, 0.05)], before, atol=0.03)
+    assert np.array_equal(texture_at(first, 0.05, 0.5), before[0])
+    assert (len(copy.data.uv_layers), len(bpy.data.images), len(bpy.data.materials)) == (1, 2, 2)
+
+
+def test_a_material_of_the_users_is_not_replaced(load):
+    load(GROUND, "land.tif", color_mode="NONE").data.materials.append(bpy.data.materials.new("Moss"))
+    with pytest.raises(RuntimeError, match="material of its own"):
+        bpy.ops.object.terrain_color()
+
+
+def test_the_colours_reach_a_gltf_file(load, exports):
+    load(GROUND, "land.tif")
+    bpy.ops.export_scene.gltf(filepath=str(path := exports / "plain-terrain.glb"))
+    bpy.ops.import_scene.gltf(filepath=str(path))
+    theirs = next(
+        node for node in bpy.context.object.active_material.node_tree.nodes if node.type == "TEX_IMAGE"
+    )
+    assert np.array_equal(images.read_pixels(theirs.image), images.read_pixels(bpy.data.images["land"]))
+
+
+def test_without_gdal_only_elevation_files_are_refused(load, tmp_path, monkeypatch):
+    path = write_raster(tmp_path / "survey.tif", GROUND)
+    monkeypatch.setitem(sys.modules, "rasterio", None)
+    gdal._loaded.cache_clear()
+    with pytest.raises(RuntimeError, match=r"survey.tif: .*too old"):
+        load(path)
+    for name in ("a.png", "a.tif"):
+        load(GROUND.astype(np.uint16), name)
+    load(GROUND[:, :40].tobytes(), "a.r32")
+    load(
+        GROUND[:, :40].astype(">i2").tobytes(),
+        "N45E007.hgt",
+        crop="CENTER",
+        crop_center="45.5 7.5",
+        crop_width=9e3,
+    )

@@ -24,6 +24,8 @@ from ...core.properties import Options
 from ...model.terrain.objects import nearest_samples
 from ...model.types import Mesh
 
+RELIEF_NODE = "Height and Slope"
+
 
 class Paint(NamedTuple):
     picture: ColorPicture
@@ -84,6 +86,8 @@ def _drape_texture(mesh: Mesh, picture: ColorPicture, name: str) -> None:
     node = _add_material(mesh, "TexImage")
     node.image = images.packed_image(name, *picture.texture_file())
     node.image.alpha_mode = "CHANNEL_PACKED"  # so that clear pixels keep their colour
+    if picture.is_relief:
+        node.name = node.label = RELIEF_NODE
     node.extension = "EXTEND"  # or each edge would take a line of the opposite one
 
 

@@ -68,7 +68,7 @@ def piece_meshes(
 
 
 def _finish(mesh: Mesh, elevation: Elevation, proportions: Proportions) -> None:
-    _map_from_above(mesh, proportions.extent)
+    map_from_above(mesh, proportions.extent)
     _remember(mesh, elevation, proportions)
     if elevation.is_region and proportions.z_scale != 1:
         source = elevation.values[nearest_samples(mesh)]
@@ -111,12 +111,14 @@ def _remember(mesh: Mesh, elevation: Elevation, proportions: Proportions) -> Non
         record.water_height = elevation.water
 
 
-def _map_from_above(mesh: Mesh, extent: tuple[float, float]) -> None:
+def map_from_above(mesh: Mesh, extent: Any, corner: Any = None) -> None:
     """Give UVs that fill the unit square.
 
     They are the largest array of all, so they are made only once the surface's arrays have been freed.
     """
     plan = np.divide(meshes.read_positions(mesh)[:, :2], np.array(extent, np.float32), order="C")
+    if corner is not None:
+        plan -= np.divide(corner, extent)
     pairs = plan.view(np.uint64).reshape(-1)  # one gather moves both numbers
     uvs = pairs[meshes.read_attribute(mesh, ".corner_vert")]
     del plan, pairs
