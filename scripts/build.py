@@ -13,10 +13,11 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from primwright_launcher import cache
 from scripts.blenders import CHOICES
 from scripts.host import ROOT
-from scripts.viewer import build_page
+from scripts.viewer import VIEWER, build_page
 
 PYTHONS = ("3.11", "3.13")  # of Blender 4.2 to 5.0, and of 5.1 on
 DISTRIBUTION_PYTHONS = ("3.14",)  # some Linux distributions build Blender with their own
+MAX_ZIP_BYTES = 200_000_000  # for extensions.blender.org
 WHEEL_TAGS = {
     "linux-x64": "manylinux_2_28_x86_64",
     "linux-arm64": "manylinux_2_28_aarch64",
@@ -49,6 +50,8 @@ def stage(folder: Path) -> None:
     """Blender wants the package's __init__.py beside the manifest."""
     shutil.copytree(ROOT / "sculpt_addon", folder, ignore=shutil.ignore_patterns("__pycache__", ".*"))
     shutil.copy(ROOT / "LICENSE", folder)
+    # The source of the minified page.
+    shutil.copytree(VIEWER, folder / "viewer", ignore=shutil.ignore_patterns("node_modules", "test", ".*"))
     manifest = (ROOT / "blender_manifest.toml").read_text("utf-8")
     for platform in tomllib.loads(manifest)["platforms"]:
         shutil.copytree(wheels_for(platform), folder / "wheels", dirs_exist_ok=True)
@@ -76,7 +79,16 @@ def main() -> int:
         for archive in sorted(Path(scratch).glob("*.zip")):
             if blender.run("scripts.extension_tool", ["validate", str(archive)]):
                 return 1
-            print("Built", shutil.move(archive, options.out / archive.name), flush=True)
+            if (size := archive.stat().st_size) > MAX_ZIP_BYTES:
+                raise cache.SetupError(
+                    f"{archive.name} has {size / 1e6:.0f} MB, which is too much to upload."
+                )
+            print(
+                "Built",
+                shutil.move(archive, options.out / archive.name),
+                f"({size / 1e6:.0f} MB)",
+                flush=True,
+            )
     return 0
 
 

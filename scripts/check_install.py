@@ -21,11 +21,14 @@ from scripts.host import ROOT
 
 MAPS = ROOT / "examples/sculpt-maps"
 WHERE_FROM = """
-import bpy, collada, greenlet, llsd, PIL.Image, pathlib, bl_ext.user_default.primwright as addon
-for module in (collada, greenlet, llsd, PIL.Image):
+import bpy, collada, greenlet, llsd, numpy, PIL.Image, rasterio, pathlib
+import bl_ext.user_default.primwright as addon
+for module in (collada, greenlet, llsd, PIL.Image, rasterio):
     assert "extensions" in pathlib.Path(module.__file__).parts, module.__file__
+assert "extensions" not in pathlib.Path(numpy.__file__).parts
 assert (pathlib.Path(addon.__file__).parent / "blender/features/gltf/viewer.html").is_file()
 """
+GRID = "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 10\n1 2\n3 4\n"
 
 
 def use_command(command: list[str | Path], folder: Path) -> None:
@@ -44,6 +47,18 @@ def use_command(command: list[str | Path], folder: Path) -> None:
         raise SetupError(f"a missing input gave exit code {missing.returncode}")
 
 
+def use_elevation(command: list[str | Path], folder: Path, has_gdal: bool) -> None:
+    (folder / "grid.asc").write_text(GRID, "utf-8")
+    words = [*command, "terrain", folder / "grid.asc", "-o", folder / "grid.glb"]
+    if has_gdal:
+        run_step(words)
+        return
+    done = subprocess.run(words, capture_output=True, text=True, check=False)
+    if done.returncode != 1 or "too old" not in done.stderr or "Traceback" in done.stderr:
+        raise SetupError(f"without GDAL, an elevation file gave:\n{done.stderr}")
+    run_step([*command, "terrain", ROOT / "examples/island.png", "-o", folder / "island.glb"])
+
+
 def check_zip(suite: str, folder: Path) -> None:
     architecture = {"x86_64": "x64", "aarch64": "arm64"}[platform.machine()]
     archive = max(ROOT.glob(f"dist/primwright-*-linux_{architecture}.zip"), key=os.path.getmtime)
@@ -53,7 +68,11 @@ def check_zip(suite: str, folder: Path) -> None:
     run_step([*script, "--python-expr", WHERE_FROM])
     run_step([*script, "-P", ROOT / "scripts/example_contact_sheet.py", "--", MAPS, folder / "sheet.blend"])
     (folder / "sheet.blend").resolve(strict=True)
-    use_command([*blender, "-c", "primwright"], folder)
+    use_command(command := [*blender, "-c", "primwright"], folder)
+    use_elevation(command, folder, has_gdal=True)
+    (library,) = folder.glob("extensions/.local/**/libgdal*")
+    library.write_bytes(b"")  # Blender installs the wheel on any system, and an old one fails to load it
+    use_elevation(command, folder, has_gdal=False)
 
 
 def check_pip(source: str, folder: Path) -> None:
@@ -70,7 +89,12 @@ def check_pip(source: str, folder: Path) -> None:
         f'#!/bin/sh\nexec {shlex.join(debian.debian_blender(debian.STABLE).command)} "$@"\n', "utf-8"
     )
     blender.chmod(0o755)
-    use_command(["env", f"BLENDER={blender}", folder / "venv/bin/primwright"], folder)
+    variables = [f"BLENDER={blender}"]
+    if source == "package":  # as on a system that rasterio has no wheel for
+        (folder / "constraint.txt").write_text("rasterio<0", "utf-8")
+        variables += [f"PIP_CONSTRAINT={folder / 'constraint.txt'}", f"PRIMWRIGHT_CACHE={folder / 'cache'}"]
+    use_command(command := ["env", *variables, folder / "venv/bin/primwright"], folder)
+    use_elevation(command, folder, has_gdal=source != "package")
 
 
 def main() -> None:

@@ -102,3 +102,14 @@ def test_a_job_loads_numpy_and_tidies_up_when_the_launcher_is_ended(way):
 def test_a_job_tidies_up_after_a_key_in_the_console(key):
     with start_waiting_job(key, creationflags=subprocess.CREATE_NO_WINDOW) as launcher:
         assert launcher.stdout.read() == "ready\ntidied\n"
+
+
+def test_a_system_with_no_wheel_of_rasterio_gets_the_other_libraries(tmp_path, monkeypatch, capsys):
+    def pip(*arguments):
+        if f"--requirement={cache.ELEVATION_REQUIREMENTS}" in arguments:
+            raise cache.SetupError("pip failed:\nNo matching distribution found for rasterio")
+
+    monkeypatch.setenv("PRIMWRIGHT_CACHE", str(tmp_path))
+    monkeypatch.setattr(cache, "pip", pip)
+    assert cache.libraries("3.11") == list(tmp_path.iterdir()) != []
+    assert "without rasterio" in capsys.readouterr().err
