@@ -33,6 +33,8 @@ def main(options: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as folder:
         robot = Path(folder, "robot.glb")
         in_blender(export_robot, str(options.samples.resolve() / "gltf/RobotExpressive.glb"), str(robot))
-        tables = viewer.run_tool("node", "test/module/bench.js", shutil.which("chromium") or "chromium", robot)
+        tables = viewer.run_tool(
+            "node", "test/module/bench.js", shutil.which("chromium") or "chromium", robot
+        )
     for title, rows in json.loads(tables).items():
         print_table(title, list(rows[0]), [list(row.values()) for row in rows])
