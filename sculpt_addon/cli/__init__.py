@@ -34,13 +34,23 @@ def main(arguments: list[str]) -> int:
         return workers.serve(converter)
     passed: PassedOver = {}
     try:
-        jobs = plan(inputs, command.reads, Path(out), command.writes, _ending(ending, out, command), passed)
+        ending = _ending(ending, out, command)
+        jobs = plan(inputs, command.reads, Path(out), command.writes, ending, passed, command.joins)
     except PrimwrightError as error:
         print(f"primwright: {error}", file=sys.stderr)
         return EXIT_FAILED
     finally:
-        output.passed_over(passed)
+        output.passed_over(_without_side_files(passed, command))
     return Batch(converter, jobs, settings, output).run()
+
+
+def _without_side_files(passed: PassedOver, command: Command) -> PassedOver:
+    """Those are read, though they are no inputs."""
+    left = {
+        reason: [path for path in paths if not path.name.lower().endswith(command.side_endings)]
+        for reason, paths in passed.items()
+    }
+    return {reason: paths for reason, paths in left.items() if paths}
 
 
 def _ending(chosen: str | None, out: str, command: Command) -> str:

@@ -75,9 +75,11 @@ def _add_batch_options(parser: argparse.ArgumentParser) -> None:
 
 def command_options(command: Command) -> dict[str, Option]:
     options: dict[str, Option] = {}
-    for option in (option for operator in command.operators for option in options_of(operator)):
-        if option.name not in command.withheld:
-            options.setdefault(option.name, option)
+    for operator in command.operators:
+        for option in options_of(operator):
+            name = command.renamed.get((operator, option.name), option.name)
+            if name not in command.withheld:
+                options.setdefault(name, option._replace(name=name))
     return options
 
 

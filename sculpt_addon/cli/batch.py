@@ -3,7 +3,7 @@
 import signal
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -19,7 +19,7 @@ from .output import Output
 from .workers import Worker
 
 EXIT_FAILED, EXIT_INTERRUPTED = 1, 130
-Convert = Callable[[Path, Path], Result]
+Convert = Callable[[Sequence[Path], Path], Result]
 
 
 class Settings(NamedTuple):
@@ -33,7 +33,9 @@ class Batch:
 
     def __init__(self, converter: Converter, jobs: list[Job], settings: Settings, output: Output) -> None:
         self.converter, self.jobs, self.settings, self.output = converter, jobs, settings, output
-        self.inputs = set(map(identity, [*(job.source for job in jobs), *converter.pictures]))
+        self.inputs = set(
+            map(identity, [*(path for job in jobs for path in job.sources), *converter.pictures])
+        )
         self.written: set[object] = set()
         self.waiting = iter(enumerate(jobs))
         self.unreported: dict[int, Result] = {}
@@ -73,10 +75,10 @@ class Batch:
             self.is_converting = False
             raise KeyboardInterrupt
 
-    def _convert_here(self, source: Path, target: Path) -> Result:
+    def _convert_here(self, sources: Sequence[Path], target: Path) -> Result:
         self.is_converting = True
         try:
-            return Result() if self.is_interrupted else self.converter(source, target)
+            return Result() if self.is_interrupted else self.converter(sources, target)
         finally:
             self.is_converting = False
 
@@ -98,7 +100,7 @@ class Batch:
             self.unreported.clear()
 
     def _attempt(self, job: Job, convert: Convert) -> Result:
-        origin = [self.converter.recipe, digest(job.source) or job.source.name]
+        origin = [self.converter.recipe, *(digest(path) or path.name for path in job.sources)]
         if self.settings.skip_unchanged and (earlier := _unchanged(job, origin)):
             with self.lock:
                 self.written.update(identity(Path(output)) for output in earlier.outputs)
@@ -108,7 +110,7 @@ class Batch:
                 self.cleanup.enter_context(making_folder(job.target.parent))
             with ExitStack() as until_noted:
                 with replacing(job.target) as scratch:
-                    result = convert(job.source, scratch.absolute())
+                    result = convert(job.sources, scratch.absolute())
                     if self.is_interrupted:  # one of Blender's operators may have swallowed it
                         raise KeyboardInterrupt
                     if result.status == "failed":

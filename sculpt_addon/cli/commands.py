@@ -1,8 +1,7 @@
 """What each command does with one input. They call what the operators call."""
 
-from collections.abc import Callable, Sequence
-from pathlib import Path
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 from ..blender.core import scene
 from ..blender.core.operators import PICTURE_EXTENSIONS
@@ -14,7 +13,6 @@ from ..blender.features.sculpt.files import export_maps, import_map
 from ..blender.features.sculpt.operators import BAKEABLE_TYPES
 from ..blender.features.sculpt_fit.fitting import add_fitted
 from ..blender.features.shape.add_prim import new_prim
-from ..blender.features.terrain.importing import import_height_fields
 from ..blender.features.upload.exporting import upload_files
 from ..blender.model.face_maps.legacy import adopt_file
 from ..blender.model.sculpt.baking import bake_object
@@ -22,19 +20,11 @@ from ..blender.model.types import Object
 from ..errors import NotAGridError, PrimwrightError, ShapeError, naming
 from ..formats import linkset, terrain, upload
 from ..formats.sculpt_map import KINDS
-from ..report import Report
+from ..formats.terrain.writers import EXPORT_EXTENSIONS
+from .task import Task, save
+from .terrain import EXPORT, IMPORT, RENAMED, SPLIT, convert_terrain
 
-Values = dict[str, Any]
 _MODELS = [*models.WRITERS]
-
-
-class Task(NamedTuple):
-    context: Any  # of an empty file
-    source: Path
-    target: Path
-    values: Values  # the options that were given
-    report: Report
-    failures: list[str]  # of parts of the input, which the rest outlives
 
 
 class Command(NamedTuple):
@@ -45,29 +35,27 @@ class Command(NamedTuple):
     writes: Sequence[str]  # the first is the default
     convert: Callable[[Task], None]
     withheld: Sequence[str] = ()  # those of the operators' properties that are no options
+    renamed: Mapping[tuple[str, str], str] = {}  # options that differ from their operator and property
+    joins: bool = False  # several inputs that are given one output file go into it together
+    side_endings: tuple[str, ...] = ()  # of the files that are read along with the input of the same name
 
 
 def _sculpt(task: Task) -> None:
-    _save(task, [import_map(task.source, filled("import_mesh.sculpt_map", task.values), task.report)()])
+    save(task, [import_map(task.source, filled("import_mesh.sculpt_map", task.values), task.report)()])
 
 
 def _prim(task: Task) -> None:
-    _save(
+    save(
         task,
         [new_prim(filled("mesh.prim_add", task.values | {"shape": task.source.name.upper()}), task.report)],
     )
-
-
-def _terrain(task: Task) -> None:
-    options = filled("import_mesh.height_field", task.values)
-    _save(task, import_height_fields(task.context, [task.source], options, task.report, task.failures))
 
 
 def _linkset(task: Task) -> None:
     """A model stores a shared mesh once. A .blend file is for editing, so there each prim has its own."""
     is_for_editing = task.target.suffix.lower() == ".blend"
     options = filled("import_scene.linkset", {"linked": not is_for_editing} | task.values)
-    _save(task, import_build(task.context, task.source, options, task.report, keep=is_for_editing))
+    save(task, import_build(task.context, task.source, options, task.report, keep=is_for_editing))
 
 
 def _open(task: Task) -> None:
@@ -94,12 +82,6 @@ def _gltf(task: Task) -> None:
         task.report.info(f"took over face maps from before Blender 4.0: {', '.join(adopted)}")
     LISTENING.set(task.report)
     task.report.figures |= models.save_model(task.target, **task.values)
-
-
-def _save(task: Task, objects: list[Object]) -> None:
-    scene.add_objects(task.context, objects)
-    LISTENING.set(task.report)
-    task.report.figures |= models.save_model(task.target)
 
 
 def _bake(task: Task) -> None:
@@ -155,12 +137,16 @@ COMMANDS = {
     ),
     "prim": Command("one prim -> a model", ["mesh.prim_add"], "SHAPE", [], _MODELS, _prim),
     "terrain": Command(
-        "height data -> models",
-        ["import_mesh.height_field"],
+        "height data -> models, regions or other height files. Tiles that are given one output are joined",
+        [IMPORT, EXPORT, SPLIT],
         "FILE",
         [*terrain.EXTENSIONS],
-        _MODELS,
-        _terrain,
+        [*_MODELS, *EXPORT_EXTENSIONS],
+        convert_terrain,
+        ["use_selection"],
+        RENAMED,
+        joins=True,
+        side_endings=terrain.SIDE_ENDINGS,
     ),
     "linkset": Command(
         "archives and backups -> models. Alike prims are linked duplicates, except in a .blend",

@@ -24,15 +24,15 @@ class Output:
 
     def result(self, job: Job, result: Result, total: int) -> None:
         self.counts[result.status] += 1
+        label = f"{job.source}" + f" and {len(job.others):,} more" * bool(job.others)
         for error in result.errors:
-            print(f"primwright: {job.source}: {error.removeprefix(f'{job.source.name}: ')}", file=self.errors)
+            print(f"primwright: {label}: {error.removeprefix(f'{job.source.name}: ')}", file=self.errors)
         if self.as_json:
             print(json.dumps({"input": str(job.source)} | asdict(result)), file=self.out, flush=True)
         elif result.outputs:
             others = f" and {len(result.outputs) - 1} more" * (len(result.outputs) > 1)
             lines = [
-                f"{job.source} -> {result.outputs[0]}{others}"
-                + " (unchanged)" * (result.status == "unchanged")
+                f"{label} -> {result.outputs[0]}{others}" + " (unchanged)" * (result.status == "unchanged")
             ]
             lines += [*result.notes, *(f"Warning: {warning}" for warning in result.warnings)]
             for line in lines:

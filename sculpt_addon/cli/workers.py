@@ -10,6 +10,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
@@ -30,7 +31,8 @@ def serve(convert: Converter) -> int:
     with open(0, "rb", closefd=False) as questions:
         for line in questions:
             try:
-                answer = asdict(convert(*map(Path, json.loads(line))))
+                *sources, target = map(Path, json.loads(line))
+                answer = asdict(convert(sources, target))
             except OSError as error:
                 answer = {"unwritable": [error.errno, error.strerror]}
             print(f"\n{_ANSWER.decode()}{json.dumps(answer)}", flush=True)
@@ -47,13 +49,13 @@ class Worker:
         self._process: subprocess.Popen[bytes] | None = None
         self._is_stopped = False
 
-    def __call__(self, source: Path, target: Path) -> Result:
+    def __call__(self, sources: Sequence[Path], target: Path) -> Result:
         process = self._process = self._process or self._start()
         assert process.stdin and process.stdout
         if self._is_stopped:
             process.kill()
         with suppress(OSError):  # it has died, which the missing answer shows
-            process.stdin.write(json.dumps([str(source), str(target)]).encode() + b"\n")
+            process.stdin.write(json.dumps([*map(str, sources), str(target)]).encode() + b"\n")
             process.stdin.flush()
         for line in process.stdout:
             if line.startswith(_ANSWER):

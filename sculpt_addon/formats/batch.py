@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import FileError
+from . import history
 from .files import identity, unique_name
 
 PassedOver = dict[str, list[Path]]  # by the reason
@@ -16,6 +17,11 @@ class Job(NamedTuple):
     source: Path
     target: Path
     is_named: bool = False  # the user gave the target's name, and so lets it be replaced
+    others: tuple[Path, ...] = ()  # more inputs that go into the same target
+
+    @property
+    def sources(self) -> tuple[Path, ...]:
+        return self.source, *self.others
 
 
 def plan(
@@ -25,11 +31,13 @@ def plan(
     writes: Sequence[str],
     ending: str,
     passed: PassedOver,
+    joins: bool = False,
 ) -> list[Job]:
     """Folders are searched for the endings `reads`, and their subfolders are repeated under `out`.
 
     `out` is one file if it ends in one of `writes`. Otherwise it is a folder for files that end in `ending`,
     which is "" if the user chose none. What is left out of a folder goes into `passed`.
+    Only with `joins` may several inputs go to one file.
     """
     sources: dict[object, tuple[Path, Path]] = {}
     for given in (path for each in inputs for path in _expanded(each)):
@@ -42,13 +50,14 @@ def plan(
     if not sources:
         raise FileError(f"there is no {', '.join(reads)} file in {', '.join(map(str, inputs))}")
     if out.suffix.lower() in writes and not _is_folder(out):
-        if len(sources) > 1:
+        if len(sources) > 1 and not joins:
             raise FileError(
                 f"{len(sources)} inputs cannot all be written to {out}. Give a folder and --format"
             )
         if ending not in ("", out.suffix.lower()):
             raise FileError(f"{out} does not end in {ending}. Leave --format out, or give a folder")
-        return [Job(source, out, is_named=True) for source, _ in sources.values()]
+        first, *others = _without_outputs([source for source, _ in sources.values()], inputs, out)
+        return [Job(first, out, is_named=True, others=tuple(others))]
     if (os.path.lexists(out) and not _is_folder(out)) or (out.suffix and not ending and not _is_folder(out)):
         raise FileError(f"{out} must end in one of {', '.join(writes)}, or be a folder given with --format")
     taken: set[str] = set()
@@ -56,6 +65,11 @@ def plan(
         Job(source, out / (unique_name(str(name.parent / name.stem), taken) + (ending or writes[0])))
         for source, name in sources.values()
     ]
+
+
+def _without_outputs(sources: list[Path], inputs: Sequence[Path], out: Path) -> list[Path]:
+    """A folder or a pattern may take in what the same command wrote there before."""
+    return [path for path in sources if path in inputs or not history.was_written(path, out)] or sources
 
 
 def _expanded(given: Path) -> list[Path]:

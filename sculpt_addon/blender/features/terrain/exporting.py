@@ -1,5 +1,6 @@
 """Writing ground as height files."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,7 +23,7 @@ _UNSCALED = {"R32": ("FRACTIONS",), "OWN_RAW": ("FRACTIONS",), "EXR": ("FRACTION
 def export_height_field(land: Land, path: Path, options: Options, report: Report, show: Show) -> list[Path]:
     """Returns the files beside `path` that are now the export's own."""
     kind = _kind(land, path, options)
-    with naming(land.name):
+    with naming(land.name) if land.name else nullcontext():
         land = _unscaled(land, kind, options) if options.undo_scale else land
         sheet = lay_out(land, kind, path.suffix.lower(), options)
         encoding = ENCODINGS[kind](sheet, options)
