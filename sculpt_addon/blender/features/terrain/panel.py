@@ -12,7 +12,7 @@ from ...core.operators import LongJob, Operator
 from ...core.properties import mixin
 from ...core.view import bring_into_view
 from ...model.controls.terrain import REGION_CONTROLS, SPLIT
-from ...model.kinds import active, active_data, is_terrain, is_water
+from ...model.kinds import active, active_data, has, is_terrain, is_water
 from .choosing import chosen_ground, offer_own_water
 from .export_operator import EXPORT_MESH_OT_height_field
 
@@ -45,6 +45,9 @@ class OBJECT_OT_terrain_make_region(_OfGround, mixin(_REGION)):  # type: ignore[
 
     def invoke(self, context: Context, event: Event) -> set[Any]:
         offer_own_water(self, context)
+        if has(active_data(context), "height_field", "source") != "REGION":  # show what 0 would stand for
+            self.region_size = self.region_size or 256
+            self.split = self.split if any(self.split) else (1, 1)
         return _OfGround.invoke(self, context, event)
 
     def run(self, context: Context) -> None:
@@ -59,7 +62,7 @@ class OBJECT_OT_terrain_make_region(_OfGround, mixin(_REGION)):  # type: ignore[
         ]
         hide(sources + waters)
         show_in_solid_view(context, "TEXTURE")
-        bring_into_view(list[Any](terrains))
+        bring_into_view(list[Any](terrains), always=True)
         self.tell(report)
 
     def draw(self, context: Context) -> None:
