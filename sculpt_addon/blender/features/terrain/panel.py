@@ -46,8 +46,9 @@ class OBJECT_OT_terrain_make_region(_OfGround, mixin(_REGION)):  # type: ignore[
     def invoke(self, context: Context, event: Event) -> set[Any]:
         offer_own_water(self, context)
         if has(active_data(context), "height_field", "source") != "REGION":  # show what 0 would stand for
-            self.region_size = self.region_size or 256
-            self.split = self.split if any(self.split) else (1, 1)
+            given: Any = self.properties
+            given.region_size = given.region_size or 256
+            given.split = given.split if any(given.split) else (1, 1)
         return _OfGround.invoke(self, context, event)
 
     def run(self, context: Context) -> None:
@@ -133,6 +134,7 @@ class VIEW3D_PT_height_field(SidebarPanel):
         buttons = self.layout.column(align=True)
         buttons.operator(OBJECT_OT_terrain_make_region.bl_idname, text="Make Region...", icon="WORLD")
         buttons.operator(OBJECT_OT_terrain_split.bl_idname, text="Split Into Tiles...", icon="MESH_GRID")
+        self.layout.operator("object.terrain_color", icon="COLOR")
         self.layout.operator(
             EXPORT_MESH_OT_height_field.bl_idname, text="Export Height Field...", icon="EXPORT"
         )
