@@ -169,6 +169,20 @@ def test_keyframes_move_the_merged_children_of_an_empty(web, ordinary):
     assert model.calls == 1 and model.json["nodes"][channel["target"]["node"]]["name"] == "Cart"
 
 
+def test_a_prim_with_a_material_of_the_users_keeps_its_light_text_and_spin(web):
+    hub, lamp, other = empty("Mill"), add(), add()
+    lamp.parent = other.parent = hub
+    lamp.data.materials[0], other.location.x = own_material(), 2
+    own = lamp.linkset
+    own.link_number, own.hover_text.text, own.spin.velocity = 1, "Mill", (0, 0, 1)
+    own.light.enabled = own.hover_text.enabled = own.spin.enabled = True
+    activate(hub)
+    model = web(use_selection=True)
+    assert set(model.objects) == {lamp.name, other.name} and set(model.linksets) == {"Mill"}
+    assert len(model.json["extensions"]["KHR_lights_punctual"]["lights"]) == len(model.json["animations"]) == 1
+    assert any("hover_text" in node.get("extras", ()) for node in model.json["nodes"])
+
+
 def test_shape_keys_stay(web):
     obj = cube()
     obj.shape_key_add(name="Basis")
