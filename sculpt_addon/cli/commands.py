@@ -14,6 +14,7 @@ from ..blender.features.sculpt.operators import BAKEABLE_TYPES
 from ..blender.features.sculpt_fit.fitting import add_fitted
 from ..blender.features.shape.add_prim import new_prim
 from ..blender.features.upload.exporting import upload_files
+from ..blender.features.web.exporting import web_files
 from ..blender.model.face_maps.legacy import adopt_file
 from ..blender.model.sculpt.baking import bake_object
 from ..blender.model.types import Object
@@ -58,30 +59,41 @@ def _linkset(task: Task) -> None:
     save(task, import_build(task.context, task.source, options, task.report, keep=is_for_editing))
 
 
-def _open(task: Task) -> None:
-    """A model, or a build without its land."""
+def _open(task: Task, with_land: bool) -> None:
+    """A model or a build."""
     if task.source.suffix.lower() in models.READERS:
         models.open_model(task.source)
         scene.leave_edit_mode(task.context)
     else:
-        options = filled("import_scene.linkset", {"linked": True, "land": False})
+        options = filled("import_scene.linkset", {"linked": True, "land": with_land})
         scene.add_objects(
             task.context, import_build(task.context, task.source, options, task.report, keep=False)
         )
 
 
 def _upload(task: Task) -> None:
-    _open(task)
+    _open(task, with_land=False)
     options = filled("export_scene.mesh_upload", task.values)
     upload_files(task.context, task.context.view_layer.objects, task.target, options, task.report).write()
 
 
+def _web(task: Task) -> None:
+    _open(task, with_land=True)
+    _prepare_parts(task)
+    options = filled("export_scene.web_model", task.values)
+    web_files(task.context, task.context.view_layer.objects, task.target, options, task.report).write()
+
+
 def _gltf(task: Task) -> None:
     models.open_model(task.source)
+    _prepare_parts(task)
+    task.report.figures |= models.save_model(task.target, **task.values)
+
+
+def _prepare_parts(task: Task) -> None:
     if adopted := adopt_file():
         task.report.info(f"took over face maps from before Blender 4.0: {', '.join(adopted)}")
     LISTENING.set(task.report)
-    task.report.figures |= models.save_model(task.target, **task.values)
 
 
 def _bake(task: Task) -> None:
@@ -163,6 +175,15 @@ COMMANDS = {
         [*models.READERS, *linkset.IMPORT_SUFFIXES],
         upload.SUFFIXES,
         _upload,
+        ["use_selection"],
+    ),
+    "web": Command(
+        "models, builds and regions -> light glTF for web pages and phones",
+        ["export_scene.web_model"],
+        "MODEL_OR_BUILD",
+        [*models.READERS, *linkset.IMPORT_SUFFIXES],
+        [".glb"],
+        _web,
         ["use_selection"],
     ),
     "gltf": Command(

@@ -185,7 +185,7 @@ def glb_document(path):
 
 def test_every_command_explains_itself(run):
     names = re.findall(r"^    (\w+) ", run("--help").stdout, re.M)
-    assert names == ["sculpt", "bake", "prim", "terrain", "linkset", "upload", "gltf"]
+    assert names == ["sculpt", "bake", "prim", "terrain", "linkset", "upload", "web", "gltf"]
     assert "--max-error" in run("terrain", "--help").stdout
 
 

@@ -12,6 +12,7 @@ from bpy.types import Context
 from ...errors import FileError
 from ...formats.metadata import strip_gltf
 from ..core import jobs
+from ..core.calls import call
 from ..core.frames import evaluated
 from ..core.selection import outside_edit_mode
 from .kinds import is_companion
@@ -39,16 +40,8 @@ def exported_glb(context: Context, objects: Iterable[Object], with_lights: bool)
         context.scene.collection.children.link(collection)
         for obj in objects:
             collection.objects.link(obj)
-        try:
-            bpy.ops.export_scene.gltf(
-                filepath=str(path),
-                collection=collection.name,
-                use_active_scene=True,
-                export_apply=True,
-                export_lights=with_lights,
-            )
-        except RuntimeError as error:
-            raise FileError(str(error).removeprefix("Error: ").strip()) from error
+        options = {"use_active_scene": True, "export_apply": True, "export_lights": with_lights}
+        call("export_scene.gltf", filepath=str(path), collection=collection.name, **options)
         strip_gltf(path)
         return path.read_bytes()
 

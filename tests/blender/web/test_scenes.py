@@ -179,7 +179,9 @@ def test_a_prim_with_a_material_of_the_users_keeps_its_light_text_and_spin(web):
     activate(hub)
     model = web(use_selection=True)
     assert set(model.objects) == {lamp.name, other.name} and set(model.linksets) == {"Mill"}
-    assert len(model.json["extensions"]["KHR_lights_punctual"]["lights"]) == len(model.json["animations"]) == 1
+    assert (
+        len(model.json["extensions"]["KHR_lights_punctual"]["lights"]) == len(model.json["animations"]) == 1
+    )
     assert any("hover_text" in node.get("extras", ()) for node in model.json["nodes"])
 
 

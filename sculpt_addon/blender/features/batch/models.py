@@ -11,9 +11,9 @@ from ....errors import FileError
 from ....formats.files import open_file, safe_stem, unique_name, without_picture_ending
 from ....formats.metadata import strip_gltf
 from ....formats.models import check_room, check_whole
+from ...core.calls import call
 from ...model.faces.textures import plain_file, strip_packed
 from ...model.kinds import is_companion
-from .operators import call
 
 RELEASE, PROGRAM = bpy.app.version_string, bpy.app.binary_path  # the `bpy` wheel has no program
 _PATH_BYTES = 1023

@@ -1,16 +1,12 @@
-"""Describing operators as command-line options, and calling Blender's own without their chatter."""
+"""Describing operators as command-line options."""
 
-import contextlib
-import errno
-import io
 import math
-import os
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import bpy
 
-from ....errors import FileError
+from ...core.calls import operator_called
 from ...core.properties import Options
 
 _NOT_OPTIONS = {
@@ -37,13 +33,8 @@ class Option(NamedTuple):
     is_path: bool
 
 
-def _operator(idname: str) -> Any:
-    group, name = idname.split(".")
-    return getattr(getattr(bpy.ops, group), name)
-
-
 def options_of(idname: str) -> list[Option]:
-    properties = _operator(idname).get_rna_type().properties
+    properties = operator_called(idname).get_rna_type().properties
     usable = [
         each for each in properties if each.type in _TYPES and not (each.is_hidden or each.is_enum_flag)
     ]
@@ -75,24 +66,3 @@ def filled(idname: str, values: Mapping[str, object]) -> Options:
         if name in values:
             setattr(options, name, values[name])
     return options
-
-
-def call(idname: str, **values: object) -> None:
-    """Run one of Blender's own operators."""
-    try:
-        # The glTF add-on logs every step, and Blender prints the traceback of any error in it.
-        with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
-            result = _operator(idname)(**values)
-    except RuntimeError as error:
-        if os.strerror(errno.ENOSPC) in str(error):
-            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC)) from error
-        raise FileError(_one_line(str(error))) from error
-    if "FINISHED" not in result:
-        raise FileError(f"Blender's {idname} gave up on it. Check that the file is whole")
-
-
-def _one_line(message: str) -> str:
-    lines = [line.removeprefix("Error: ") for line in message.splitlines() if line.strip()]
-    if "Traceback" not in message:
-        return "; ".join(lines)
-    return next(line for line in reversed(lines) if not line.startswith("Location: "))
