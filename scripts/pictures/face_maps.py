@@ -8,10 +8,11 @@ from typing import Any
 
 from scripts import viewer
 from scripts.benchmarks.harness import in_blender
+from scripts.host import ROOT
 from scripts.pictures import IMAGES
 from scripts.pictures.window import Window, in_window
 
-PALETTE = {"ears": ["#d9822b", 1], "eyes": ["#2bb3d9", 1], "fur": ["#6b3f23", 1], "muzzle": ["#f2d3a7", 0.9]}
+FACE_MAPS = ["ears", "eyes", "fur", "muzzle"]
 
 
 def add_monkey() -> None:
@@ -26,7 +27,7 @@ def add_monkey() -> None:
     x, y, z = meshes.read_array(obj.data.polygons, "center", 3).T
     eyes = np.arange(len(x)) < 64
     indices = np.select([eyes, abs(x) > 0.86, (y < -0.55) & (z < -0.2)], [1, 0, 3], 2)
-    members.assign_all(obj.data, list(PALETTE), indices)
+    members.assign_all(obj.data, FACE_MAPS, indices)
     vertex_groups.add_group(obj, "Crown", (meshes.read_positions(obj.data)[:, 2] * 2.5 - 1.4).clip(0, 1))
     obj.modifiers.new("Subdivision", "SUBSURF").levels = 2
     obj.data.shade_smooth()
@@ -56,16 +57,29 @@ def panel(window: Window, path: str) -> Iterator[None]:
 def write_preview(path: str) -> None:
     import bpy
 
-    add_monkey()
+    bpy.ops.import_scene.linkset(filepath=str(ROOT / "examples/island.oar"))
+    bpy.ops.object.select_all(action="SELECT")
+    bpy.ops.object.face_map_from_materials()
     bpy.ops.export_scene.browser_preview(filepath=path, open_browser=False)
+
+
+def picture_the_page() -> None:
+    viewer.build_page()
+    with tempfile.TemporaryDirectory() as folder, viewer.open_browser() as browser:
+        page = Path(folder, "preview.html")
+        in_blender(write_preview, str(page))
+        browser.resize(1150, 680)
+        browser.visit(page)
+        browser.opened()
+        browser.paste({"Roof.001/Face 1": ["#c8402a", 1], "Roof.001/Face 2": ["#c8402a", 0.6]})
+        browser.type("/cottage roof")
+        browser.keys("Enter", "Enter")
+        browser.scroll(300, 380, 750)
+        browser.click(345, 345)
+        browser.point(1000, 5)
+        browser.photograph(IMAGES / "viewer.png", True)
 
 
 def main(options: argparse.Namespace) -> None:
     in_window(panel, str(IMAGES / "face-maps.jpg"), size=(1400, 700))
-    viewer.build_page()
-    with tempfile.TemporaryDirectory() as folder:
-        page = Path(folder, "preview.html")
-        in_blender(write_preview, str(page))
-        palette = PALETTE | {"Crown": ["#c22b5a", 1]}
-        picture = IMAGES / "viewer.png"
-        viewer.drive(page, ("opened",), ("paste", palette), ("photograph", picture, True))
+    picture_the_page()

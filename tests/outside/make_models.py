@@ -122,7 +122,7 @@ def island():
     bpy.ops.import_scene.linkset(filepath=str(ROOT / "examples/island.oar"))
     bpy.ops.object.select_all(action="SELECT")
     bpy.ops.object.face_map_from_materials()
-    export("island.glb")
+    bpy.ops.export_scene.web_model(filepath=str(FOLDER / "island.glb"))
 
 
 for make in (tiles, gallery, village, island):

@@ -130,22 +130,29 @@ def test_one_part_is_recoloured_at_a_time(page, models, look):
     assert page.evaluate("document.querySelector('b')") is None
 
 
-def test_the_cottages_roof_is_tinted_alone(page, models, look):
-    page.open(models / "island.glb")
-    page.type("/cottage roof")
-    roof = page.rows()[0]
-    assert roof == "Roof.001/Face 1"
-    page.press(roof, 2)
-    assert page.click(*MIDDLE) == f"That is {roof} in Cottage."
-    page.scroll(*MIDDLE, 1000)  # until the firs and the lighthouse are in view
-    page.point(800, 5)
-    before = look()
+def test_the_cottages_roof_is_tinted_alone_and_saved(page, models, look, tmp_path):
+    roof = "Roof.001/Face 1"
+
+    def look_at_the_roof(path):
+        page.open(path)
+        page.type("/cottage roof")
+        page.press(roof, 2)
+        assert page.click(*MIDDLE) == f"That is {roof} in Cottage."
+        page.scroll(*MIDDLE, 1000)  # until the firs and the lighthouse are in view
+        page.point(800, 5)
+        return look()
+
+    before = look_at_the_roof(models / "island.glb")
     page.tint(roof, "#ff0000")
     own = changed(look(), before)
     assert palette_of(page) == {roof: ["#ff0000", 1]}
-    page.paste({"Face 1": ["#ff0000", 1]})
     assert at(own, MIDDLE) and np.abs(np.argwhere(own) - 300).max() < 60
-    assert changed(look(), before).sum() > 5 * own.sum()
+    page.paste({roof: ["#ff0000", 1], "Face 1": ["#ffff00", 0.5]})
+    shown = look()
+    assert is_mostly(RED, at(shown, MIDDLE)) and changed(shown, before).sum() > 5 * own.sum()
+    page.save("Save model", tmp_path / "saved.glb")
+    assert gltf_errors(tmp_path / "saved.glb") == {}
+    assert changed(look_at_the_roof(tmp_path / "saved.glb"), shown).mean() < 0.002
 
 
 def test_swatches_show_the_parts_colours_and_the_slider_starts_from_them(page, models, look):
@@ -253,7 +260,9 @@ def test_a_paste_applies_at_once_and_typing_on_leaving_the_box(page, models):
     page.press("Palette as JSON")
     assert page.paste({"left": ["#00ff00", 0.5]}) == "The palette is applied."
     assert page.rows(".tinted") == ["left"]
-    page.keys("Control+a")
+    page.keys("Control+z")
+    assert page.rows(".tinted") == []
+    page.keys("Control+y", "Control+a")
     page.type('{"Corner":["blue"]}')
     assert page.rows(".tinted") == ["left"]
     page.keys("Tab")
@@ -450,6 +459,13 @@ def test_a_phone_has_room_for_the_list_and_answers_to_touch(page, models, look):
     before = look()
     page.touch([[100, 100, 200, 100]])
     assert changed(look(), before).mean() > 0.1
+    if page.evaluate(
+        "matchMedia('(any-pointer: coarse)').matches"
+    ):  # only Chromium can pretend to have a touch screen
+        before = look()
+        button = page.evaluate("document.querySelector('[data-move=back]').getBoundingClientRect().toJSON()")
+        page.touch([[button["x"] + 20, button["y"] + 20]], 300)
+        assert changed(look(), before).mean() > 0.02
     for pane, control in (("Palette", "#copy"), ("More", "#save-model"), ("Parts", "#undo")):
         page.press(pane)
         assert is_in_sight(control) and is_in_sight("#status")

@@ -1,10 +1,12 @@
 // The keys that work all over the page. The list, the palette's box and the camera each have more of their own.
 import { element, isTyping, showPane } from "./dom.js";
 
-export function watchKeys({ tints, navigation, picking }) {
+export function watchKeys({ tints, navigation, picking, paletteBox }) {
   const view = element("view");
 
-  function withControl({ key, shiftKey }) {
+  function withControl({ key, shiftKey, target }) {
+    const undoesText = target === element("search") || (target === element("palette") && paletteBox.isEdited);
+    if (undoesText) return false;
     const letter = key.toLowerCase();
     if (letter === "y" || (letter === "z" && shiftKey)) tints.redo();
     else if (letter === "z") tints.undo();
@@ -13,7 +15,8 @@ export function watchKeys({ tints, navigation, picking }) {
   }
 
   function alone(event) {
-    if (event.key === "/") {
+    if (isTyping(event)) return false;
+    if (event.key === "/" && !element("parts").hidden) {
       showPane("parts");
       element("search").focus();
     } else if (event.target.closest("aside")) return false;
@@ -30,6 +33,6 @@ export function watchKeys({ tints, navigation, picking }) {
   document.addEventListener("keydown", (event) => {
     if (element("camera").hidden || event.altKey) return;
     if (event.key === "Escape" && event.target.closest("aside")) view.focus();
-    else if (!isTyping(event) && (event.ctrlKey || event.metaKey ? withControl : alone)(event)) event.preventDefault();
+    else if ((event.ctrlKey || event.metaKey ? withControl : alone)(event)) event.preventDefault();
   });
 }

@@ -4,6 +4,8 @@ import { element } from "./dom.js";
 import { Outline } from "./outline.js";
 import { Scroller } from "./scroller.js";
 
+const SLICE_MILLISECONDS = 10;
+
 const fromTemplate = (id) => element(id).content.firstElementChild.cloneNode(true);
 const isHeading = (entry) => "title" in entry;
 
@@ -15,6 +17,8 @@ export class PartList {
   #outline;
   #picked; // a part's name
   #pointed;
+  #measured; // the names of the parts whose original colours are known
+  #timer;
 
   /** `handlers` are `point`, `pick` and `focus`, which each get a part's name. `point` gets null at the end. */
   constructor(tints, handlers) {
@@ -39,6 +43,7 @@ export class PartList {
     this.#parts = parts;
     this.#outline = new Outline(parts);
     this.#picked = this.#pointed = null;
+    this.#measured = new Set();
     this.#search("");
   }
 
@@ -49,6 +54,7 @@ export class PartList {
   /** A part's mean colour as it is shown. One object's part lies under the whole model's tint, then its own. */
   colorOf(name) {
     const color = this.#parts.originalColor(name);
+    this.#measured.add(name);
     const layers = [this.#outline.find(name).part.part, name].map((layer) => this.#tints.current.get(layer));
     for (const [target, weight] of layers.filter(Boolean)) color.lerp(new Color(target), weight);
     return color;
@@ -122,7 +128,8 @@ export class PartList {
     color.setAttribute("aria-label", `Colour of ${name}`);
     weight.setAttribute("aria-label", `Weight of ${name}`);
     reset.setAttribute("aria-label", `Reset ${name}`);
-    row.oninput = () => this.#tints.tint(name, color.value, weight.valueAsNumber);
+    color.oninput = () => this.#tints.tint(name, color.value, weight.valueAsNumber);
+    weight.oninput = () => this.#tints.tint(name, this.#swatchOf(name), weight.valueAsNumber);
     row.onchange = () => this.#tints.endGesture();
     reset.onclick = () => {
       color.focus(); // since this button is about to go
@@ -146,11 +153,28 @@ export class PartList {
   #updatePart(part, row) {
     const [color, , weight] = row.children;
     const tint = this.#tints.current.get(part.name);
-    const [hex, share] = tint ?? [`#${this.colorOf(part.name).getHexString()}`, 1];
-    if (color.value !== hex) color.value = hex;
-    weight.value = share;
+    const hex = (tint || this.#measured.has(part.name)) && this.#swatchOf(part.name);
+    if (!hex) this.#timer ??= setTimeout(() => this.#measureRows());
+    else if (color.value !== hex) color.value = hex;
+    weight.value = tint?.[1] ?? 1;
+    row.classList.toggle("unmeasured", !hex);
     row.classList.toggle("tinted", Boolean(tint));
     row.classList.toggle("picked", part.name === this.#picked);
     row.classList.toggle("pointed", part.name === this.#pointed);
+  }
+
+  #swatchOf(name) {
+    return this.#tints.current.get(name)?.[0] ?? `#${this.colorOf(name).getHexString()}`;
+  }
+
+  /** Finding a colour takes a pass over the part's meshes, so a few are found at a time while the list scrolls. */
+  #measureRows() {
+    const end = performance.now() + SLICE_MILLISECONDS;
+    for (const { title } of element("list").querySelectorAll(".unmeasured .name")) {
+      this.colorOf(title);
+      if (performance.now() > end) break;
+    }
+    this.#timer = null;
+    this.#scroller.draw();
   }
 }

@@ -90,7 +90,7 @@ element("save-picture").onclick = () => {
   save(".png", () => stage.picture());
 };
 for (const tab of document.querySelectorAll("nav button")) tab.onclick = () => showPane(tab.dataset.pane);
-watchKeys({ tints, navigation, picking });
+watchKeys({ tints, navigation, picking, paletteBox });
 
 element("open").onclick = () => element("file").click();
 element("file").onchange = async ({ target }) => {

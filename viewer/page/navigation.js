@@ -80,7 +80,8 @@ export class Navigation {
     this.#orbit.stop();
     this.#walk.start(middle || edge, whole);
     this.#showMode();
-    say("Walk with W A S D, the arrows or the wheel, and drag to look round. Double-click a spot to go there.");
+    if (element("pad").offsetParent) say("Drag to look round. Double-tap to go there.");
+    else say("Walk with W A S D, the arrows or the wheel, and drag to look round. Double-click a spot to go there.");
   }
 
   #stopWalking() {

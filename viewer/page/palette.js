@@ -9,6 +9,7 @@ export class PaletteBox {
   #box = element("palette");
   #tints;
   #parts;
+  #written; // the text that stands for the tints
 
   constructor(tints) {
     this.#tints = tints;
@@ -34,9 +35,13 @@ export class PaletteBox {
     this.#parts = parts;
   }
 
+  get isEdited() {
+    return this.#box.value !== this.#written;
+  }
+
   #write() {
     const lines = [...this.#tints.current].map(([name, tint]) => `  ${JSON.stringify(name)}: ${JSON.stringify(tint)}`);
-    this.#box.value = lines.length ? `{\n${lines.join(",\n")}\n}` : "{}";
+    this.#box.value = this.#written = lines.length ? `{\n${lines.join(",\n")}\n}` : "{}";
     this.#mark(false);
   }
 

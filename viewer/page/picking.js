@@ -5,7 +5,7 @@ import { PartList } from "./list.js";
 
 const HIGHLIGHT = "#3d9bff";
 const HIGHLIGHT_ON_BLUE = "#ffc400";
-const HIGHLIGHT_WEIGHT = 0.55;
+const HIGHLIGHT_WEIGHT = 0.4;
 
 export class Picking {
   #stage;
@@ -13,7 +13,7 @@ export class Picking {
   #list;
   #parts;
   #pointed = null; // a part's name
-  #picked = null; // { name, point }, of which either may be missing
+  #picked = null; // { name, object, point }, of which any may be missing
 
   constructor(stage, navigation, tints) {
     this.#stage = stage;
@@ -29,6 +29,8 @@ export class Picking {
       doubleClick: (place) => this.#focus(this.#find(place)),
     });
     tints.addEventListener("change", () => this.point(null));
+    // A finger never leaves as a mouse does, so its highlight lasts until the next touch.
+    document.addEventListener("pointerdown", ({ pointerType }) => pointerType === "touch" && this.point(null));
     element("focus").onclick = () => this.focusOnPicked();
   }
 
@@ -54,7 +56,8 @@ export class Picking {
     const found = this.#find(place);
     this.#pick(found, !place);
     this.point(found.name);
-    say(found.name ? `That is ${found.label}.` : `There is no part there${found.label && `, on ${found.label}`}.`);
+    if (!found.label) say("There is no part there.");
+    else say(`That is ${found.label}.${found.name ? "" : " It has no part there."}`);
   }
 
   /** The keyboard has moved the camera, so its next F means what is now in the middle. */
@@ -78,8 +81,8 @@ export class Picking {
     if (!found) return { name: null, label: "", point: hit?.point };
     const name = this.#list.nameOf(found);
     const { object, linkset } = found;
-    const within = this.#list.isByObject && linkset && linkset !== object.name ? ` in ${short(linkset)}` : "";
-    return { name, label: short(name ?? object.name) + within, point: hit.point };
+    const within = (this.#list.isByObject || !name) && linkset !== object.name ? ` in ${short(linkset)}` : "";
+    return { name, object, label: short(name ?? object.name) + within, point: hit.point };
   }
 
   #hover(place) {
@@ -95,8 +98,8 @@ export class Picking {
     this.#list.pick(found.name, takeKeyboard);
   }
 
-  #focus({ name, point }) {
-    const box = name ? this.#parts.bounds(name) : undefined;
+  #focus({ name, object, point }) {
+    const box = name || object ? this.#parts.bounds(name ?? object) : undefined;
     if (point) this.#navigation.approach(point, box);
     else if (box && !box.isEmpty()) this.#navigation.frame(box);
     else say(box ? `${short(name)} has no faces.` : "There is nothing there to focus on.");

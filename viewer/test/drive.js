@@ -25,8 +25,11 @@ const settle = () =>
     for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
   });
 
+const swatchesShown = () => page.waitForFunction(() => !document.querySelector(".unmeasured"));
+
 /** The control in sight that has this label or text. */
 async function control(name) {
+  await swatchesShown();
   const found = await page.evaluateHandle((name) => {
     const names = (element) => [element.getAttribute("aria-label"), element.textContent, element.firstChild?.textContent];
     const controls = [...document.querySelectorAll("button, input, textarea")].filter((element) => element.offsetParent);
@@ -171,6 +174,7 @@ const actions = {
     const cover = (visibility) =>
       whole || page.$$eval("main > :not(canvas)", (all, visibility) => all.forEach(({ style }) => (style.visibility = visibility)), visibility);
     await cover("hidden");
+    await swatchesShown();
     await settle();
     await page.screenshot({ path, captureBeyondViewport: false, clip: whole ? undefined : await (await page.$("#view")).boundingBox() });
     await cover("");

@@ -61,11 +61,12 @@ export class Glb {
     return this.#addAccessor(values, { target: INDICES }, { type: "SCALAR", count: values.length });
   }
 
-  /** @returns {number} The index of a new texture of the image in `blob`. */
-  addTexture(blob, sampler) {
-    const source = this.json.images?.length ?? 0;
-    (this.json.images ??= []).push({ bufferView: this.#addView(blob), mimeType: blob.type });
-    if (blob.type !== "image/webp") return this.add("textures", { sampler, source });
+  addImage(blob) {
+    return (this.json.images ??= []).push({ bufferView: this.#addView(blob), mimeType: blob.type }) - 1;
+  }
+
+  addTexture(source, sampler) {
+    if (this.json.images[source].mimeType !== "image/webp") return this.add("textures", { sampler, source });
     for (const list of ["extensionsUsed", "extensionsRequired"]) this.add(list, "EXT_texture_webp");
     return this.add("textures", { sampler, extensions: { EXT_texture_webp: { source } } });
   }

@@ -2,7 +2,7 @@
 // glTF can only multiply, so this is stored as (scale + add) × the texel faded toward white.
 import { Color } from "three";
 
-const STEPS = 255;
+const STEPS = 64; // which is within 2 of 255 on the screen
 
 export class Layer {
   /** For a glow that its texture confines: `add` is then times the brightest channel of mask × texel. */
@@ -17,7 +17,7 @@ export class Layer {
     return [0, 1, 2].map((channel) => Math.min(this.scale[3 * vertex + channel] + this.add[3 * vertex + channel], 1));
   }
 
-  /** How far each channel of the texture fades toward white, in steps too fine to see. */
+  /** How far each channel of the texture fades toward white, in steps, so that like tints share a texture. */
   fade(vertex) {
     const shares = this.factor(vertex).map((factor, channel) => this.add[3 * vertex + channel] / factor);
     const most = Math.max(0, ...shares.filter(Number.isFinite)); // for a black channel, where any will do

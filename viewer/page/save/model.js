@@ -18,7 +18,10 @@ export async function recoloredModel({ bytes, gltf: { parser }, parts }) {
   // All tints are read before the first wait, after which the user could change them.
   const nodes = meshesByNode(parser).map((node) => ({ ...node, looks: looksOf(node.meshes, parts) }));
   const file = new Glb(bytes, parser.json.buffers?.length && (await parser.getDependency("buffer", 0)));
-  const job = { file, parser, painter: new Painter(file), originals: [...(file.json.meshes ?? [])], made: [] };
+  const originals = [...(file.json.meshes ?? [])];
+  const users = originals.map(() => 0);
+  for (const { mesh } of file.json.nodes ?? []) if (mesh !== undefined) users[mesh]++;
+  const job = { file, parser, painter: new Painter(file), originals, users, made: [] };
   try {
     for (const { index, meshes, looks } of nodes.filter((node) => node.looks.some(isTinted))) {
       const node = file.json.nodes[index];
@@ -111,8 +114,7 @@ async function recolorMesh(job, original, meshes, { tints, color }) {
 }
 
 /** The new mesh takes the old one's place, unless another node still uses that. */
-function setMesh({ file: { json } }, node, mesh) {
-  const isShared = json.nodes.some((other) => other !== node && other.mesh === node.mesh);
-  if (isShared || node.mesh === undefined) node.mesh = json.meshes.length;
+function setMesh({ file: { json }, users }, node, mesh) {
+  if (node.mesh === undefined || --users[node.mesh]) node.mesh = json.meshes.length;
   json.meshes[node.mesh] = mesh;
 }

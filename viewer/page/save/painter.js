@@ -64,20 +64,19 @@ export class Painter {
   /** Add a copy of the file's texture `index`, with each channel faded so far toward white, and return its index. */
   async faded(layer, index, fade) {
     const { texture, mask } = layer;
-    const key = String([index, fade, mask]);
+    const key = String([texture.source.uuid, fade, mask]);
     if (!this.#faded.has(key)) {
       const { width, height } = texture.image;
       const valuesAt = (x, y) => [x / width, y / height, ...fade.map((share) => 1 - share), ...fade];
       const rectangle = { x: 0, y: 0, width, height, valuesAt };
-      const image = await this.#paint(layer, rectangle, [rectangle], texture.userData.mimeType);
-      this.#faded.set(key, this.#file.addTexture(image, this.#file.json.textures[index].sampler));
+      this.#faded.set(key, this.#file.addImage(await this.#paint(layer, rectangle, [rectangle], texture.userData.mimeType)));
     }
-    return this.#faded.get(key);
+    return this.#file.addTexture(this.#faded.get(key), this.#file.json.textures[index].sampler);
   }
 
   /** Add the texture that holds a layer's patches, and return its index. */
   async patches(atlas, layer) {
-    const image = await this.#paint(layer, atlas, atlas.rectangles(layer), "image/png");
+    const image = this.#file.addImage(await this.#paint(layer, atlas, atlas.rectangles(layer), "image/png"));
     return this.#file.addTexture(image, this.#file.add("samplers", PATCH_SAMPLER));
   }
 
