@@ -47,5 +47,8 @@ const pieces = {
   style: (await bundle("page/style.css")).text,
   script: script.text,
 };
-const page = (await read("page/index.html")).replace(/\/\*(source|notices|style|script)\*\//g, (_, name) => pieces[name]);
+const page = (await read("page/index.html")).replace(
+  /\/\*(source|notices|style|script)\*\//g,
+  (_, name) => pieces[name],
+);
 await writeFile(process.argv[2] ?? here("../sculpt_addon/blender/features/gltf/viewer.html"), page);

@@ -12,7 +12,7 @@ from scripts import viewer
 from scripts.host import chosen_blender
 from tests.glb import Glb
 from tests.outside.judges import gltf_errors, require
-from tests.outside.optimisers.village import write_merged
+from tests.outside.optimisers.village import FIRS, write_merged
 
 BROWSERS = os.environ.get("PRIMWRIGHT_BROWSERS", "chromium firefox-esr").split()
 RED, GREEN, BLUE = range(3)
@@ -94,9 +94,10 @@ def palette_of(page):
     return json.loads(page.text("#palette"))
 
 
-def test_the_module():
+@pytest.mark.parametrize("name", ["parts", "page"])
+def test_what_needs_no_browser(name):
     require()
-    viewer.run_tool("node", "--test", "test/parts.test.js")
+    viewer.run_tool("node", "--test", f"test/{name}.test.js")
 
 
 def test_the_page_names_its_source_and_carries_its_libraries_licences(built):
@@ -309,7 +310,7 @@ def test_a_model_opens_and_is_saved_as_it_is_shown(page, models, look, tmp_path,
     assert gltf_errors(saved) == {}
 
     page.open(saved)  # with no tints, the page draws it as plain three.js does
-    assert changed(look(), shown, 6).mean() < 0.02
+    assert changed(look(), shown, 8).mean() < 0.01  # a quarter of one card is more
     assert page.rows(".row") == parts
     page.paste({"Corner": ["#000000", 1], "twin/lower": ["#000000", 1]})
     assert 0.05 < changed(look(), shown, 24).mean() < 0.25
@@ -320,10 +321,23 @@ def test_a_model_opens_and_is_saved_as_it_is_shown(page, models, look, tmp_path,
     assert all(len(piece["targets"]) == 1 for piece in rigged["primitives"])
 
 
+def with_instance_colors(path):
+    model = Glb(path)
+    accessors, views = model.json["accessors"], model.json["bufferViews"]
+    (instancing,) = (each for node in model.json["nodes"] for each in node.get("extensions", {}).values())
+    colors = np.random.default_rng(0).uniform(0.3, 1, (len(FIRS), 3)).astype("<f4")
+    instancing["attributes"]["_COLOR_0"] = len(accessors)
+    accessors.append({"bufferView": len(views), "componentType": 5126, "type": "VEC3", "count": len(colors)})
+    views.append({"buffer": 0, "byteOffset": len(model.binary), "byteLength": colors.nbytes})
+    model.binary += colors.tobytes()
+    model.json["buffers"][0]["byteLength"] = len(model.binary)
+    return model.save(path)
+
+
 def test_merged_objects_and_instances_are_saved_apart_and_keep_their_names(page, look, tmp_path):
     own = {"Fir 2/needles": ["#ff0000", 1], "Barn/roof": ["#ff0000", 1], "Shed/Moss": ["#ff0000", 1]}
     write_merged(tmp_path / "merged.glb")
-    page.open(tmp_path / "merged.glb")
+    page.open(with_instance_colors(tmp_path / "merged.glb"))
     plain = look()
     page.paste(own)
     places = changed(look(), plain)

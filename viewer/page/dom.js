@@ -17,5 +17,6 @@ export const isTyping = ({ target }) => target.matches?.("textarea, select, [typ
 /** A phone has room for one of the panel's panes: "parts", "palette" or "more". */
 export function showPane(name) {
   document.body.dataset.pane = name;
-  for (const tab of document.querySelectorAll("nav button")) tab.setAttribute("aria-pressed", tab.dataset.pane === name);
+  for (const tab of document.querySelectorAll("nav button"))
+    tab.setAttribute("aria-pressed", tab.dataset.pane === name);
 }

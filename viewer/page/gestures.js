@@ -20,7 +20,9 @@ export function watchGestures(canvas, { point, click, doubleClick }) {
     pressed = null;
     // Not every phone sends dblclick.
     const isDouble =
-      lastTap && event.timeStamp - lastTap.timeStamp < DOUBLE_TAP.milliseconds && apart(lastTap, event) < DOUBLE_TAP.pixels;
+      lastTap &&
+      event.timeStamp - lastTap.timeStamp < DOUBLE_TAP.milliseconds &&
+      apart(lastTap, event) < DOUBLE_TAP.pixels;
     lastTap = event.pointerType === "mouse" || isDouble ? null : event;
     lastKind = event.pointerType;
     (isDouble ? doubleClick : click)(event);

@@ -8,6 +8,14 @@ import { short } from "./dom.js";
 
 const draco = new DRACOLoader().setDecoderPath({ js: dracoScript, wasm: dracoWasm });
 
+/** Only one scene is shown, and with more the loader forgets which of the file's nodes its objects came from. */
+const oneScene = ({ json }) => ({
+  name: "one scene",
+  beforeRoot() {
+    if (json.scenes?.length > 1) Object.assign(json, { scenes: [json.scenes[json.scene ?? 0]], scene: 0 });
+  },
+});
+
 /** Read a .glb, or a .gltf that holds all its data. Errors are worded for the user. */
 export async function loadModel(bytes) {
   const outside = [];
@@ -18,7 +26,7 @@ export async function loadModel(bytes) {
     return "data:,";
   });
   manager.onError = () => damagedTextures++;
-  const loader = new GLTFLoader(manager).setDRACOLoader(draco).setMeshoptDecoder(MeshoptDecoder);
+  const loader = new GLTFLoader(manager).setDRACOLoader(draco).setMeshoptDecoder(MeshoptDecoder).register(oneScene);
   const gltf = await loader.parseAsync(bytes, "").catch((error) => {
     if (outside.length) return null;
     if (/ktx2/i.test(error.message)) throw new Error("its textures are KTX2. Export them as WebP, JPEG or PNG");

@@ -38,7 +38,9 @@ export class Navigation {
   hitAt(place) {
     const { canvas, camera } = this.#stage;
     const { x, y, width, height } = canvas.getBoundingClientRect();
-    const point = place ? new Vector2((2 * (place.x - x)) / width - 1, 1 - (2 * (place.y - y)) / height) : new Vector2();
+    const point = place
+      ? new Vector2((2 * (place.x - x)) / width - 1, 1 - (2 * (place.y - y)) / height)
+      : new Vector2();
     const raycaster = new Raycaster();
     camera.updateMatrixWorld();
     raycaster.setFromCamera(point, camera);

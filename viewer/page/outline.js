@@ -21,7 +21,8 @@ export class Outline {
     }));
     const linksets = this.isByObject ? byLinkset(objects) : [];
     this.#headings = [...kinds.filter((heading) => heading.parts.length), ...linksets];
-    for (const heading of this.#headings) for (const part of heading.parts) this.#places.set(part.name, { part, heading });
+    for (const heading of this.#headings)
+      for (const part of heading.parts) this.#places.set(part.name, { part, heading });
     for (const heading of linksets) heading.isOpen = this.#places.size <= FEW_ROWS;
   }
 

@@ -86,10 +86,17 @@ export class PaletteBox {
 
   #describe(missing) {
     const quoted = (name) => `"${short(name)}"`;
-    const named = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(missing.slice(0, MOST_NAMED).map(quoted));
+    const named = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(
+      missing.slice(0, MOST_NAMED).map(quoted),
+    );
     const more = missing.length > MOST_NAMED ? `, and lacks ${missing.length - MOST_NAMED} more` : "";
     const parts = [this.#parts.list, ...this.#parts.objects.map((object) => object.parts)].flat();
-    const meant = missing.length === 1 && closest(missing[0], parts.map((part) => part.name));
+    const meant =
+      missing.length === 1 &&
+      closest(
+        missing[0],
+        parts.map((part) => part.name),
+      );
     return `This model has no part called ${named}${more}.${meant ? ` Did you mean ${quoted(meant)}?` : ""}`;
   }
 

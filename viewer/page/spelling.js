@@ -16,7 +16,11 @@ function isWithin(first, second, slips) {
   if (!slips || Math.abs(first.length - second.length) > slips) return false;
   let at = 0;
   while (first[at] === second[at]) at++;
-  const skips = [[1, 0], [0, 1], [1, 1]];
+  const skips = [
+    [1, 0],
+    [0, 1],
+    [1, 1],
+  ];
   if (first[at] === second[at + 1] && first[at + 1] === second[at]) skips.push([2, 2]);
   return skips.some(([one, other]) => isWithin(first.slice(at + one), second.slice(at + other), slips - 1));
 }

@@ -83,7 +83,10 @@ function textureAlpha(texture, uv) {
   if (!masks.has(texture.image)) {
     const context = new OffscreenCanvas(MASK_SIDE, MASK_SIDE).getContext("2d", { willReadFrequently: true });
     context.drawImage(texture.image, 0, 0, MASK_SIDE, MASK_SIDE);
-    masks.set(texture.image, context.getImageData(0, 0, MASK_SIDE, MASK_SIDE).data.filter((_, at) => at % 4 === 3));
+    masks.set(
+      texture.image,
+      context.getImageData(0, 0, MASK_SIDE, MASK_SIDE).data.filter((_, at) => at % 4 === 3),
+    );
   }
   texture.updateMatrix();
   texture.transformUv(uv);

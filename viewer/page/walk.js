@@ -5,6 +5,7 @@ const FIELD_OF_VIEW = 60;
 const EYE_HEIGHT = 1.7;
 const STEP_HEIGHT = 0.8;
 const STRIDE = 0.4;
+const STEEPEST_SLOPE = 10; // up for each metre along. Anything steeper is a wall.
 const STANDING_BACK = 2;
 const SPEED = 4;
 const RUNNING = 4; // times as fast
@@ -146,22 +147,23 @@ export class Walk {
     const strides = Math.ceil(way.length() / STRIDE);
     const stride = way.clone().divideScalar(strides);
     for (let count = 0; count < strides; count++) {
-      if (this.#meetsSlope(stride)) this.#feet.y += STEP_HEIGHT;
-      else {
-        this.#feet.add(stride);
-        const ground = this.#ground(STEP_HEIGHT) ?? this.#feet.y;
-        this.#feet.y = this.#flying ? Math.max(ground, this.#feet.y) : ground;
-      }
+      const reach = STEP_HEIGHT + (this.#meetsSlope(stride) ? STRIDE * STEEPEST_SLOPE : 0);
+      this.#feet.add(stride);
+      const ground = this.#ground(reach) ?? this.#feet.y;
+      this.#feet.y = this.#flying ? Math.max(ground, this.#feet.y) : ground;
     }
   }
 
-  /** Whether ground too steep to step onto is ahead, as opposed to a wall or nothing. */
+  /** Whether ground too steep to step onto is ahead. Unlike a wall, it is further away a little higher up. */
   #meetsSlope(stride) {
-    const knee = this.#feet.clone().addScaledVector(UP, STEP_HEIGHT);
-    const ahead = this.#hit(new Raycaster(knee, stride.clone().normalize(), 0, stride.length()));
-    if (!ahead) return false;
-    const above = this.#hit(new Raycaster(knee.addScaledVector(UP, 0.1), stride.clone().normalize(), 0, 2 * STRIDE));
-    return above?.object === ahead.object && above.distance > ahead.distance + 0.005;
+    const distanceAt = (height) => {
+      const from = this.#feet.clone().addScaledVector(UP, height);
+      return (
+        this.#hit(new Raycaster(from, stride.clone().normalize(), 0, stride.length() + STRIDE))?.distance ?? Infinity
+      );
+    };
+    const [rise, distance] = [0.001, distanceAt(STEP_HEIGHT)];
+    return distance <= stride.length() && distanceAt(STEP_HEIGHT + rise) - distance > rise / STEEPEST_SLOPE;
   }
 
   #rise(metres) {

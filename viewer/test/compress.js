@@ -24,4 +24,6 @@ const { json, resources } = await io.writeJSON(await gallery());
 for (const entry of [...json.buffers, ...json.images]) {
   entry.uri = `data:${entry.mimeType ?? "application/octet-stream"};base64,${Buffer.from(resources[entry.uri]).toString("base64")}`;
 }
+// A second scene, which three.js would finish last.
+json.scenes.push({ nodes: json.scenes[0].nodes });
 await writeFile(inFolder("embedded.gltf"), JSON.stringify(json));

@@ -31,16 +31,29 @@ const swatchesShown = () => page.waitForFunction(() => !document.querySelector("
 async function control(name) {
   await swatchesShown();
   const found = await page.evaluateHandle((name) => {
-    const names = (element) => [element.getAttribute("aria-label"), element.textContent, element.firstChild?.textContent];
-    const controls = [...document.querySelectorAll("button, input, textarea")].filter((element) => element.offsetParent);
-    return controls.find((element) => element.textContent === name) ?? controls.find((element) => names(element).includes(name));
+    const names = (element) => [
+      element.getAttribute("aria-label"),
+      element.textContent,
+      element.firstChild?.textContent,
+    ];
+    const controls = [...document.querySelectorAll("button, input, textarea")].filter(
+      (element) => element.offsetParent,
+    );
+    return (
+      controls.find((element) => element.textContent === name) ??
+      controls.find((element) => names(element).includes(name))
+    );
   }, name);
   if (!found.asElement()) throw new Error(`No control is called ${name}`);
   return found;
 }
 
 async function statusAfter(busy) {
-  await page.waitForFunction((busy) => !new RegExp(`^(${busy}|$)`).test(document.getElementById("status").textContent), {}, busy);
+  await page.waitForFunction(
+    (busy) => !new RegExp(`^(${busy}|$)`).test(document.getElementById("status").textContent),
+    {},
+    busy,
+  );
   return actions.status();
 }
 
@@ -77,7 +90,9 @@ const actions = {
     return page.$$eval(`#list ${selector}`, (rows) => {
       const frame = document.getElementById("list").getBoundingClientRect();
       const isInSight = ({ top, bottom }) => top > frame.top - 1 && bottom < Math.min(frame.bottom, innerHeight) + 1;
-      return rows.filter((row) => isInSight(row.getBoundingClientRect())).map((row) => row.title || row.children[1].title);
+      return rows
+        .filter((row) => isInSight(row.getBoundingClientRect()))
+        .map((row) => row.title || row.children[1].title);
     });
   },
   value: async (name) => (await control(name)).evaluate((element) => element.value),
@@ -107,7 +122,10 @@ const actions = {
   type: (text) => page.keyboard.type(text),
   /** Put text, or anything else as JSON, on the clipboard and paste it where the keyboard is. */
   async paste(palette) {
-    await page.evaluate((text) => navigator.clipboard.writeText(text), typeof palette === "string" ? palette : JSON.stringify(palette));
+    await page.evaluate(
+      (text) => navigator.clipboard.writeText(text),
+      typeof palette === "string" ? palette : JSON.stringify(palette),
+    );
     await actions.keys("Control+v");
     return actions.status();
   },
@@ -147,14 +165,20 @@ const actions = {
   },
   /** Made in the page, since on a busy machine two driven taps come too far apart. */
   doubleTap: (clientX, clientY) =>
-    page.$eval("#view", (view, at) => {
-      const types = ["pointerdown", "pointerup", "pointerdown", "pointerup"];
-      const events = types.map((type) => new PointerEvent(type, { ...at, pointerType: "touch", isPrimary: true, bubbles: true }));
-      view.setPointerCapture = view.releasePointerCapture = () => {}; // which throw for a made-up finger
-      for (const event of events) view.dispatchEvent(event);
-      delete view.setPointerCapture;
-      delete view.releasePointerCapture;
-    }, { clientX, clientY }),
+    page.$eval(
+      "#view",
+      (view, at) => {
+        const types = ["pointerdown", "pointerup", "pointerdown", "pointerup"];
+        const events = types.map(
+          (type) => new PointerEvent(type, { ...at, pointerType: "touch", isPrimary: true, bubbles: true }),
+        );
+        view.setPointerCapture = view.releasePointerCapture = () => {}; // which throw for a made-up finger
+        for (const event of events) view.dispatchEvent(event);
+        delete view.setPointerCapture;
+        delete view.releasePointerCapture;
+      },
+      { clientX, clientY },
+    ),
 
   /** Press a button and move its download to `path`. Returns the name that it came under. */
   async save(button, path) {
@@ -172,11 +196,20 @@ const actions = {
   /** The view without what lies over it, or else the whole page. */
   async photograph(path, whole = false) {
     const cover = (visibility) =>
-      whole || page.$$eval("main > :not(canvas)", (all, visibility) => all.forEach(({ style }) => (style.visibility = visibility)), visibility);
+      whole ||
+      page.$$eval(
+        "main > :not(canvas)",
+        (all, visibility) => all.forEach(({ style }) => (style.visibility = visibility)),
+        visibility,
+      );
     await cover("hidden");
     await swatchesShown();
     await settle();
-    await page.screenshot({ path, captureBeyondViewport: false, clip: whole ? undefined : await (await page.$("#view")).boundingBox() });
+    await page.screenshot({
+      path,
+      captureBeyondViewport: false,
+      clip: whole ? undefined : await (await page.$("#view")).boundingBox(),
+    });
     await cover("");
   },
 };
@@ -184,7 +217,9 @@ const actions = {
 try {
   for await (const line of createInterface({ input: process.stdin })) {
     const [action, ...values] = JSON.parse(line);
-    const result = await Promise.resolve().then(() => actions[action](...values)).catch((error) => faults.push(error.stack));
+    const result = await Promise.resolve()
+      .then(() => actions[action](...values))
+      .catch((error) => faults.push(error.stack));
     console.log(JSON.stringify({ result: result ?? null, faults: faults.splice(0) }));
   }
 } finally {

@@ -27,7 +27,11 @@ export class Atlas {
   /** The new texture coordinates of the triangles' corners. */
   uv() {
     const values = this.#patches.flatMap(({ x, y, across, down }) =>
-      [[0, 0], [across, 0], [0, down]].flatMap(([u, v]) => [(x + MARGIN + u) / this.width, (y + MARGIN + v) / this.height]),
+      [
+        [0, 0],
+        [across, 0],
+        [0, down],
+      ].flatMap(([u, v]) => [(x + MARGIN + u) / this.width, (y + MARGIN + v) / this.height]),
     );
     return new BufferAttribute(new Float32Array(values), 2);
   }
@@ -63,7 +67,10 @@ export class Atlas {
 
   /** Lay the patches in rows, tallest first. @returns {boolean} Whether they fit. */
   #pack(edges, scale) {
-    this.#patches = edges.map(([across, down]) => ({ across: Math.ceil(across * scale), down: Math.ceil(down * scale) }));
+    this.#patches = edges.map(([across, down]) => ({
+      across: Math.ceil(across * scale),
+      down: Math.ceil(down * scale),
+    }));
     const side = (edge) => edge + 2 * MARGIN;
     const area = this.#patches.reduce((sum, { across, down }) => sum + side(across) * side(down), 0);
     this.width = this.#patches.reduce((most, { across }) => Math.max(most, side(across)), Math.ceil(Math.sqrt(area)));

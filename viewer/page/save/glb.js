@@ -76,13 +76,17 @@ export class Glb {
     const text = new TextEncoder().encode(JSON.stringify(this.json));
     const spaces = " ".repeat(padding(text.length));
     const chunks = [Uint32Array.of(text.length + spaces.length, JSON_CHUNK), text, spaces];
-    const body = new Blob(this.#length ? [...chunks, Uint32Array.of(this.#length, BINARY_CHUNK), ...this.#chunks] : chunks);
+    const body = new Blob(
+      this.#length ? [...chunks, Uint32Array.of(this.#length, BINARY_CHUNK), ...this.#chunks] : chunks,
+    );
     return new Blob([Uint32Array.of(MAGIC, 2, 12 + body.size), body], { type: "model/gltf-binary" });
   }
 
   #addAccessor(values, view, accessor) {
     const bufferView = this.#addView(values, view);
-    return this.json.accessors.push({ bufferView, componentType: COMPONENT_TYPES.get(values.constructor), ...accessor }) - 1;
+    return (
+      this.json.accessors.push({ bufferView, componentType: COMPONENT_TYPES.get(values.constructor), ...accessor }) - 1
+    );
   }
 
   #addView(data, details) {

@@ -33,7 +33,8 @@ export function layersOf({ geometry, material }, tints, instanceColor) {
   const emissive = material.emissive?.toArray() ?? [0, 0, 0];
   const strength = Math.max(...emissive);
   const glow = strength ? new Layer("emissiveTexture", material.emissiveMap, position.count) : undefined;
-  if (glow?.texture && glow.texture.source !== material.map?.source) glow.mask = emissive.map((channel) => channel / strength);
+  if (glow?.texture && glow.texture.source !== material.map?.source)
+    glow.mask = emissive.map((channel) => channel / strength);
   for (let vertex = 0; vertex < position.count; vertex++) {
     const left = 1 - (tints?.[4 * vertex + 3] ?? 0);
     for (let channel = 0; channel < 3; channel++) {

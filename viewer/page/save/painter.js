@@ -16,7 +16,14 @@ const QUALITY = 0.95; // of JPEG and WebP
 const PATCH_SAMPLER = { magFilter: 9729, minFilter: 9729, wrapS: 33071, wrapT: 33071 };
 const ATTRIBUTES = { position: [3, 0], uv: [2, 3], scale: [3, 5], add: [3, 8] }; // size and offset
 const STRIDE = 11;
-const QUAD = [[0, 0], [1, 0], [0, 1], [0, 1], [1, 0], [1, 1]];
+const QUAD = [
+  [0, 0],
+  [1, 0],
+  [0, 1],
+  [0, 1],
+  [1, 0],
+  [1, 1],
+];
 
 const vertexShader = `
 attribute vec3 scale, add;
@@ -69,7 +76,10 @@ export class Painter {
       const { width, height } = texture.image;
       const valuesAt = (x, y) => [x / width, y / height, ...fade.map((share) => 1 - share), ...fade];
       const rectangle = { x: 0, y: 0, width, height, valuesAt };
-      this.#faded.set(key, this.#file.addImage(await this.#paint(layer, rectangle, [rectangle], texture.userData.mimeType)));
+      this.#faded.set(
+        key,
+        this.#file.addImage(await this.#paint(layer, rectangle, [rectangle], texture.userData.mimeType)),
+      );
     }
     return this.#file.addTexture(this.#faded.get(key), this.#file.json.textures[index].sampler);
   }

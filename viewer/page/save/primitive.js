@@ -31,7 +31,8 @@ export async function recolorPrimitive(job, primitive, mesh, tints, instanceColo
   return pieces;
 }
 
-const cornersOf = ({ index, attributes }) => index?.array ?? Array.from({ length: attributes.position.count }, (_, at) => at);
+const cornersOf = ({ index, attributes }) =>
+  index?.array ?? Array.from({ length: attributes.position.count }, (_, at) => at);
 
 /** @returns {Map<string, ArrayLike<number>>} The corners of the triangles that can share each material. */
 function trianglesByMaterial({ geometry, base, glow }) {
@@ -74,8 +75,10 @@ async function copyVertices({ file, parser }, { primitive, geometry }, items) {
   const copyAll = async (accessors, compressed = {}) => {
     const copied = {};
     for (const [name, accessor] of Object.entries(accessors).filter(([name]) => name !== "COLOR_0")) {
-      const attribute = name in compressed ? geometry.attributes[threeName(name)] : await parser.getDependency("accessor", accessor);
-      if (!copies.has(accessor)) copies.set(accessor, file.addAttribute(attribute, { items, withBounds: name === "POSITION" }));
+      const attribute =
+        name in compressed ? geometry.attributes[threeName(name)] : await parser.getDependency("accessor", accessor);
+      if (!copies.has(accessor))
+        copies.set(accessor, file.addAttribute(attribute, { items, withBounds: name === "POSITION" }));
       copied[name] = copies.get(accessor);
     }
     return copied;
@@ -129,6 +132,7 @@ async function blendedPiece(job, source, corners) {
   piece.attributes[`TEXCOORD_${texCoord}`] = file.addAttribute(atlas.uv());
   const material = whiteMaterial(file, primitive);
   if (glow) material.emissiveFactor = WHITE;
-  for (const layer of layers) holderOf(material, layer)[layer.slot] = { index: await painter.patches(atlas, layer), texCoord };
+  for (const layer of layers)
+    holderOf(material, layer)[layer.slot] = { index: await painter.patches(atlas, layer), texCoord };
   return { ...piece, indices: undefined, mode: TRIANGLES, material: file.add("materials", material) };
 }
