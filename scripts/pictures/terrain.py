@@ -62,7 +62,7 @@ def render_meshes(path: str) -> None:
 
     _import(color_image=str(COLORS))
     _import(color_image=str(COLORS), max_error=0.06).location.x = 11
-    edges = _import(max_error=0.06)
+    edges = _import(max_error=0.06, color_mode="NONE")
     edges.location.x = 11
     wires = edges.modifiers.new("Edges", "WIREFRAME")
     wires.thickness, wires.use_even_offset = 0.025, False
@@ -74,7 +74,7 @@ def render_meshes(path: str) -> None:
 
 def import_island(window: Window, path: str) -> Iterator[None]:
     with window.in_view():
-        _import(color_image=str(COLORS), size=255)
+        _import(size=255)
     yield from window.open_sidebar()
     yield
     window.press("F9", 20, 800)
