@@ -19,6 +19,8 @@ from tests.elevation_files import read_ground
 ground = read_ground(Path({path!r}), crop=Crop(((1.71605, 52.65798),), True, (100, 100)))
 assert ground.values.shape == (10, 10) and ground.place.crs == "EPSG:27700"
 assert dict(os.environ) == before
+from rasterio.env import get_gdal_config
+assert get_gdal_config("GDAL_CACHEMAX") > 32 << 20 and get_gdal_config("GTIFF_REPORT_COMPD_CS") is None
 """
 
 

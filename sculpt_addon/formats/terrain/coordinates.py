@@ -23,7 +23,7 @@ _UNIT_NAMES = (
     (r"mm|millimet(er|re)s?", 0.001),
     (r"km|kilomet(er|re)s?", 1000.0),
 )
-_VERTICAL_UNIT = re.compile(r'VERT_?CS\[.*?UNIT\["[^"]*",\s*([\d.]+)|Zunits\s+(\w+)', re.DOTALL | re.I)
+_VERTICAL_UNIT = re.compile(r'VERT_?CS\[.*?UNIT\["[^"]*",\s*(\d+\.?\d*)|Zunits\s+(\w+)', re.DOTALL | re.I)
 _RADIUS = re.compile(r'(?:SPHEROID|ELLIPSOID)\["[^"]*",\s*([\d.]+)')
 
 
@@ -34,7 +34,7 @@ def unit_named(name: str) -> float | None:
 
 def vertical_unit(definition: str) -> float | None:
     """The metres in one unit of height, if the WKT or the .prj file says."""
-    found = _VERTICAL_UNIT.search(definition)
+    found = _VERTICAL_UNIT.search(definition, 0, 1 << 16)
     return found and (float(found[1]) if found[1] else unit_named(found[2]))
 
 

@@ -22,14 +22,14 @@ _SLACK = 1e-3  # of a step, so that a sample right on a side is inside
 
 @dataclass(frozen=True)
 class Crop:
-    points: tuple[Pair, ...]  # two opposite corners, or the centre; easting or longitude first
+    points: tuple[Pair, ...]  # two opposite corners, or the centre, or none for the middle. Easting first
     in_degrees: bool  # or in the file's own coordinates
     size: Pair = (0, 0)  # metres round the centre, east and north
 
-    def area(self, place: Place, middle: float) -> tuple[Place, tuple[float, float, float, float]]:
-        """A grid, and the area's sides in its columns and rows. `middle` is a column that the ground has."""
+    def _area(self, place: Place, middle: Pair) -> tuple[Place, tuple[float, float, float, float]]:
+        """A grid, and the area's sides in its columns and rows."""
         crs = place.crs
-        if self.in_degrees:
+        if self.in_degrees and self.points:
             if not coordinates.is_on_globe(crs):
                 raise FileError(
                     "it does not say where on the globe it lies. Set Coordinates to the file's own"
@@ -40,18 +40,21 @@ class Crop:
             if self.in_degrees and 180 < east - west < 350 and self.points[0][0] > self.points[1][0]:
                 west, east = east, west + 360  # across the date line
             return Place((0, 0), (1, 0), (0, 1), crs), (west, south, east, north)
-        column, row = coordinates.on_grid(np.array(self.points), crs, place, middle)[0]
+        column, row = (
+            coordinates.on_grid(np.array(self.points), crs, place, middle[0])[0] if self.points else middle
+        )
         if not math.isfinite(column + row):
             return place, (math.nan,) * 4
         across, along = np.divide(self.size, coordinates.ground_cell(place, column, row)) / 2
         return place, (column - across, row - along, column + across, row + along)
 
-    def window(self, place: Place, middle: float) -> Window | None:
-        """The samples of that grid which are inside, whether the ground has them or not."""
-        grid, sides = self.area(place, middle)
+    def window(self, place: Place, extent: Window) -> Window | None:
+        """The samples of that grid which are inside, whether the ground's `extent` has them or not."""
+        middle = (extent.west + extent.east) / 2, (extent.south + extent.north) / 2
+        grid, sides = self._area(place, middle)
         if not np.isfinite(sides).all():
             return None
-        rim = coordinates.on_grid(coordinates.outline(grid, *sides), grid.crs, place, middle)
+        rim = coordinates.on_grid(coordinates.outline(grid, *sides), grid.crs, place, middle[0])
         if not (np.abs(rim) < 1e15).all():
             return None
         low, high = np.ceil(rim.min(axis=0) - _SLACK), np.floor(rim.max(axis=0) + _SLACK)
@@ -93,7 +96,7 @@ def _numbers(text: str, in_degrees: bool) -> list[float]:
 
 def extent_text(place: Place, window: Window, in_degrees: bool) -> str:
     """Two opposite corners, as they would be typed."""
-    rim = coordinates.outline(place, *window)
+    rim, in_degrees = coordinates.outline(place, *window), in_degrees and coordinates.is_on_globe(place.crs)
     if in_degrees:
         rim = coordinates.converted(rim, place.crs, coordinates.degrees_for(place.crs))[:, ::-1]
     if not np.isfinite(rim).all():

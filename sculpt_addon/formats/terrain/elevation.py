@@ -108,6 +108,7 @@ class Reading:
     byte_order: str = "AUTO"  # of a file with no header: LITTLE or BIG
     no_data_value: float | None = None  # a height that marks a void, besides those that are recognised
     height_unit: str = "AUTO"  # or one of `UNITS`
+    tile_order: str = "AUTO"  # which way the Y of numbered tiles counts: NORTH or SOUTH
     flip_rows: bool = False
     clear_is_void: bool = False  # transparent pixels of a plain picture have no data
     decode: Decoder = _no_decoder

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePath, PurePosixPath
 from tempfile import SpooledTemporaryFile
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from ...errors import FileError, LimitError
 from ..files import open_file
@@ -90,17 +90,16 @@ def _gzipped(packed: Entry) -> Entry:
 
 
 def _zipped(packed: Entry) -> list[Entry]:
-    with packed.open() as file, _unpacking(), zipfile.ZipFile(file) as archive:
-        members = {_inner_path(member): member for member in archive.infolist() if member.file_size}
+    relay = _Relay(packed)
+    with relay.opened(), _unpacking():
+        archive = zipfile.ZipFile(cast(IO[bytes], relay))
+    members = {_inner_path(member): member for member in archive.infolist() if member.file_size}
     by_name = {str(path).lower(): path for path in members}
 
     @contextmanager
     def unpack(member: zipfile.ZipInfo) -> Iterator[Any]:
-        with packed.open() as file:
-            with _unpacking():
-                archive = zipfile.ZipFile(file)
-            with archive, _Unpacking(partial(archive.open, member), member.file_size) as unpacking:
-                yield unpacking
+        with relay.opened(), _Unpacking(partial(archive.open, member), member.file_size) as unpacking:
+            yield unpacking
 
     def entry(path: PurePosixPath) -> Entry:
         def beside(name: str) -> Entry | None:
@@ -148,6 +147,26 @@ def _unpacking() -> Iterator[None]:
         yield
     except _DAMAGE as error:
         raise FileError(f"the archive is cut short, damaged or locked ({error}). Fetch it again") from error
+
+
+class _Relay:
+    """An archive's file, open only while a member is read. Its list is read just once."""
+
+    def __init__(self, packed: Entry) -> None:
+        self._packed = packed
+        self._files: list[IO[bytes]] = []
+
+    @contextmanager
+    def opened(self) -> Iterator[None]:
+        with self._packed.open() as file:
+            self._files.append(file)
+            try:
+                yield
+            finally:
+                self._files.pop()
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._files[-1], name)
 
 
 class _Unpacking(io.RawIOBase):

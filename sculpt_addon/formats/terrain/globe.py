@@ -2,7 +2,7 @@
 
 import math
 import re
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from .place import Place
 
@@ -35,6 +35,12 @@ def tile_numbers(path: PurePath) -> tuple[int, int, int] | None:
     if zoom > 22 or max(column, row) >= 2**zoom or any(re.match(r"0\d", number) for number in found.groups()):
         return None
     return zoom, column, row
+
+
+def tiles_in(folder: Path) -> list[Path]:
+    """The tiles of a folder that is named after their zoom."""
+    found = sorted(folder.glob("*/*.*")) if folder.name.isdigit() else []
+    return [path for path in found if path.stem.partition("@")[0].isdigit() and tile_numbers(path)]
 
 
 def tile_place(zoom: int, column: int, row: int, side: int) -> Place:

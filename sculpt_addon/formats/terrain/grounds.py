@@ -133,7 +133,8 @@ class Grounds:
         groups: list[tuple[list[Source], bool]] = []
         with self.trying(_label(family)):
             if not is_located and family[1:]:
-                family, how = numbered.placed(dict(map(_cell, self._with_one_byte_order(family))))
+                cells = dict(map(_cell, self._with_one_byte_order(family)))
+                family, how = numbered.placed(cells, self._reading.tile_order)
             family = [replace(source, place=source.place or _IN_SAMPLES) for source in family]
             groups = self._groups(family) if is_located else [(family, False)]
         for sources, is_outlier in groups:
@@ -147,7 +148,7 @@ class Grounds:
 
     def _groups(self, family: list[Source]) -> list[tuple[list[Source], bool]]:
         """Those that make one ground each, and whether that is an outlier."""
-        if self._crop and family[1:]:
+        if self._crop and self._crop.points and family[1:]:
             family = [source for source in family if _is_near(self._crop, source)] or family
         if not family[1:]:
             return [(family, False)]
@@ -161,7 +162,12 @@ class Grounds:
         placed = joining.on_one_grid(sources)
         grid, extent = placed[0].grid, mosaic.around([tile.samples for tile in placed])
         window, warnings = self._window(grid, extent)
-        self._reading.check_size(*mosaic.shape_of(window)[::-1])
+        try:
+            self._reading.check_size(*mosaic.shape_of(window)[::-1])
+        except LimitError as error:  # the crop that would help needs coordinates
+            if is_located:
+                error.args = (f"{error}. It covers {extent_text(grid, extent, True)}",)
+            raise
         if placed[1:]:
             parts = self._parts(placed, window)
             elevation, notes = joining.joined(parts, window), _about(parts)
@@ -181,7 +187,7 @@ class Grounds:
     def _window(self, grid: Place, extent: Window) -> tuple[Window, list[str]]:
         if self._crop is None:
             return extent, []
-        wanted = self._crop.window(grid, (extent.west + extent.east) / 2)
+        wanted = self._crop.window(grid, extent)
         covered = extent_text(grid, extent, self._crop.in_degrees)
         if wanted and min(mosaic.shape_of(wanted)) < 2:
             raise FileError("the crop holds fewer than 2 x 2 samples. Make it larger")
@@ -240,9 +246,9 @@ def _cell(source: Source) -> tuple[numbered.Cell, Source]:
 
 
 def _is_near(crop: Crop, source: Source) -> bool:
-    """A crop in the files' own coordinates may be in another tile's system."""
+    """With a sample to spare, for the ground between two tiles."""
     assert source.place
-    wanted = crop.window(source.place, source.columns / 2)
+    wanted = crop.window(source.place, source.window)
     return bool(wanted and mosaic.overlap(wanted, Window(-1, -1, source.columns, source.rows)))
 
 

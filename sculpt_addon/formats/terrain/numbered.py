@@ -4,6 +4,7 @@ Programs differ on whether Y counts north or south, and on whether neighbours re
 along the edges tell.
 """
 
+import math
 import re
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
@@ -20,6 +21,8 @@ Cell = tuple[int, int]
 _NUMBER = r"(-?\d{1,5})"
 _NAMES = [re.compile(rf"(?<![a-z]){a}{_NUMBER}[_ -]?{b}{_NUMBER}(?!\d)", re.I) for a, b in ("xy", "yx")]
 _PAIRS_COMPARED = 32
+_CLEARLY = 0.7  # Y is taken to count north only if the edges fit this much better so
+_NO_EVIDENCE = 0.6  # the misfit of level edges
 
 
 def numbers_of(path: PurePath) -> tuple[Hashable, Cell] | None:
@@ -33,12 +36,12 @@ def numbers_of(path: PurePath) -> tuple[Hashable, Cell] | None:
     return None
 
 
-def placed(tiles: dict[Cell, Source]) -> tuple[list[Source], str]:
+def placed(tiles: dict[Cell, Source], order: str) -> tuple[list[Source], str]:
     """With places that count in samples, and what was taken to be so."""
     eastward = list(_facing(tiles, (1, 0)))
     northward = list(_facing(tiles, (0, 1)))
     southward = list(_facing({(x, -y): tile for (x, y), tile in tiles.items()}, (0, 1)))
-    counts_north = _mismatch(northward) < _mismatch(southward)
+    counts_north = _misfit(northward) < _CLEARLY * _misfit(southward) if order == "AUTO" else order == "NORTH"
     if not counts_north:
         tiles = {(x, -y): tile for (x, y), tile in tiles.items()}
     is_odd = all(tile.columns % 2 and tile.rows % 2 for tile in tiles.values())
@@ -85,11 +88,22 @@ def _facing(tiles: dict[Cell, Source], step: Cell) -> Iterator[np.ndarray]:
         yield np.array([np.interp(shares, np.linspace(0, 1, len(line)), line) for line in lines])
 
 
-def _mismatch(seams: list[np.ndarray]) -> float:
-    return sum(float(np.nansum(np.abs(lines[2] - lines[1]))) for lines in seams)
+def _steps(seams: list[np.ndarray]) -> tuple[float, float]:
+    """The sum of the steps just inside the seams, and of those across them."""
+    inside, across = sum((np.nansum(np.abs(np.diff(lines, axis=0)), axis=1) for lines in seams), np.zeros(2))
+    return inside, across
+
+
+def _misfit(seams: list[np.ndarray]) -> float:
+    """Near 0 if the two sides rise and fall together, and above 1 if not. An island's sea matches any sea."""
+    inside, across = _steps(seams)
+    known = [lines[1][np.isfinite(lines[1])] for lines in seams]
+    relief = sum(float(np.abs(edge - edge.mean()).sum()) for edge in known if len(edge))
+    if relief + across <= 1e-3 * inside or relief + across + inside == 0:
+        return _NO_EVIDENCE
+    return across / (relief + inside) if relief + inside else math.inf
 
 
 def _repeats_edges(seams: list[np.ndarray], on_level_ground: bool) -> bool:
-    inside = sum(float(np.nansum(np.abs(lines[1] - lines[0]))) for lines in seams)
-    across = _mismatch(seams)
+    inside, across = _steps(seams)
     return on_level_ground if inside == across == 0 or across > 4 * inside else across < inside / 4

@@ -18,6 +18,7 @@ _NUMBER = rb'"?[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?"?'
 _FIRST_POINT = re.compile(
     rb"^[ \t]*%b(?:[ \t]*[ \t,;|][ \t]*(?:%b|nan)){2}" % (_NUMBER, _NUMBER), re.M | re.I
 )
+_DAMAGED_POINT = re.compile(rb"^(?!#).*\d[.,]\d+[ \t,;|]+[-+]?\d+[.,]\d.*\n\Z", re.M)
 _HEADINGS = (rb"x|lon\w*|lng|east\w*|e", rb"y|lat\w*|north\w*|n", rb"z|h|alt\w*|elev\w*|height\w*")
 _OFF_GRID = 0.1  # of a step: what rounding the coordinates to a few decimals may do
 _SPARSEST = 100  # samples for each point
@@ -49,8 +50,11 @@ def _table(text: bytes) -> np.ndarray:
     text = text.replace(b"\r", b"\n") if b"\n" not in text[:4096] else text
     if (first := _FIRST_POINT.search(text, 0, 1 << 16)) is None:
         raise FileError("it has no line of easting, northing and height. Save it as plain text like that")
-    heading, text = text[: first.start()], text[first.start() :]
-    line = text[:4096].splitlines()[0]
+    line = text[first.start() : first.start() + 4096].splitlines()[0]
+    start = first.start()
+    if damaged := _DAMAGED_POINT.search(text, 0, start):  # which must not pass for a heading
+        start = damaged.start()
+    heading, text = text[:start], text[start:]
     has_decimal_commas = b"." not in line and re.search(rb"[;|]|[\d\"][ \t]+[-+\d\"]", line)
     marks = bytes.maketrans(b',;|"', b".   " if has_decimal_commas else b"    ")
     try:

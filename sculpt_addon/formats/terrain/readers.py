@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ...errors import FileError
 from ...geometry.terrain.layout import Window
+from . import SIDE_ENDINGS
 from .elevation import Elevation, Reading, Source
 from .entries import Entry, unpacked
 from .gdal import DRIVERS
@@ -49,6 +50,8 @@ _OPENERS = {
 
 
 def open_source(entry: Entry, reading: Reading) -> Source:
+    if entry.path.name.lower().endswith(SIDE_ENDINGS):
+        raise FileError("it only describes the file of the same name. Choose that, and this is read too")
     kind = "GTiff" if entry.kind == "PICTURE" and is_for_gdal(entry) else entry.kind
     if kind not in _OPENERS:
         raise FileError("it is an archive inside another file. Unpack it first")

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from PIL import ExifTags, TiffImagePlugin
@@ -67,6 +68,7 @@ def foreign_texts(entry: Entry) -> list[bytes]:
     return [text.encode("latin-1") for text in texts if isinstance(text, str) and not text.isascii()]
 
 
+@lru_cache(maxsize=1)  # a packed file may have to be unpacked to its end for them
 def _tags(entry: Entry) -> Mapping[int, Any] | None:
     with entry.open() as file:
         if (start := file.read(16))[:4] not in _SIGNATURES:

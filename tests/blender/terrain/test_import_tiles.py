@@ -9,6 +9,7 @@ from sculpt_addon.blender.core import images, meshes
 from sculpt_addon.blender.model.terrain.objects import place_of
 from sculpt_addon.formats.terrain import gdal
 from tests.elevation_files import SOUTH, UTM, WEST, same, write_raster
+from tests.formats.terrain.test_readers import tile as coded
 from tests.terrains import fractal, heights_of, open_edges
 
 GROUND = fractal(64)[:40, :48].round()
@@ -105,8 +106,22 @@ def test_crops(load_tiles):
     assert same(meshes.read_positions(obj.data)[:, 2].reshape(10, 10), GROUND[15:25, 19:29])
     (obj,) = load_tiles(crop="CORNERS", crop_from="45.1470, 10.2730", crop_to="45.1490 N 10.2770 E")
     assert tuple(obj.dimensions.xy) == pytest.approx((314, 222), abs=20)
-    with pytest.raises(RuntimeError, match="Center is ''"):
-        load_tiles(crop="CENTER")
+    (obj,) = load_tiles(crop="CENTER", crop_width=100)
+    assert same(meshes.read_positions(obj.data)[:, 2].reshape(10, 10), GROUND[15:25, 19:29])
+    with pytest.raises(RuntimeError, match="To is ''"):
+        load_tiles(crop="CORNERS", crop_from="45, 10")
+
+
+def test_the_folder_of_a_zoom_stands_for_its_tiles(tmp_path):
+    for x in range(2):
+        (tmp_path / f"9/{x + 40}").mkdir(parents=True)
+        Image.fromarray(coded(GROUND[15::-1, 16 * x : 16 * x + 16], "Terrarium")).save(
+            tmp_path / f"9/{x + 40}/7.png"
+        )
+    bpy.ops.import_mesh.height_field(
+        filepath=f"{tmp_path}/9/", directory=f"{tmp_path}/9/", files=[{"name": ""}]
+    )
+    assert same(meshes.read_positions(bpy.context.object.data)[:, 2].reshape(16, 32), GROUND[:16, :32])
 
 
 def texture_at(obj, u, v):

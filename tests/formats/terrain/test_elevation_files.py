@@ -245,6 +245,7 @@ def test_points_in_any_order_and_spelling(tmp_path_factory, seed, separator, hea
     ("text", "message"),
     [
         ("0 0 1\n1 0 2\n0 1 oops\n1 1 4", "line 3"),
+        ("x y z\nn/a 0.0 1.5\n1.0 0.0 2.5\n0.0 1.0 3.5", "line 2"),
         ("0 0 1\n1 0 2\n0 1 3\n1 1", "line 4"),
         ("0 0 1\n1 0 2\n0 1 3\n0 1 4", "two heights"),
         ("0 0 1\n1.37 0.2 2\n0.55 1 3\n3 0.71 4", "scattered"),
@@ -256,6 +257,24 @@ def test_points_that_make_no_grid_are_refused(tmp_path, text, message):
     (path := tmp_path / "a.xyz").write_text(text)
     with pytest.raises(FileError, match=message):
         read_ground(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "more"),
+    [
+        ("a.flt", "<f4", "byteorder LSBFIRST"),
+        ("a.flt", ">f4", "byteorder MSBFIRST"),
+        ("a.bil", "<i2", "nbits 16\nbyteorder I"),
+    ],
+)
+def test_binary_grids_with_esris_own_headers(tmp_path, name, kind, more):
+    (tmp_path / name).write_bytes(np.where(VOID, -2000, GROUND - 500)[::-1].astype(kind).tobytes())
+    (tmp_path / "a.hdr").write_text(ASC.replace(ROWS, more).replace("-1.5", "-2000"))
+    elevation = read_ground(tmp_path / name)
+    assert same(elevation.values, HOLED - 500)
+    assert elevation.place == ((100, 200), (2.5, 0), (0, 2.5), "")
+    with pytest.raises(FileError, match="only describes"):
+        read_ground(tmp_path / "a.hdr")
 
 
 def test_a_grid_with_no_header_file_names_it(tmp_path):

@@ -84,6 +84,25 @@ def test_numbered_tiles_join_whichever_way_they_count(tmp_path, shared, northwar
     assert (ground.name.lower(), ground.elevation.place, ground.elevation.cell) == ("land", None, (1, 1))
 
 
+@given(
+    st.integers(0, 99),
+    st.sampled_from([0, 1]),
+    st.sampled_from([0, 1]),
+    st.sampled_from([0, 0.5]),
+    st.booleans(),
+)
+def test_an_island_is_not_turned_inside_out(tmp_path_factory, seed, shared, northward, ripple, is_told):
+    y, x = np.indices((64 + shared,) * 2) / (63 + shared) * 2 - 1
+    island = fractal(130, seed=seed)[: len(y), : len(y)] * (1 - np.hypot(x, y)).clip(0)
+    island = (island + 20.3 + ripple * np.random.default_rng(seed).random(y.shape)).astype(np.float32)
+    folder = tmp_path_factory.mktemp("island")
+    for x, y in np.ndindex(2, 2):
+        part = island[32 * y : 32 * y + 32 + shared, 32 * x : 32 * x + 32 + shared]
+        (folder / f"a_x{x}_y{y if northward else 1 - y}.r32").write_bytes(part.tobytes())
+    order = ["NORTH", "SOUTH"][northward] if is_told else "AUTO"  # told the wrong way
+    assert same(read_ground(*folder.iterdir(), tile_order=order).values, island) != is_told
+
+
 @pytest.mark.parametrize("rows", [1, 2])
 def test_numbered_pictures_may_end_in_narrow_ones_and_keep_their_colours(tmp_path, rows):
     colors = np.dstack([GROUND / 4, 250 - GROUND / 9, GROUND / 5])[: 32 * rows, :74].astype(np.uint8)

@@ -1,6 +1,7 @@
 """File > Import > Height Field."""
 
 from contextlib import nullcontext
+from pathlib import Path
 from typing import Any
 
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
@@ -10,7 +11,7 @@ from ....errors import naming
 from ....formats.terrain import EXTENSIONS
 from ....report import Report
 from ...core import interface, scene
-from ...core.operators import Importer, LongJob
+from ...core.operators import Importer, LongJob, absolute_path
 from ...core.picture_fields import picture_field
 from ...core.view import bring_into_view
 
@@ -42,6 +43,11 @@ _TILES = (
     ("JOIN", "One Ground", "Join the files that know their places into one terrain"),
     ("PIECES", "Pieces That Meet", "Make a terrain of each, side by side and with no crack"),
     ("APART", "Apart", "Take no notice of their places, and put each at the 3D cursor"),
+)
+_TILE_ORDERS = (
+    ("AUTO", "Automatic", "Whichever way makes the tiles' edges match"),
+    ("NORTH", "Northward", "y0 is the southern row"),
+    ("SOUTH", "Southward", "y0 is the northern row"),
 )
 _CROPS = (
     ("NONE", "None", "Take the whole ground"),
@@ -98,22 +104,31 @@ class IMPORT_MESH_OT_height_field(LongJob, Importer):
         name="Coordinates", description="What the crop's points are given in", items=_COORDINATES
     )
     crop_center: StringProperty(
-        name="Center", description="The middle of the crop: two coordinates, such as 46.558, 7.835"
+        name="Center",
+        description="Of the crop: two coordinates, such as 46.558, 7.835. Empty takes the middle",
+        options=_OF_ONE_FILE,
     )
     crop_width: FloatProperty(
         name="Width",
         description="Of the crop, from west to east, in metres on the ground",
         default=1000,
+        unit="LENGTH",
         min=0,
         max=1e8,
     )
     crop_depth: FloatProperty(
-        name="Depth", description="Of the crop, from south to north. 0 makes it square", min=0, max=1e8
+        name="Depth",
+        description="Of the crop, from south to north. 0 makes it square",
+        min=0,
+        max=1e8,
+        unit="LENGTH",
     )
     crop_from: StringProperty(
-        name="From", description="One corner of the crop: two coordinates, such as 46.5, 7.8"
+        name="From",
+        description="One corner of the crop: two coordinates, such as 46.5, 7.8",
+        options=_OF_ONE_FILE,
     )
-    crop_to: StringProperty(name="To", description="The opposite corner of the crop")
+    crop_to: StringProperty(name="To", description="The opposite corner of the crop", options=_OF_ONE_FILE)
     color_mode: EnumProperty(name="Color", description="How the terrain is coloured", items=_COLOR_MODES)
     color_image: StringProperty(
         name="Color Image",
@@ -189,11 +204,25 @@ class IMPORT_MESH_OT_height_field(LongJob, Importer):
         items=_BYTE_ORDERS,
         options=_OF_ONE_FILE,
     )
+    tile_order: EnumProperty(
+        name="Y Counts",
+        description="Of tiles named like land_x0_y0",
+        items=_TILE_ORDERS,
+        options=_OF_ONE_FILE,
+    )
     flip_rows: BoolProperty(
         name="Swap North and South",
         description="For a file whose rows run the other way",
         options=_OF_ONE_FILE,
     )
+
+    def paths(self) -> list[Path]:
+        """Web tiles lie in a folder for each column, so the folder of their zoom stands for them all."""
+        from ....formats.terrain.globe import tiles_in
+
+        if not any(file.name for file in self.files) and (chosen := self.filepath or self.directory):
+            return tiles_in(absolute_path(chosen)) or Importer.paths(self)
+        return Importer.paths(self)
 
     def run(self, context: Context) -> None:
         """Tiles are read together, so not one by one as other importers' files are."""
@@ -238,7 +267,11 @@ _SECTIONS = (
     ("Heights", ("encoding", "size", "z_scale", "invert", "smooth_terraces", "blur"), False),
     ("Mesh", ("step", "max_error", "max_triangles", "fast", "quads", "solid", "base_thickness"), False),
     ("Color", ("color_mode", "color_image_field"), False),
-    ("File", ("no_data", "no_data_value", "height_unit", "columns", "byte_order", "flip_rows"), True),
+    (
+        "File",
+        ("no_data", "no_data_value", "height_unit", "columns", "byte_order", "tile_order", "flip_rows"),
+        True,
+    ),
 )
 
 

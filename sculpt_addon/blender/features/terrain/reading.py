@@ -31,6 +31,7 @@ def grounds_of(paths: Sequence[Path], options: Options, show: Show, is_for_mesh:
         byte_order=options.byte_order,
         no_data_value=marker,
         height_unit=options.height_unit,
+        tile_order=options.tile_order,
         flip_rows=options.flip_rows,
         decode=decode_with_blender,
         admit=meshing.admit if is_for_mesh else Reading.admit,
@@ -45,13 +46,17 @@ def _crop(options: Options) -> Crop | None:
         corners = ((options.crop_from, "From"), (options.crop_to, "To"))
         return Crop(tuple(read_point(text, in_degrees, name) for text, name in corners), in_degrees)
     if options.crop == "CENTER":
-        size = options.crop_width, options.crop_depth or options.crop_width
-        return Crop((read_point(options.crop_center, in_degrees, "Center"),), in_degrees, size)
+        center = (
+            [read_point(options.crop_center, in_degrees, "Center")] if options.crop_center.strip() else []
+        )
+        return Crop(tuple(center), in_degrees, (options.crop_width, options.crop_depth or options.crop_width))
     return None
 
 
 def heights_of(ground: Ground, options: Options) -> Elevation:
     elevation = ground.elevation
+    if options.crop == "NONE" and (options.crop_center or options.crop_from or options.crop_to):
+        ground.warnings.append("it was not cropped, since Crop (crop) is None")
     if options.invert:
         elevation.values = inverted(elevation.values, elevation.in_metres)
     return elevation
