@@ -13,6 +13,8 @@ _SAMPLES_AT_ONCE = 32768
 _GLANCE = 48  # about how many samples of a large triangle are looked at first
 _INDEX_BITS = (1 << 29) - 1  # the low bits of a distance make way for its sample's flat index
 _EDGE = 1e-7  # far below the least distance between an edge and a sample that is not on it
+_THIN = 6  # a triangle's length over its width
+_TOO_STEEP = 1.5  # times the ground at its corners
 _COUNTING = np.arange(_SAMPLES_AT_ONCE + 2 * 65536, dtype=np.intp)  # a batch ends with a whole row
 _COUNTING_FLOATS = _COUNTING.astype(np.float64)
 
@@ -31,6 +33,7 @@ class Gauge:
 
     def __init__(self, heights: np.ndarray, blocks: Blocks, targets: np.ndarray | None = None) -> None:
         self.blocks = blocks
+        self.allows_slivers = False
         self.rows, self.columns = heights.shape
         self.heights = heights.reshape(-1)
         self.targets = self.heights if targets is None else targets.reshape(-1)
@@ -49,6 +52,30 @@ class Gauge:
             part = slice(start, start + _TRIANGLES_AT_ONCE)
             found[part] = self._worst(triangles[:, part], limit)
         return (found & ~_INDEX_BITS).view(np.float64), found & _INDEX_BITS
+
+    def fails(self, triangles: np.ndarray, limit: float) -> np.ndarray:
+        """Whether each triangle passes `limit`, or is a sliver that stands up, which looks like a crack."""
+        failed = self.worst(triangles, limit)[0] > limit
+        if self.allows_slivers:
+            return failed
+        held = np.flatnonzero(~failed)
+        x, y = unpack(triangles.take(held, axis=1))
+        east, north = x[[1, 2, 0]] - x, y[[1, 2, 0]] - y
+        area = np.abs(east[0] * north[1] - east[1] * north[0])
+        thin = np.flatnonzero((east * east + north * north).max(axis=0) > _THIN * area)
+        x, y, east, north = (each.take(thin, axis=1) for each in (x, y, east, north))
+        z = self.heights[y * self.columns + x].astype(np.float64)
+        rise = z[[1, 2]] - z[:2]
+        tilt = np.hypot(rise[0] * north[1] - rise[1] * north[0], east[0] * rise[1] - east[1] * rise[0])
+        failed[held[thin]] = tilt > _TOO_STEEP * area[thin] * self._steepness(x, y).max(axis=0)
+        return failed
+
+    def _steepness(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+        """The ground's greatest rise from one sample to the next, round each of these."""
+        grid = self.heights.reshape(self.rows, self.columns)
+        across = (np.abs(grid[y, (x + step).clip(0, self.columns - 1)] - grid[y, x]) for step in (-1, 1))
+        along = (np.abs(grid[(y + step).clip(0, self.rows - 1), x] - grid[y, x]) for step in (-1, 1))
+        return np.hypot(np.maximum(*across), np.maximum(*along))
 
     def along(self, x: np.ndarray, y: np.ndarray, z: np.ndarray) -> np.ndarray:
         """About how far edges pass from the ground at their middles, from the sums of their two ends.

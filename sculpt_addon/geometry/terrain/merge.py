@@ -74,7 +74,7 @@ class Merging:
             rim = np.stack([a[side, tried[merge]], b[side, tried[merge]]])
             fans = np.vstack([pack(new_x, new_y)[merge], pack(self.x[rim], self.y[rim])])
             holds = np.ones(len(tried), bool)
-            holds[merge[self.gauge.worst(fans, limit)[0] > limit]] = False
+            holds[merge[self.gauge.fails(fans, limit)]] = False
             found.append(Merges(ends[:, tried], a[:, tried], new_x, new_y).only(holds))
             is_same = (x[:, tried] == new_x) & (y[:, tried] == new_y)
             misses[:, tried] = np.where(is_same, np.inf, misses[:, tried])

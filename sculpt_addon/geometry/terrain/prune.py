@@ -223,7 +223,7 @@ class Pruning:
         if not plans:
             return []
         everything = np.concatenate([faces.reshape(3, -1) for *_, faces in plans], axis=1)
-        failed = self.gauge.worst(self.samples[everything], limit)[0] > limit
+        failed = self.gauge.fails(self.samples[everything], limit)
         rest, start = [], 0
         for gaps, possible, triples, faces in plans:
             bad = failed[start : start + triples.size].reshape(triples.shape)

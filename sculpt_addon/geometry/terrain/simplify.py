@@ -15,7 +15,7 @@ from .refine import Refinement
 from .voids import shores
 
 MAX_TRIANGLES = 16_000_000  # before pruning
-_SURPLUS = 1.6  # pruning takes about this many triangles down to one
+_SURPLUS = 1.8  # pruning takes about this many triangles down to one
 _FORCED = 1e20  # a target that no triangle can meet
 
 Progress = Callable[[float], None]
@@ -192,5 +192,6 @@ def _within_budget(
         level = max(level * max((before / budget) ** 0.4, 1.01), 1e-5 * relief)
         pruning.prune(level, budget, lambda share: progress(0.7 + 0.3 * budget / pruning.count))
         if pruning.count == before:
-            level *= 1.1
+            level *= 1.1 if gauge.allows_slivers else 1
+            gauge.allows_slivers = True  # the budget comes first
     return pruning.triangles()

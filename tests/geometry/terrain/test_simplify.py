@@ -146,3 +146,13 @@ def test_merged_vertices_leave_a_whole_mesh_within_the_bound(limit):
     )
     assert measured(heights, mesh).max() <= limit
     assert_whole(heights, mesh)
+
+
+def test_slivers_do_not_stand_up_as_walls():
+    heights = fractal(300)
+    mesh = simplify(heights, 12)
+    a, b, c = np.stack([mesh.columns, mesh.rows, heights[mesh.rows, mesh.columns]], axis=1)[mesh.faces.T]
+    normals = np.cross(b - a, c - a)
+    inland = ((np.stack([a, b, c])[..., :2] % 299) > 0).all(axis=(0, 2))
+    slopes = (np.hypot(normals[:, 0], normals[:, 1]) / normals[:, 2])[inland]
+    assert slopes.max() < 1.5 * np.hypot(*np.gradient(heights)).max()
