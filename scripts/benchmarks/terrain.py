@@ -1,9 +1,10 @@
-"""Height fields: simplification beside Delatin and Decimate, and full grids beside Grid + Displace."""
+"""Height fields: simplification beside Delatin and Decimate, tiles and regions, and full grids beside Grid + Displace."""
 
 import argparse
 import os
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -59,6 +60,11 @@ def main(options: argparse.Namespace) -> None:
                 for row in in_blender(beside_decimate, paths[name], error)
             ],
         )
+        print_table(
+            "Tiles and regions of Fractal 1025, beside the same work on the whole ground",
+            ["Work", "CPU seconds", "Triangles"],
+            in_blender(tiles_and_regions, paths["Fractal 1025"]),
+        )
         _full_grids(Path(folder), grounds["Fractal 2049"])
 
 
@@ -68,7 +74,7 @@ def _beside_delatin(name: str, heights: np.ndarray, path: str, error: float) -> 
     theirs = len(Delatin(heights, max_error=error).triangles)
     their_time = seconds(lambda: Delatin(heights, max_error=error), 3, time.process_time)
     rows = []
-    for mode, most, slowest in (("default", 0.65, 10), ("fast", 1.05, 5)):
+    for mode, most, slowest in (("default", 0.6, 7), ("fast", 1.05, 5)):
         count, spent, worst = in_blender(simplified, path, error, mode == "fast")
         ratio = spent / their_time
         timing = against(ratio, slowest) if heights.size >= MEGAPIXEL else f"{ratio:.2f}"
@@ -137,6 +143,31 @@ def beside_decimate(path: str, error: float) -> list[list[str]]:
             [f"{len(obj.data.polygons):,}", method, f"{spent:.2f}", f"{errors.max():.1f}", f"{rms:.1f}"]
         )
     return rows
+
+
+def tiles_and_regions(path: str) -> list[list[str]]:
+    import bpy
+
+    def split(tiles: int, levels: int) -> list[str]:
+        _import(path, color_mode="NONE")
+        options = {"split": (tiles, tiles), "levels": levels, "max_error": 5}
+        spent = seconds(lambda: bpy.ops.object.terrain_split(**options), 1, time.process_time)
+        made = [obj for obj in bpy.context.collection.objects if obj.data]
+        counts = [
+            sum(len(obj.data.polygons) for obj in made if levels == 1 or obj.name.endswith(f"LOD{level}"))
+            for level in range(levels)
+        ]
+        bpy.context.view_layer.active_layer_collection = bpy.context.view_layer.layer_collection
+        work = f"Split into {tiles} x {tiles} within 5 m, {levels} level{'s' * (levels > 1)}"
+        return [work, f"{spent:.2f}", " / ".join(f"{count:,}" for count in counts)]
+
+    def export(work: str, **options: Any) -> list[str]:
+        call = partial(bpy.ops.export_mesh.height_field, filepath=f"{path}.r32", **options)
+        return [work, f"{seconds(call, 3, time.process_time):.2f}", ""]
+
+    rows = [split(1, 1), split(4, 1), split(4, 3), split(16, 3)]
+    _import(path, color_mode="NONE")
+    return [*rows, export("Export as it is"), export("Export as a region of 256 m", region_size=256)]
 
 
 def _full_grids(folder: Path, heights: np.ndarray) -> None:
