@@ -23,10 +23,14 @@ class _Effort(NamedTuple):
     merging: Search
 
 
-_USUAL = _Effort(8, 3, 1.4, 0.01, Search(8, 2, 1.0))
-# Where triangles cover few samples, measuring is cheap and guessing is poor.
-_FOR_DENSE, _DENSE_SAMPLES = _Effort(8, 4, 1.8, 0.004, Search(9, 4, 1.5)), 4
-_FOR_FEW, _FEW_TRIANGLES = _Effort(10, 5, 2, 0, Search(9, 3, 1.3)), 2000
+# By the least samples to a triangle. Where those are few, measuring is cheap and guessing is poor.
+_EFFORTS = {
+    10: _Effort(8, 3, 1.2, 0.015, Search(8, 1, 0.9)),
+    3.3: _Effort(8, 3, 1.4, 0.01, Search(8, 2, 1.0)),
+    2: _Effort(8, 4, 4, 0.008, Search(8, 2, 1.5)),
+    0: _Effort(8, 4, 2.5, 0.004, Search(9, 4, 1.5)),
+}
+_THOROUGH, _FEW_TRIANGLES = _Effort(10, 5, 2, 0, Search(9, 3, 1.3)), 300
 
 
 @dataclass
@@ -59,6 +63,8 @@ class Pruning:
         self.free = ~(self.on_column & self.on_row)
         if kept is not None:
             self.free &= ~kept.take(index)
+        coverage = len(gauge.heights) / self.count
+        self._usual_effort = next(effort for least, effort in _EFFORTS.items() if coverage >= least)
         self.random = np.random.default_rng(0)
 
     @property
@@ -79,9 +85,7 @@ class Pruning:
 
     @property
     def _effort(self) -> _Effort:
-        if self.count <= _FEW_TRIANGLES:
-            return _FOR_FEW
-        return _FOR_DENSE if _DENSE_SAMPLES * self.count > len(self.gauge.heights) else _USUAL
+        return _THOROUGH if self.count <= _FEW_TRIANGLES else self._usual_effort
 
     def _remove(
         self, untried: np.ndarray, limit: float, enough: int, on_round: Callable[[float], None]
