@@ -1,4 +1,4 @@
-"""Height fields: simplification beside Delatin and Decimate, tiles and regions, and full grids beside Grid + Displace."""
+"""Terrain: simplification beside Delatin and Decimate, tiles, regions, and grids beside Grid + Displace."""
 
 import argparse
 import os

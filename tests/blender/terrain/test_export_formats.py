@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 from tests.blender.terrain.grounds import ISLAND, export, real_place
+from tests.elevation_files import SOUTH, WEST, write_raster
 from tests.height_files import exr_channels, square
 from tests.terrains import fractal
 
@@ -154,10 +155,29 @@ def test_selected_terrains_are_one_ground_and_hidden_ones_are_left_out(load, tmp
     assert export(tmp_path / "a.r32", use_selection=False).read_bytes() == wide[:, :512].tobytes()
 
 
-def test_a_mesh_that_is_selected_with_a_terrain_becomes_part_of_the_ground(load, tmp_path):
+def test_a_mesh_that_is_selected_with_a_terrain_is_no_part_of_the_ground(load, tmp_path, capfd):
     terrain = load(REGION.tobytes(), "land.r32")
     bpy.ops.mesh.primitive_cube_add(size=21, location=(100, 50, 80))
     terrain.select_set(True)
-    expected = REGION.copy()
-    expected[40:61, 90:111] = 90.5
-    assert np.array_equal(square(export(tmp_path / "a.r32")), expected)
+    assert export(tmp_path / "a.r32").read_bytes() == REGION.tobytes()
+    assert "Cube had no part" in capfd.readouterr().out
+
+
+@pytest.mark.parametrize("active", [0, 3])
+def test_imported_pieces_go_back_as_one_geotiff_in_their_place(tmp_path, active):
+    whole = fractal(60, 80)
+    files = [
+        {
+            "name": write_raster(
+                tmp_path / f"{x}-{y}.tif", whole[y : y + 30, x : x + 40], WEST + 7.3 * x, SOUTH + 7.3 * y, 7.3
+            ).name
+        }
+        for x in (0, 40)
+        for y in (0, 30)
+    ]
+    bpy.context.scene.cursor.location = (11.1, 22.2, 3.3)
+    bpy.ops.import_mesh.height_field(directory=str(tmp_path), files=files, tiles="PIECES")
+    bpy.context.view_layer.objects.active = bpy.context.selected_objects[active]
+    heights, pixel, corner, _ = geotiff(export(tmp_path / "whole.tif"))
+    assert heights == pytest.approx(whole, abs=1e-4)
+    assert (*pixel, *corner) == pytest.approx((7.3, 7.3, WEST, SOUTH + 7.3 * 60), abs=1e-3)

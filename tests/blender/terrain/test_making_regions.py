@@ -161,3 +161,32 @@ def test_what_cannot_be_is_refused_and_nothing_changes(options, cause):
     with pytest.raises(RuntimeError, match=cause):
         bpy.ops.object.terrain_make_region(**options)
     assert bpy.context.visible_objects == [source] == bpy.data.objects[:]
+
+
+def test_a_linked_parented_and_mirrored_place_is_made_as_it_is_shown(tmp_path):
+    source = real_place()
+    expected = square(export(tmp_path / "a.r32"))[:, ::-1]
+    bpy.data.libraries.write(str(tmp_path / "library.blend"), {source.data})
+    bpy.data.batch_remove([source, source.data])
+    with bpy.data.libraries.load(str(tmp_path / "library.blend"), link=True) as (there, here):
+        here.meshes = there.meshes
+    obj, parent = bpy.data.objects.new("Isle", here.meshes[0]), bpy.data.objects.new("Parent", None)
+    for each in (obj, parent):
+        bpy.context.collection.objects.link(each)
+    obj.parent, parent.scale, parent.location = parent, (-0.1, 0.1, 0.1), (5, 6, 7)
+    obj.select_set(True)
+    bpy.ops.object.terrain_make_region()
+    assert square(export(tmp_path / "a.r32")) == pytest.approx(expected, abs=0.01)
+
+
+def test_an_archive_takes_the_water_where_it_is_shown(tmp_path):
+    real_place()
+    bpy.ops.object.terrain_make_region()
+    bpy.context.object.children[0].location.z = 22.5
+    assert archive_ground(export(tmp_path / "a.oar"))[1] == {22.5}
+    assert archive_ground(export(tmp_path / "a.oar", water_height=30))[1] == {30}
+
+
+def test_a_small_picture_is_not_drowned_in_an_archive(load, tmp_path):
+    load((ISLAND / 893 * 65535).astype(np.uint16))
+    assert dry_size(archive_ground(export(tmp_path / "a.oar"))[0]) == pytest.approx((142, 142), abs=3)

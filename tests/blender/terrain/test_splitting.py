@@ -98,3 +98,10 @@ def test_too_many_tiles_are_refused_and_nothing_changes():
     with pytest.raises(RuntimeError, match="Ask for fewer"):
         split(split=(9, 1))
     assert bpy.context.visible_objects == [source] == bpy.data.objects[:]
+
+
+def test_with_nothing_given_the_error_follows_the_height_range(capfd):
+    real_place(GROUND[:40, :40] * 3)
+    assert bpy.ops.object.terrain_split() == {"FINISHED"}
+    error = float(capfd.readouterr().out.split("16 tiles: LOD0")[1].split()[3])
+    assert 0.8 < error / (np.ptp(GROUND[:40, :40] * 3) / 500) <= 1.001

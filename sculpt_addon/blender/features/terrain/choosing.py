@@ -5,27 +5,33 @@ from typing import Any
 from bpy.types import Context
 
 from ....errors import ShapeError
+from ....report import Report
 from ...core.surfaces import SURFACE_TYPES
-from ...model.kinds import is_companion, is_part, is_terrain, is_water
+from ...model.kinds import active_data, has, is_companion, is_part, is_terrain, is_water
 from ...model.types import Object
 
 
-def chosen_ground(context: Context, use_selection: bool = True) -> list[Object]:
-    """Water stands for its terrain, and builds on a terrain are not ground. The active object comes first.
-
-    Of the whole scene, only the terrains count if there are any.
-    """
+def chosen_ground(context: Context, report: Report, use_selection: bool = True) -> list[Object]:
+    """The terrains, or else any meshes. Water stands for its terrain. The active object comes first."""
     active: Any = context.view_layer.objects.active
     objects: list[Any] = [obj for obj in context.view_layer.objects if obj.visible_get()]
     if use_selection:
         objects = [obj for obj in objects if obj.select_get()] or [active] * bool(active)
     objects = [obj.parent if is_water(obj) and is_terrain(obj.parent) else obj for obj in objects]
     ground = [obj for obj in dict.fromkeys(objects) if obj.type in SURFACE_TYPES and not is_companion(obj)]
-    if any(map(is_terrain, ground)):
-        ground = [obj for obj in ground if is_terrain(obj) or (use_selection and not _stands_on_it(obj))]
+    if terrains := [*filter(is_terrain, ground)]:
+        others = [obj.name for obj in ground if not (is_terrain(obj) or is_part(obj) or is_water(obj))]
+        if others and use_selection:
+            names = others[0] + f" and {len(others) - 1:,} more" * bool(others[1:])
+            report.warn(f"Only terrains count, so {names} had no part in it. Join a mesh to make it ground")
+        ground = terrains
     if not ground:
         raise ShapeError(f"No mesh is {'selected' if use_selection else 'shown'}. Select the terrain")
     return sorted(ground, key=lambda obj: obj != active)
+
+
+def is_elevation_model(context: Context) -> bool:
+    return bool(has(active_data(context), "height_field", "source") == "ELEVATION")
 
 
 def offer_own_water(operator: Any, context: Context) -> None:
@@ -33,7 +39,3 @@ def offer_own_water(operator: Any, context: Context) -> None:
     terrain = next(filter(is_terrain, list[Any]([context.object, *context.selected_objects])), None)
     if terrain and not operator.properties.is_property_set("water_height"):
         operator.water_height = terrain.data.height_field.water_height
-
-
-def _stands_on_it(obj: Object) -> bool:
-    return is_part(obj) or is_water(obj)

@@ -40,7 +40,11 @@ def _raw(sheet: Sheet, options: Options) -> Encoding:
     _check_range(sheet.heights, 0, RAW_HIGHEST, options)
     data, error = encode_raw(sheet.heights, sheet.water)
     cells = np.frombuffer(data, np.uint8).reshape(*sheet.heights.shape, -1)[::-1]
-    return Encoding(lambda window: window.of(cells)[::-1].tobytes(), f"largest error {error:.4g} m", error)
+    return Encoding(
+        lambda window: window.of(cells)[::-1].tobytes(),
+        f"Second Life's 13 channels, largest error {error:.4g} m",
+        error,
+    )
 
 
 def _png(sheet: Sheet, options: Options) -> Encoding:

@@ -10,18 +10,18 @@ from bpy.types import Context, Event
 from ....formats.terrain.writers import EXPORT_EXTENSIONS
 from ....report import Report
 from ...core import jobs
-from ...core.interface import draw_properties, labelled
+from ...core.interface import draw_properties, draw_wrapped, labelled
 from ...core.operators import Exporter, LongJob
 from ...core.properties import mixin
 from ...model.controls.terrain import REGION_CONTROLS, SPLIT
-from .choosing import chosen_ground, offer_own_water
+from .choosing import chosen_ground, is_elevation_model, offer_own_water
 
 _FORMATS = (
     ("R32", "OpenSimulator (.r32)", "Exact heights in metres"),
-    ("RAW", "Second Life or Unity (.raw)", "Laid out as the terrain's own .raw was, or else for Second Life"),
+    ("RAW", "Raw Terrain (.raw)", "For Second Life, unless the terrain came from another kind, like Unity's"),
     ("PNG", "16-Bit Picture (.png)", "Grey values, which other terrain tools read"),
     ("OAR", "Region Archive (.oar)", "One region or several with their water, for OpenSimulator"),
-    ("R16", "Unity or Unreal (.r16)", "16-bit samples with no header"),
+    ("R16", "16-Bit Raw (.r16)", "Samples with no header, for Unity and Unreal"),
     ("TIF", "GeoTIFF (.tif)", "Exact heights in metres, with the place that the terrain came from"),
     ("EXR", "OpenEXR (.exr)", "Exact heights in a picture, for displacement and game engines"),
 )
@@ -82,7 +82,7 @@ class EXPORT_MESH_OT_height_field(LongJob, Exporter, mixin(_REGION)):  # type: i
     )
     use_selection: BoolProperty(
         name="Selected Only",
-        description="Write the selected meshes as one ground, instead of all the terrains that are shown",
+        description="Write the selected terrains as one ground, instead of all that are shown",
         default=True,
     )
     target: EnumProperty(name="For", description="What the file is for", items=_TARGETS, options=_OF_ONE_FILE)
@@ -138,7 +138,7 @@ class EXPORT_MESH_OT_height_field(LongJob, Exporter, mixin(_REGION)):  # type: i
         from .exporting import export_height_field
 
         path, report = self.path(), Report()
-        land = shown_land(context, chosen_ground(context, self.use_selection))
+        land = shown_land(context, chosen_ground(context, report, self.use_selection))
         with jobs.progress(context, path.name) as show:
             history.note_written(export_height_field(land, path, self.given, report, show), path)
         self.tell(report)
@@ -149,6 +149,8 @@ class EXPORT_MESH_OT_height_field(LongJob, Exporter, mixin(_REGION)):  # type: i
         sections = {"Samples": ["columns", "rows", "undo_scale"]}
         if self.target == "REGION" or kind == "OAR" or (self.target == "AUTO" and kind in ("R32", "RAW")):
             sections = {"Region": list(REGION_CONTROLS)} | sections
+            if is_elevation_model(context):
+                draw_wrapped(self.layout, context, "A real place is fitted to a region as set below", "INFO")
         if kind in ("PNG", "R16") or (kind == "RAW" and self.target != "REGION"):
             sections["Samples"] += ["black_height", "white_height"]
         sections["Samples"] += ["clamp"] * (kind in ("PNG", "R16", "RAW"))

@@ -12,6 +12,7 @@ from ....formats.terrain.region import REGION_SIDE
 from ....formats.terrain.writers import EXPORT_EXTENSIONS
 from ....report import Report, Show
 from ...core.properties import Options
+from ...model.terrain.fitting import Regions
 from ...model.terrain.land import Land
 from .encoding import ENCODINGS, Encoding
 from .sheets import REGION_KINDS, Sheet, is_for_region, lay_out
@@ -31,7 +32,7 @@ def export_height_field(land: Land, path: Path, options: Options, report: Report
         if kind != "OAR":
             _add_tiles(files, sheet, encoding, show)
     if sheet.regions and kind == "OAR":
-        write_build(Build(regions=sheet.regions.for_archive(path.stem)), path, show=show)
+        write_build(_archive(sheet.regions, land, path.stem), path, show=show)
     names = list(files.contents) or [path.name]
     notes = [_result(sheet, encoding, names), *sheet.notes]
     if land.divisor != 1:
@@ -65,6 +66,15 @@ def _unscaled(land: Land, kind: str, options: Options) -> Land:
     if kind == "TIF" and land.place and land.source == "ELEVATION":
         return replace(land, divisor=land.import_scales[1] * land.resizing[0])
     return land.unscaled(("REGION", *_UNSCALED.get(kind, ())))
+
+
+def _archive(made: Regions, land: Land, name: str) -> Build:
+    """A region that goes back as it is takes its water from where that is shown."""
+    regions = made.for_archive(name)
+    if land.shown_water is not None and made.water == land.water and not made.figures:
+        for region in regions:
+            region.water_height = round(land.shown_water, 3)
+    return Build(regions=regions)
 
 
 def _add_tiles(files: ExportFiles, sheet: Sheet, encoding: Encoding, show: Show) -> None:

@@ -30,9 +30,9 @@ class _OfGround(LongJob, Operator):
     def invoke(self, context: Context, event: Event) -> set[Any]:
         return context.window_manager.invoke_props_dialog(self, width=320)
 
-    def ground(self, context: Context) -> list[Any]:
+    def ground(self, context: Context, report: Report) -> list[Any]:
         scene.leave_edit_mode(context)
-        return chosen_ground(context)
+        return chosen_ground(context, report)
 
 
 class OBJECT_OT_terrain_make_region(_OfGround, mixin(_REGION)):  # type: ignore[misc]
@@ -55,7 +55,7 @@ class OBJECT_OT_terrain_make_region(_OfGround, mixin(_REGION)):  # type: ignore[
         from ...model.terrain.sampling import shown_land
         from .making import add_regions, hide
 
-        sources, report = self.ground(context), Report()
+        sources = self.ground(context, report := Report())
         with scene.rollback(), jobs.progress(context, self.bl_label) as show:
             terrains = add_regions(context, shown_land(context, sources), self.given, report, show)
         waters = [
@@ -68,6 +68,7 @@ class OBJECT_OT_terrain_make_region(_OfGround, mixin(_REGION)):  # type: ignore[
 
     def draw(self, context: Context) -> None:
         draw_properties(self.layout, self, "split", *REGION_CONTROLS)
+        self.layout.label(text="What is left at 0 is chosen to suit", icon="INFO")
 
 
 class OBJECT_OT_terrain_split(_OfGround):
@@ -82,7 +83,7 @@ class OBJECT_OT_terrain_split(_OfGround):
     )
     max_error: FloatProperty(
         name="Max Error",
-        description="How far the finest level may be from the ground, in metres. 0 takes 1/500 of its relief",
+        description="How far the finest level may be from the ground, in metres. 0 leaves it to Max Triangles",
         min=0,
         max=1e9,
         precision=3,
@@ -90,7 +91,7 @@ class OBJECT_OT_terrain_split(_OfGround):
     )
     max_triangles: IntProperty(
         name="Max Triangles",
-        description="The triangles of the finest level, in all the tiles together. 0 sets no limit",
+        description="The triangles of the finest level, in all the tiles together. 0 leaves it to Max Error",
         min=0,
         max=8_000_000,
     )
@@ -107,7 +108,7 @@ class OBJECT_OT_terrain_split(_OfGround):
     def run(self, context: Context) -> None:
         from .making import add_tiles, hide
 
-        sources, report = self.ground(context), Report()
+        sources = self.ground(context, report := Report())
         with scene.rollback(), jobs.progress(context, self.bl_label) as show:
             tiles = add_tiles(context, sources, self.given, report, show)
         scene.select_only(context, list[Any]([tile.levels[0] for tile in tiles]))
@@ -116,6 +117,7 @@ class OBJECT_OT_terrain_split(_OfGround):
 
     def draw(self, context: Context) -> None:
         draw_properties(self.layout, self, "split", "max_error", "max_triangles", "levels", "error_growth")
+        self.layout.label(text="What is left at 0 is chosen to suit", icon="INFO")
 
 
 class VIEW3D_PT_height_field(SidebarPanel):

@@ -48,9 +48,9 @@ def lay_out(land: Land, kind: str, suffix: str, options: Options) -> Sheet:
         raise FileError(
             f"{engine.name} takes no {suffix} file. End the name in {' or '.join(engine.endings)}"
         )
-    is_asked = is_for_region(options)
-    if is_asked or kind == "OAR" or (options.target == "AUTO" and _needs_fitting(land, kind, options)):
-        shape = _region_shape(options, is_asked or kind == "OAR")
+    is_asked = is_for_region(options) or kind == "OAR"
+    if is_asked or (options.target == "AUTO" and _needs_fitting(land, kind, options)):
+        shape = _region_shape(options, is_asked)
         ceiling = PICTURE_HIGHEST if kind == "PNG" else RAW_HIGHEST
         made = fitting.make_regions(land, options, shape, ceiling, is_asked)
         return Sheet(land, made.heights, made.windows(), made.missed, made.notes, made.water, regions=made)

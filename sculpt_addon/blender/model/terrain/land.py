@@ -28,6 +28,7 @@ class Land:
     import_scales: tuple[float, float] = (1, 1)  # what its file's distances and values were multiplied by
     resizing: tuple[float, float] = (1, 1)  # and how much wider and taller it has been made since
     water: int = DEFAULT_WATER
+    shown_water: float | None = None  # the height of its water object, which an archive takes
     layout: Layout | None = None
     place: Place | None = None  # of its own grid
     has_lost_place: bool = False

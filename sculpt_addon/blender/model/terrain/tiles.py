@@ -25,6 +25,7 @@ from .looks import Looks
 from .seams import shade_seams
 
 _USUAL_ERROR = 1 / 500  # of the relief
+_USUAL_TRIANGLES = 250_000
 _FINER = 4  # than a region's grid, for a mesh that has none of its own
 _ROOM_FOR_ENDING = len("-99_x255_y255_LOD7")
 
@@ -48,12 +49,14 @@ def make_tiles(
         for size, tiles in zip(shape[::-1], (east, north), strict=True)
     )
     windows = windows_between(*(each.tolist() for each in lines))
-    limit = options.max_error or (0 if options.max_triangles else _USUAL_ERROR * float(np.ptp(heights)))
+    limit, budget = options.max_error, options.max_triangles
+    if not (limit or budget):
+        limit, budget = _USUAL_ERROR * float(np.ptp(heights)), _USUAL_TRIANGLES
     levels = simplify_levels(
         heights,
         windows,
         limit,
-        options.max_triangles,
+        budget,
         [options.error_growth**level for level in range(1, options.levels)],
         missed if missed.any() else None,
         within(show, 0, 0.8),
