@@ -83,7 +83,7 @@ class OBJECT_OT_terrain_split(_OfGround):
     )
     max_error: FloatProperty(
         name="Max Error",
-        description="How far the finest level may be from the ground, in metres. 0 leaves it to Max Triangles",
+        description="The metres that the finest level may be off by. 0 leaves it to Max Triangles",
         min=0,
         max=1e9,
         precision=3,
