@@ -1,5 +1,7 @@
 """Plain colours for a ground, by its height and its slope."""
 
+import math
+
 import numpy as np
 
 from . import filters
@@ -15,6 +17,7 @@ _BY_HEIGHT = {
 }
 _ROCK = (112, 104, 98)
 _ROCKY = (0.45, 1.0)  # the rise over the run at which rock starts to show, and at which it is bare
+_BAND = 48  # rows, which stay in the processor's cache
 _LEVELS, _SLOPES = 256, 32
 USUAL_COLOR = _BY_HEIGHT[0.3]
 
@@ -28,22 +31,25 @@ def relief_colors(
     """
     step = -(-(max(values.shape) - 1) // (LARGEST_SIDE - 1))
     rows, columns = (np.rint(filters.evenly(step, count)).astype(np.intp) for count in values.shape)
-    heights = values[rows][:, columns] if step > 1 else values
-    if np.isnan(heights).all():
-        heights = np.zeros_like(heights)
-    heights = fill_voids(heights)
-    low, high = span or value_range(heights)
-    relief = high - low
-    levels = (
-        ((heights - low) * np.float32((_LEVELS - 1) / relief if relief > 1e-30 else 0))
-        .clip(0)
-        .astype(np.uint16)
-    )
-    runs = (length / (count - 1) / z_scale for length, count in zip(extent[::-1], heights.shape, strict=True))
-    north, east = np.gradient(heights, *map(np.float32, runs))
-    with np.errstate(over="ignore"):
-        rocky = (np.sqrt(north * north + east * east) - _ROCKY[0]) * ((_SLOPES - 1) / (_ROCKY[1] - _ROCKY[0]))
-    return _palette().take(levels * _SLOPES + rocky.clip(0, _SLOPES - 1).astype(np.uint16), axis=0)
+    heights = values.take(rows, axis=0).take(columns, axis=1) if step > 1 else values
+    low, high = value_range(heights)
+    heights = fill_voids(heights) if low <= high else np.zeros_like(heights)
+    low, high = span or (low, high)
+    per_level = (high - low) / (_LEVELS - 1) if high - low > 1e-30 else math.inf
+    runs = [length / (count - 1) / z_scale for length, count in zip(extent[::-1], heights.shape, strict=True)]
+    palette, colors = _palette(), np.empty((*heights.shape, 3), np.uint8)
+    for row in range(0, len(heights), _BAND):
+        before = min(row, 1)
+        band = heights[row - before : row + _BAND + 1]
+        with np.errstate(over="ignore", invalid="ignore"):
+            north, east = np.gradient(band, *map(np.float32, runs))
+            rocky = (np.sqrt(north * north + east * east) - _ROCKY[0]) * (
+                (_SLOPES - 1) / (_ROCKY[1] - _ROCKY[0])
+            )
+            levels = np.fmax((band - np.float32(low)) / np.float32(per_level), 0).astype(np.uint16)
+        numbers = levels * _SLOPES + np.fmin(np.fmax(rocky, 0), _SLOPES - 1).astype(np.uint16)
+        palette.take(numbers[before : before + _BAND], axis=0, out=colors[row : row + _BAND], mode="clip")
+    return colors
 
 
 def _palette() -> np.ndarray:

@@ -1,9 +1,10 @@
 """A file never makes GDAL open another path or the network."""
 
-import os
-import threading
+import subprocess
+import sys
 from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -18,43 +19,19 @@ GROUND = fractal(32)
 ENDINGS = [".tif", ".asc", ".bil", ".flt", ".img", ".xyz", ".png", ".vrt"]
 
 
-class Bait:
-    """A named pipe and a server on this machine, which tell if they are opened or asked."""
-
-    def __init__(self, folder):
-        self.path, self.touches = folder / "bait", []
-        touches = self.touches
-
-        class Handler(BaseHTTPRequestHandler):
-            def log_message(self, *_):
-                touches.append(self.requestline)
-
-        self.server = HTTPServer(("127.0.0.1", 0), Handler)
-        self.address = f"http://127.0.0.1:{self.server.server_port}/a.tif"
-        self.server.timeout, self.is_over = 0.005, False
-        self.targets = [f"/vsicurl/{self.address}", self.address]
-        if hasattr(os, "mkfifo"):
-            os.mkfifo(self.path)
-            self.targets.append(str(self.path))
-        self.thread = threading.Thread(target=self._watch)
-        self.thread.start()
-
-    def _watch(self):
-        while not self.is_over:
-            self.server.handle_request()
-            with suppress(OSError, AttributeError):  # it opens only while something waits to read it
-                os.close(os.open(self.path, os.O_WRONLY | os.O_NONBLOCK))
-                self.touches.append("the pipe")
-
-
 @pytest.fixture
 def bait(tmp_path):
-    bait = Bait(tmp_path)
-    yield bait
-    bait.is_over = True
-    bait.thread.join()
-    bait.server.server_close()
-    assert bait.touches == []
+    """A named pipe and a server on this machine, which must not be opened or asked.
+
+    Another process watches them, since GDAL may keep Python's threads from running while it waits.
+    """
+    pipe = tmp_path / "bait"
+    command = [sys.executable, "-I", Path(__file__).with_name("bait.py"), pipe]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as watcher:
+        address = f"http://127.0.0.1:{watcher.stdout.readline().strip()}/a.tif"
+        targets = [f"/vsicurl/{address}", address] + [str(pipe)] * pipe.exists()
+        yield SimpleNamespace(address=address, targets=targets)
+        assert watcher.communicate()[0] == ""
 
 
 def virtual(target):

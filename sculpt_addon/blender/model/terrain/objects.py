@@ -21,6 +21,7 @@ from .seams import shade_seams
 
 # Holds a region's own heights where dividing by the vertical scale would not give them back exactly.
 SOURCE_HEIGHTS = ".height_field_source"
+_BATCH = 1 << 15
 
 
 class PieceMesh(NamedTuple):
@@ -120,6 +121,9 @@ def map_from_above(mesh: Mesh, extent: Any, corner: Any = None) -> None:
     if corner is not None:
         plan -= np.divide(corner, extent)
     pairs = plan.view(np.uint64).reshape(-1)  # one gather moves both numbers
-    uvs = pairs[meshes.read_attribute(mesh, ".corner_vert")]
-    del plan, pairs
+    corners = meshes.read_attribute(mesh, ".corner_vert")
+    uvs = np.empty(len(corners), np.uint64)
+    for at in range(0, len(corners), _BATCH):  # twice as fast as all at once, in NumPy 1
+        pairs.take(corners[at : at + _BATCH], out=uvs[at : at + _BATCH], mode="clip")
+    del plan, pairs, corners
     meshes.write_uvs(mesh, uvs.view(np.float32))
