@@ -16,7 +16,7 @@ from .pictures import picture_heights
 from .pixels import Pixels
 from .place import Place
 from .side_files import prj_system, side_text, world_transform
-from .tiff_kinds import orientation, stated_units
+from .tiff_kinds import Stated, orientation, stated
 
 _NAMES = {
     "GTiff": "GeoTIFF heights",
@@ -41,6 +41,7 @@ class Raster:
     is_guessed: bool  # that its coordinates are degrees
     flips: tuple[bool, bool]  # whether the file's columns run west, and whether its rows run south
     unit: float | None  # of its heights, in metres
+    is_survey: bool = True  # so that a single band is heights
     is_transposed: bool = False
 
     def pixels(self, window: Window) -> Pixels:
@@ -62,8 +63,7 @@ class Raster:
         if self.driver == "AAIGrid":
             ascii_grid.check_numbers(self.entry, self.columns, self.rows)
         with confined(self.entry, self.driver, **_OPTIONS.get(self.driver, {})) as dataset:
-            is_placed = self.driver != "GTiff" or bool(self.place or dataset.crs)
-            pixels, shape = _read(dataset, window, is_placed), dataset.shape
+            pixels, shape = _read(dataset, window, self.is_survey), dataset.shape
         if self.driver == "GTiff" and (mask := self.entry.side_file(".msk")):
             with naming(mask.path.name), confined(mask, "GTiff") as dataset:
                 if dataset.shape == shape:
@@ -81,7 +81,7 @@ def open_raster(entry: Entry, driver: str) -> Raster:
         _check_blocks(dataset)
         (rows, columns), transform = dataset.shape, dataset.transform[:6]
         wkt, named_unit = dataset.crs.to_wkt() if dataset.crs else "", dataset.units[0] or ""
-    ground_unit, unit = stated_units(entry) if driver == "GTiff" else (None, None)
+    is_survey, names_its_model, ground_unit, unit = stated(entry) if driver == "GTiff" else Stated()
     prj = side_text(entry, ".prj")
     wkt = wkt or prj_system(prj)
     if transform == _NOWHERE or driver == "EHdr":  # whose header need not place it, and then seems to
@@ -94,16 +94,16 @@ def open_raster(entry: Entry, driver: str) -> Raster:
     if not all(map(math.isfinite, transform)):
         raise FileError("the numbers that give its place are damaged. Save or fetch it again")
     a, b, _, d, e, _ = transform
-    if (transform == _NOWHERE and not wkt) or not 1e-24 < abs(a * e - b * d) < 1e24:
+    if transform == _NOWHERE or not 1e-24 < abs(a * e - b * d) < 1e24:
         flips, is_transposed = orientation(entry)
         columns, rows = (rows, columns) if is_transposed else (columns, rows)
-        return Raster(entry, driver, columns, rows, None, False, flips, unit, is_transposed)
+        return Raster(entry, driver, columns, rows, None, False, flips, unit, is_survey, is_transposed)
     place = Place.from_transform(transform, rows, coordinates.horizontal_system(wkt) if wkt else "")
     if a < 0:
         place = place.moved(columns - 1, 0).spaced(-1, 1)
     if e > 0:
         place = place.moved(0, rows - 1).spaced(1, -1)
-    likely = place if wkt else coordinates.with_likely_system(place, columns, rows)
+    likely = place if names_its_model else coordinates.with_likely_system(place, columns, rows)
     return Raster(entry, driver, columns, rows, likely, likely != place, (a < 0, e <= 0), unit)
 
 
@@ -134,11 +134,11 @@ def _check_blocks(dataset: Any) -> None:
         raise LimitError(f"it is packed in blocks of {block >> 20:,} MB. Save it as a tiled GeoTIFF")
 
 
-def _read(dataset: Any, window: tuple, is_placed: bool) -> Pixels:
+def _read(dataset: Any, window: tuple, is_survey: bool) -> Pixels:
     """In the file's own order."""
     meanings = [meaning.name for meaning in dataset.colorinterp]
     kind = np.dtype(dataset.dtypes[0])
-    is_color = dataset.count >= 3 and (meanings[0] == "red" or kind == np.uint8 or not is_placed)
+    is_color = dataset.count >= 3 and (meanings[0] == "red" or kind == np.uint8 or not is_survey)
     samples = dataset.read([1, 2, 3] if is_color else [1], window=window)
     void = _voids(dataset, samples, window)
     clear = dataset.read(meanings.index("alpha") + 1, window=window) == 0 if "alpha" in meanings[1:] else None
@@ -149,15 +149,15 @@ def _read(dataset: Any, window: tuple, is_placed: bool) -> Pixels:
         colors = dataset.colormap(1)
         palette = np.array([colors.get(index, (0, 0, 0, 0)) for index in range(256)], np.uint8)
         bands, white, indices = palette[samples[0]], 255, samples[0]
-    if kind.kind == "u" and white is None and (is_color or (not is_placed and kind.itemsize <= 2)):
+    if kind.kind == "u" and white is None and (is_color or (not is_survey and kind.itemsize <= 2)):
         white = _white(dataset)
         if is_color or clear is not None:
             alpha = np.full(samples.shape[1:], white, kind) * (True if clear is None else ~clear)
             bands = np.dstack([np.broadcast_to(bands, (*alpha.shape, 3)), alpha])
-    if clear is not None and (is_placed or white is None):
+    if clear is not None and (is_survey or white is None):
         void = clear if void is None else void | clear
     scaling = dataset.scales[0] or 1, dataset.offsets[0]
-    is_measured = is_placed and white is None
+    is_measured = is_survey and white is None
     return Pixels(bands, white, indices, void=void, is_measured=is_measured, scaling=scaling)
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from PIL import ExifTags, TiffImagePlugin
 
@@ -15,9 +15,10 @@ from .side_files import WORLD_ENDINGS
 _SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _KEYS = 34735
 _NAMING_TAGS = (34737, 42112)
-_GIS_TAGS = {33550, 33922, 34264, _KEYS, 42112, 42113}
+_PLACING_TAGS = {33550, 34264, _KEYS}
+_GIS_TAGS = {*_PLACING_TAGS, 33922, 42112, 42113}
 _PICTURE_PACKINGS = {1, 2, 3, 4, 5, 6, 7, 8, 32773, 32946}  # none, fax, LZW, JPEG, Deflate and PackBits
-_UNIT_KEYS = (3076, 4099)
+_MODEL_KEY, _UNIT_KEYS = 1024, (3076, 4099)
 _UNIT_CODES = {9002: UNITS["FEET"], 9003: UNITS["US_FEET"], 9036: 1000.0}
 
 
@@ -43,15 +44,25 @@ def is_for_gdal(entry: Entry) -> bool:
     return not is_plain or any(map(entry.side_file, (*WORLD_ENDINGS, ".msk")))
 
 
-def stated_units(entry: Entry) -> tuple[float | None, ...]:
-    """Of its ground and of its heights, in metres, where they are not metres.
+class Stated(NamedTuple):
+    """What a GeoTIFF's tags say that GDAL may not pass on.
 
-    GDAL drops the first if there is no projection, and the second beside the code of a datum in metres.
-    Surveys in feet often have both faults.
+    It drops the ground's unit if there is no projection, and the heights' unit beside the code of a datum in
+    metres. Surveys in feet often have both faults.
     """
-    keys = _numbers(_tags(entry) or {}, _KEYS, 0)
+
+    is_survey: bool = True  # so its samples are heights, though it may not say where they are
+    names_its_model: bool = False  # whether its coordinates are angles or lengths
+    ground_unit: float | None = None  # in metres, where that is not 1
+    height_unit: float | None = None
+
+
+def stated(entry: Entry) -> Stated:
+    tags = _tags(entry) or {}
+    keys = _numbers(tags, _KEYS, 0)
     codes = dict(zip(keys[4::4], keys[7::4], strict=False))
-    return tuple(_UNIT_CODES.get(codes.get(key, 0)) for key in _UNIT_KEYS)
+    units = (_UNIT_CODES.get(codes.get(key, 0)) for key in _UNIT_KEYS)
+    return Stated(not _PLACING_TAGS.isdisjoint(tags), _MODEL_KEY in codes, *units)
 
 
 def orientation(entry: Entry) -> tuple[tuple[bool, bool], bool]:

@@ -224,6 +224,13 @@ def test_a_tiff_of_numbers_is_turned_as_one_of_greys_is(orientation):
     assert np.array_equal(np.rint(as_greys.values * 255), as_numbers.values)
 
 
+@pytest.mark.parametrize("keys", [(1, 1, 0, 0), (1, 1, 0, 2, 1024, 0, 1, 1, 3072, 0, 1, 32632)])
+def test_a_geotiff_that_does_not_say_where_it_is_has_north_at_the_top_and_metres(keys):
+    elevation = read("a.tif", picture(GROUND.astype(np.uint16), "TIFF", tiffinfo={34735: keys}))
+    assert np.array_equal(elevation.values, GROUND.astype(np.uint16))
+    assert (elevation.in_metres, elevation.cell) == (True, None)
+
+
 FILES = {
     "a.r32": GROUND.tobytes(),
     "a.raw": encode_raw(GROUND / 9, 20)[0],
