@@ -67,7 +67,9 @@ def render_meshes(path: str) -> None:
     wires = edges.modifiers.new("Edges", "WIREFRAME")
     wires.thickness, wires.use_even_offset = 0.025, False
     edges.data.materials.append(bpy.data.materials.new("Edges"))
-    block = _import(solid=True, base_thickness=0.8, max_error=0.005, color_image=str(COLORS))
+    block = _import(
+        solid=True, base_thickness=0.8, max_error=0.005, color_image=str(COLORS), color_mode="AUTO"
+    )
     block.location.x = 22
     studio.render(path, (1200, 360), view_from=(0.03, -1, 0.7), samples=16)
 
