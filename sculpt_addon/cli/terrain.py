@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-import bpy
-
 from ..blender.core import jobs, scene
 from ..blender.features.batch.operators import filled, options_of
 from ..blender.features.terrain import making
@@ -76,7 +74,7 @@ def _tiles_model(task: Task, show: Show) -> None:
     scene.add_objects(task.context, sources)
     options = filled(SPLIT, {"split": (0, 0)} | task.values)
     tiles = making.add_tiles(task.context, sources, options, task.report, show)
-    bpy.data.batch_remove([*sources, *(source.data for source in sources)])
+    making.remove(sources)
     task.report.figures |= {
         "triangles": task.report.figures["level_triangles"][0],
         "error": task.report.figures["level_errors"][0],

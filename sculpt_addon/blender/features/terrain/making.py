@@ -60,3 +60,7 @@ def hide(objects: Sequence[Any]) -> None:
         obj.hide_set(True)
         if scene.is_local(obj):
             obj.hide_render = True
+
+
+def remove(terrains: Sequence[Any]) -> None:
+    bpy.data.batch_remove([*terrains, *(terrain.data for terrain in terrains)])
