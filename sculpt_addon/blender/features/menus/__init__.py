@@ -20,7 +20,7 @@ _IMPORTS = (
 )
 _EXPORTS = (
     ("export_mesh.sculpt_map", "Sculpt Map (.png/.tga)"),
-    ("export_mesh.height_field", "Height Field (.r32/.raw/.png)"),
+    ("export_mesh.height_field", "Height Field (.r32/.raw/.oar/.r16/.tif)"),
     ("export_scene.linkset", "Linkset or Region (.oar/.iar/.xml)"),
     ("export_scene.mesh_upload", "Mesh Upload (.glb/.dae)"),
     ("export_scene.lsl_script", "LSL Script (.lsl)"),
