@@ -36,6 +36,11 @@ def world_matrix(obj: Object) -> np.ndarray:
     return world_matrices([obj])[0]
 
 
+def in_metres(matrix: np.ndarray) -> np.ndarray:
+    """Of transforms (..., 4, 4) in Blender's units."""
+    return np.diag([*[metres_per_unit()] * 3, 1]) @ matrix
+
+
 def _array(matrix: Any) -> np.ndarray:
     return np.array((matrix[0][:], matrix[1][:], matrix[2][:], (0, 0, 0, 1)))  # quicker than row by row
 

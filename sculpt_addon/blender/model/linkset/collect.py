@@ -11,8 +11,7 @@ from bpy.types import Context
 from ....errors import PrimwrightError, ShapeError, naming
 from ....formats.linkset.model import ORIGIN, UNTURNED, Build, Linkset, Part, Spin
 from ....geometry.frames import Frames, quaternions
-from ...core.frames import evaluated, world_matrices
-from ...core.scene import metres_per_unit
+from ...core.frames import evaluated, in_metres, world_matrices
 from ..effects.spin import at_rest, spin_in_world
 from ..kinds import is_companion, is_part, is_terrain, is_water
 from ..part import names
@@ -139,8 +138,7 @@ def _read(
 ) -> tuple[list[_Group], list[tuple[Part, np.ndarray]]]:
     """The groups with a member for each prim, as a mesh may give several, and each prim with its place."""
     members = [(number, member) for number, group in enumerate(groups) for member in group.members]
-    to_metres = np.diag([*[metres_per_unit()] * 3, 1])
-    matrices = to_metres @ np.array([member.matrix for _, member in members]).reshape(-1, 4, 4)
+    matrices = in_metres(np.array([member.matrix for _, member in members]).reshape(-1, 4, 4))
     frames = Frames.of(matrices)
     facts = frames.are_real, frames.sizes, frames.are_mirrored, frames.are_sheared
     groups, read = [_Group(group.head, []) for group in groups], []
@@ -151,7 +149,7 @@ def _read(
         try:
             found = _as_prim(reader, member, shown, is_real)
             if not found and meshes and (whole := member.instance):
-                made = meshes.read(member.obj, to_metres @ whole.matrix, whole.mesh, partial(show, share))
+                made = meshes.read(member.obj, in_metres(whole.matrix), whole.mesh, partial(show, share))
                 found = [(reader.with_ids(part, member.obj), place) for part, place in made]
         except PrimwrightError:
             with naming(member.obj.name):

@@ -15,8 +15,7 @@ from ....formats.linkset.region_xml import LARGEST_SIDE
 from ....geometry.prim.face_settings import FaceSettings
 from ....geometry.surface import Surface
 from ...core import meshes
-from ...core.frames import world_matrix
-from ...core.scene import metres_per_unit
+from ...core.frames import in_metres, world_matrix
 from ..faces.materials import Palette
 from ..kinds import is_water
 from ..part import names
@@ -78,7 +77,7 @@ def add_regions(context: Context, build: Build, terrains: list[Object]) -> None:
     """Give `build` a region for each terrain, and their south-west corner as its origin."""
     # Make Region hides the real place that it started from.
     terrains = [each for each in terrains if each.visible_get() or not _needs_fitting(each)] or terrains
-    matrices = [_in_metres(terrain) for terrain in terrains]
+    matrices = [in_metres(world_matrix(terrain)) for terrain in terrains]
     origin = np.min([matrix[:3, 3] for matrix in matrices], axis=0)
     build.origin = tuple(origin.tolist())
     for terrain, matrix in zip(terrains, matrices, strict=True):
@@ -97,12 +96,8 @@ def add_regions(context: Context, build: Build, terrains: list[Object]) -> None:
         build.assets = held_assets(terrain, is_mesh=False) | build.assets
 
 
-def _in_metres(obj: Object) -> np.ndarray:
-    return world_matrix(obj)[:3] * metres_per_unit()
-
-
 def _sides(terrain: Object, matrix: np.ndarray) -> np.ndarray:
-    return np.ptp(np.array(terrain.bound_box), axis=0)[:2] * np.linalg.norm(matrix[:, :2], axis=0)
+    return np.ptp(np.array(terrain.bound_box), axis=0)[:2] * np.linalg.norm(matrix[:3, :2], axis=0)
 
 
 def _whole_sides(sides: np.ndarray) -> tuple[int, int]:
@@ -112,7 +107,7 @@ def _whole_sides(sides: np.ndarray) -> tuple[int, int]:
 
 def _needs_fitting(terrain: Object) -> bool:
     """Whether it is a real place that stretching to whole regions would spoil."""
-    sides = _sides(terrain, _in_metres(terrain))
+    sides = _sides(terrain, in_metres(world_matrix(terrain)))
     is_near = np.allclose(_whole_sides(sides), sides, _MOST_STRETCH)
     return terrain.data.height_field.source == "ELEVATION" and not is_near
 
@@ -135,7 +130,7 @@ def _squares(region: Region) -> list[Region]:
 
 
 def _region(context: Context, terrain: Object, matrix: np.ndarray, origin: np.ndarray) -> Region:
-    offset = matrix[:, 3] - origin
+    offset = matrix[:3, 3] - origin
     corner = np.round(offset / REGION_SIDE) * (REGION_SIDE, REGION_SIDE, 0)
     if np.abs(offset - corner).max() > 0.01 or corner.max() > 4 * LARGEST_SIDE:
         raise ShapeError(f"regions lie level, on a {REGION_SIDE} m grid. Move it, or select one terrain")
@@ -153,10 +148,10 @@ def _region(context: Context, terrain: Object, matrix: np.ndarray, origin: np.nd
         corner=(int(corner[0]), int(corner[1])),
         size=size,
         terrain=data,
-        water_height=float(_in_metres(waters[0])[2, 3] - origin[2]) if waters else None,
+        water_height=float(in_metres(world_matrix(waters[0]))[2, 3] - origin[2]) if waters else None,
         ground=source.ground,
         origin=origin_of(terrain),
-        is_as_imported=np.allclose(matrix[:, :3], np.eye(3), 0, 1e-6)
+        is_as_imported=np.allclose(matrix[:3, :3], np.eye(3), 0, 1e-6)
         and not (terrain.modifiers or terrain.data.shape_keys or terrain.data.is_editmode)
         and shape_checksum(meshes.read_positions(terrain.data)) == source.shape_checksum,
     )

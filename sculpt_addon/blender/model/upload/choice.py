@@ -14,7 +14,7 @@ from ....geometry.prim.face_settings import FaceSettings
 from ....geometry.upload.making import Settings, check_uploadable, make_uploads
 from ....geometry.upload.model import LONGEST_MODEL
 from ....report import Show
-from ...core.frames import evaluated, world_matrix
+from ...core.frames import evaluated, in_metres, world_matrix
 from ...core.nearest import index_triangles
 from ...core.scene import metres_per_unit
 from ...core.surfaces import SURFACE_TYPES
@@ -24,7 +24,7 @@ from ..linkset.selection import with_parts
 from ..types import Material, Object
 from .links import is_high, levels_of, with_highs_for_levels
 from .reading import read_upload
-from .sources import Gathering, in_metres
+from .sources import Gathering
 
 
 class Made(NamedTuple):

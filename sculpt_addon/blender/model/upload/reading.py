@@ -19,7 +19,7 @@ from ....geometry.upload.parts import most_vertices
 from ....geometry.vectors import unit
 from ...core import meshes
 from ...core.checksums import checksum
-from ...core.frames import evaluated, own_axes, world_matrix
+from ...core.frames import evaluated, in_metres, own_axes, world_matrix
 from ...core.nearest import index_triangles
 from ...core.scene import metres_per_unit
 from ..controls.upload import LEVELS
@@ -27,7 +27,7 @@ from ..kinds import has
 from ..types import Object
 from .links import is_high, levels_of
 from .looks import Looks, for_faces
-from .sources import RIGGED, in_metres
+from .sources import RIGGED
 from .triangles import Shown, is_rigged, read_shown
 
 _AGAIN = "Use Make Uploadable on it, which splits it"

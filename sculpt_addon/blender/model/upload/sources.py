@@ -14,9 +14,8 @@ from ....geometry.prim.volume import Volume
 from ....geometry.upload.curves import curved_prim
 from ....geometry.upload.levels import Curved
 from ....geometry.upload.making import Model, check_count
-from ...core.frames import evaluated, world_matrices
+from ...core.frames import evaluated, in_metres, world_matrices
 from ...core.jobs import unbroken
-from ...core.scene import metres_per_unit
 from ..controls.part import SECTIONS
 from ..effects.spin import at_rest
 from ..faces.sizes import shown_size
@@ -103,10 +102,6 @@ def _plain_volume(obj: Object, shown: Shown) -> Volume | None:
     mesh = obj.data
     is_plain = is_prim(mesh) and not (obj.modifiers or mesh.shape_keys or mesh.is_editmode or is_edited(mesh))
     return volume_of(mesh) if is_plain else None
-
-
-def in_metres(matrix: np.ndarray) -> np.ndarray:
-    return np.diag([*[metres_per_unit()] * 3, 1]) @ matrix
 
 
 def _instanced(context: Context, objects: Collection[Object]) -> list[Instance[Shown]]:
