@@ -6,6 +6,7 @@ Run scripts/build.py first. The git install takes what is committed.
 
 import os
 import platform
+import re
 import shlex
 import shutil
 import subprocess
@@ -47,6 +48,24 @@ def use_command(command: list[str | Path], folder: Path) -> None:
         raise SetupError(f"a missing input gave exit code {missing.returncode}")
 
 
+def use_every_command(command: list[str | Path], folder: Path) -> None:
+    """After `use_command`. The help's list of them is the measure."""
+    steps = [
+        ("prim", "torus", "prim.blend"),
+        ("gltf", folder / "prim.blend", "prim.glb"),
+        ("upload", folder / "prim.blend", "kit.dae"),
+        ("linkset", ROOT / "examples/island.oar", "island.obj"),
+        ("web", ROOT / "examples/camp.oar", "camp.glb"),
+        ("terrain", ROOT / "examples/island.png", "island.r32"),
+    ]
+    for name, source, target in steps:
+        run_step([*command, name, source, "-o", folder / target])
+        (folder / target).resolve(strict=True)
+    told = subprocess.run([*command, "--help"], capture_output=True, text=True, check=True).stdout
+    if set(re.findall(r"^    (\w+)  ", told, re.M)) != {"sculpt", "bake", *(step[0] for step in steps)}:
+        raise SetupError(f"not every command was tried:\n{told}")
+
+
 def use_elevation(command: list[str | Path], folder: Path, has_gdal: bool) -> None:
     (folder / "grid.asc").write_text(GRID, "utf-8")
     words = [*command, "terrain", folder / "grid.asc", "-o", folder / "grid.glb"]
@@ -62,14 +81,23 @@ def use_elevation(command: list[str | Path], folder: Path, has_gdal: bool) -> No
 def check_zip(suite: str, folder: Path) -> None:
     architecture = {"x86_64": "x64", "aarch64": "arm64"}[platform.machine()]
     archive = max(ROOT.glob(f"dist/primwright-*-linux_{architecture}.zip"), key=os.path.getmtime)
-    blender = ["env", f"BLENDER_USER_RESOURCES={folder}", *debian.debian_blender(suite).command]
+    blender = [
+        "env",
+        "-u",
+        "PRIMWRIGHT_CACHE",
+        f"BLENDER_USER_RESOURCES={folder}",
+        *debian.debian_blender(suite).command,
+    ]
     run_step([*blender, "-c", "extension", "install-file", "-r", "user_default", "-e", archive])
     script = [*blender, "-b", "--python-exit-code", "1"]
     run_step([*script, "--python-expr", WHERE_FROM])
     run_step([*script, "-P", ROOT / "scripts/example_contact_sheet.py", "--", MAPS, folder / "sheet.blend"])
     (folder / "sheet.blend").resolve(strict=True)
     use_command(command := [*blender, "-c", "primwright"], folder)
+    use_every_command(command, folder)
     use_elevation(command, folder, has_gdal=True)
+    if not any(folder.glob("extensions/.user/user_default/primwright/written/*")):
+        raise SetupError("the extension kept no record in its own user folder")
     (library,) = folder.glob("extensions/.local/**/libgdal*")
     library.write_bytes(b"")  # Blender installs the wheel on any system, and an old one fails to load it
     use_elevation(command, folder, has_gdal=False)
@@ -94,6 +122,7 @@ def check_pip(source: str, folder: Path) -> None:
         (folder / "constraint.txt").write_text("rasterio<0", "utf-8")
         variables += [f"PIP_CONSTRAINT={folder / 'constraint.txt'}", f"PRIMWRIGHT_CACHE={folder / 'cache'}"]
     use_command(command := ["env", *variables, folder / "venv/bin/primwright"], folder)
+    use_every_command(command, folder)
     use_elevation(command, folder, has_gdal=source != "package")
 
 

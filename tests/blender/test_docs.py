@@ -1,30 +1,32 @@
-"""Every Python example in the manual runs."""
+"""Every example runs, in today's manual and in each release's."""
 
 import re
 import shutil
 import tomllib
-from pathlib import Path
 
 import bpy
 import pytest
 
 from sculpt_addon.blender.registration import MODULES
+from tests.manuals import PAGES, ROOT, examples
 
-ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
-EXAMPLES = {
-    page: re.findall(r"^```python\n(.*?)^```", page.read_text("utf-8"), re.M | re.S) for page in PAGES
-}
+EXAMPLES, PASTES = examples("python"), examples("lsl")
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if EXAMPLES[page]], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", EXAMPLES)
 def test_the_examples_run(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     names = {}
     for number, code in enumerate(EXAMPLES[page], 1):
-        exec(compile(code, f"{page.name}, example {number}", "exec"), names)
+        exec(compile(code, f"{page}, example {number}", "exec"), names)
     assert "bpy" in names, "a page's first example imports what it needs"
+
+
+@pytest.mark.parametrize("page", PASTES)
+def test_the_lsl_examples_can_be_pasted(page):
+    for text in "\n".join(PASTES[page]).strip().split("\n\n"):
+        assert bpy.ops.object.prim_paste_lsl(text=text) == {"FINISHED"}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
