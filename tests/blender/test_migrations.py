@@ -132,6 +132,18 @@ def test_a_real_file_parts_and_exports_as_its_release_did(way, samples):
     assert parts(collect_build(bpy.context, bpy.context.scene.objects)) == parts(theirs)
 
 
+def test_a_material_is_still_ours_however_its_numbers_were_written():
+    """Equal records share their text, so which of 3 and 3.0 is stored depends on what Blender did before."""
+    mesh = add().data
+    set_face(0, color=(1, 0.5, 0), shiny="HIGH", fullbright=True)
+    for values in (
+        '[1, 0.5, 0], "shiny": 3, "fullbright": true',
+        '[1.0, 0.5, 0.0], "shiny": 3.0, "fullbright": 1.0',
+    ):
+        mesh.materials[0].prim_face.look = f'{{"color": {values}}}'
+        assert not own_materials(mesh)
+
+
 def test_data_from_a_later_release_is_not_written_over(capfd):
     mesh = add().data
     mesh.prim_version = stored.VERSION + 1

@@ -11,7 +11,7 @@ from typing import Any
 
 import bpy
 
-from ....formats.records import to_json
+from ....formats.records import from_json, to_json
 from ....geometry.prim.face_settings import BLANK_FACE, FaceSettings, look_of, textures_of
 from ...core.checksums import checksum
 from ...core.text import MAX_NAME_BYTES, blenders_order, shortened
@@ -104,8 +104,11 @@ def _name(label: str, look: FaceSettings) -> str:
 
 def draws(material: Material, face: FaceSettings) -> bool:
     """Whether `material` is one of ours, made for a face that looks like this."""
+    text, look = has(material, "prim_face", "look"), look_of(face)
     return (
-        has(material, "prim_face", "look") == look_text(look := look_of(face))
+        bool(text)
+        and material.prim_version > 1
+        and from_json(FaceSettings, text) == from_json(FaceSettings, look_text(look))  # 3 may be written 3.0
         and store.image_names(material.prim_face) == textures_of(look)
         and is_ours(material)
     )
