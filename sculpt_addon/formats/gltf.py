@@ -133,7 +133,7 @@ def add_names(document: dict[str, Any], tables: dict[str, Any]) -> None:
 
 def glb_bytes(document: object, binary: bytes | bytearray) -> bytes:
     """`binary` is padded to four bytes already, and may be empty."""
-    text = json.dumps(document).encode()
+    text = json.dumps(document, separators=(",", ":")).encode()
     chunks = [(b"JSON", text + b" " * (-len(text) % 4)), *[(b"BIN\0", bytes(binary))] * bool(binary)]
     body = b"".join(struct.pack("<I4s", len(data), kind) + data for kind, data in chunks)
     return struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body

@@ -1,4 +1,4 @@
-"""Run in a fresh Blender by test_optimisers: `export FILE` writes the village, and `import FILE...` reads."""
+"""Run in Blender by test_optimisers: `export FILE WEB_FILE`, or `import FILE...`."""
 
 import json
 import sys
@@ -72,6 +72,8 @@ start_empty()
 if sys.argv[1] == "export":
     build()
     bpy.ops.export_scene.gltf(filepath=sys.argv[2])
+    bpy.data.objects.remove(bpy.data.objects["Region"])  # which would make one linkset of them all
+    bpy.ops.export_scene.web_model(filepath=sys.argv[3], use_selection=False)
 else:
     for each in sys.argv[2:]:
         Path(each).with_suffix(".json").write_text(json.dumps(read(each)))

@@ -24,7 +24,17 @@ TOOLS = {
     "gltfpack-ke": (f"{PACK} -i IN -o OUT -ke", "KHR_mesh_quantization"),
     "gltfpack-cc-ke-kn": (f"{PACK} -i IN -o OUT -cc -ke -kn", "EXT_meshopt_compression"),
 }
-FILES = [f"{model}-{tool}" for model in ("ordinary", "merged") for tool in ("raw", *TOOLS)]
+USES = {
+    "ordinary": list(TOOLS),
+    "web": list(TOOLS),
+    "merged": ["optimize", "optimize-draco", "gltfpack-cc-ke-kn"],
+}
+FILES = [f"{model}-{tool}" for model, tools in USES.items() for tool in ("raw", *tools)]
+WITH_OBJECTS = [
+    "ordinary-raw",
+    "ordinary-gltfpack-cc-ke-kn",
+    *(name for name in FILES if not name.startswith("ordinary") and name != "web-gltfpack"),
+]
 
 
 def in_blender(*arguments):
@@ -38,10 +48,11 @@ def in_blender(*arguments):
 def folder(tmp_path_factory):
     require()
     folder = tmp_path_factory.mktemp("optimised")
-    in_blender("export", folder / "ordinary-raw.glb")
+    in_blender("export", folder / "ordinary-raw.glb", folder / "web-raw.glb")
     write_merged(folder / "merged-raw.glb")
-    for model in ("ordinary", "merged"):
-        for tool, (command, extension) in TOOLS.items():
+    for model, tools in USES.items():
+        for tool in tools:
+            command, extension = TOOLS[tool]
             paths = {"IN": folder / f"{model}-raw.glb", "OUT": folder / f"{model}-{tool}.glb"}
             viewer.run_tool("node", *(paths.get(word, word) for word in command.split()))
             assert extension is None or extension in Glb(paths["OUT"]).json["extensionsUsed"]
@@ -82,7 +93,7 @@ def assert_parts_in_place(found):
 
 
 def test_the_sources_are_valid_and_the_tools_merge_them(folder):
-    assert not gltf_errors(folder / "ordinary-raw.glb", folder / "merged-raw.glb")
+    assert not gltf_errors(*folder.glob("*-raw.glb"))
     nodes = {tool: Glb(folder / f"ordinary-{tool}.glb").json["nodes"] for tool in ("raw", *TOOLS)}
     counts = {tool: sum("mesh" in node for node in each) for tool, each in nodes.items()}
     assert max(counts[tool] for tool in ("optimize", "join", "gltfpack", "gltfpack-ke")) < counts["raw"]
@@ -99,14 +110,7 @@ def test_three_js_finds_each_part_in_its_place(in_three_js, name):
         assert_parts_in_place(in_three_js[name]["rebuilt"])
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        "ordinary-raw",
-        "ordinary-gltfpack-cc-ke-kn",
-        *(name for name in FILES[7:] if name != "merged-gltfpack"),
-    ],
-)
+@pytest.mark.parametrize("name", WITH_OBJECTS)
 def test_three_js_finds_each_object_in_its_place(in_three_js, name):
     for triangle in in_three_js[name]["given the scene"]["triangles"]:
         obj, linkset, *_ = ROWS[row_at(triangle["corners"][0][1])]
