@@ -21,3 +21,8 @@ def unit(vectors: np.ndarray) -> np.ndarray:
 def area_vectors(corners: np.ndarray) -> np.ndarray:
     """(..., 3): the normals of triangles `corners` (..., 3, 3), as long as their areas."""
     return np.cross(corners[..., 1, :] - corners[..., 0, :], corners[..., 2, :] - corners[..., 0, :]) / 2
+
+
+def cross_2d(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Of vectors (..., 2) in a plane: positive where `b` lies to the left of `a`."""
+    return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
