@@ -6,6 +6,7 @@ import numpy as np
 
 from ..frames import transform
 from ..rotations import turns
+from ..vectors import area_vectors, unit
 from .points import Point
 
 _ROUND = 28
@@ -85,10 +86,9 @@ def body() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     positions = np.concatenate([limb.reshape(-1, 3) for limb in limbs])
     starts = np.cumsum([0, *(limb.size // 3 for limb in limbs[:-1])])
     triangles = np.concatenate([_skin(len(limb)) + start for limb, start in zip(limbs, starts, strict=True)])
-    a, b, c = positions[triangles.T]
     normals = np.zeros_like(positions)
-    np.add.at(normals, triangles, np.cross(b - a, c - a)[:, None])
-    return positions, normals / np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-12), triangles
+    np.add.at(normals, triangles, area_vectors(positions[triangles])[:, None])
+    return positions, unit(normals), triangles
 
 
 def _limb(table: tuple[tuple[float, ...], ...], axis: int) -> np.ndarray:

@@ -11,6 +11,7 @@ import numpy as np
 
 from ...errors import ShapeError
 from ..rotations import turns
+from ..vectors import dot
 from .spacing import Track
 
 _UP = np.array([0.0, 0.0, 1.0])
@@ -60,10 +61,10 @@ class Panels:
         other_axes = np.roll(self.axes, shift, axis=1)
         apart = np.roll(middles, shift, axis=2) - middles
         mitre = along + other_axes[..., 1]
-        halfway = _dot(apart, mitre) / np.maximum(2 * _dot(along, mitre), 1e-6)
+        halfway = dot(apart, mitre) / np.maximum(2 * dot(along, mitre), 1e-6)
         # Planes that are almost parallel cross anywhere or nowhere, so stay near the mitre.
-        slant = _dot(along, other_axes[..., 0])
-        further = (_dot(apart, other_axes[..., 0]) - halfway * slant) * slant / (slant * slant + 1e-12)
+        slant = dot(along, other_axes[..., 0])
+        further = (dot(apart, other_axes[..., 0]) - halfway * slant) * slant / (slant * slant + 1e-12)
         return halfway + np.clip(further, -0.9 * np.abs(halfway), 0.9 * np.abs(halfway))
 
 
@@ -131,7 +132,3 @@ def width_and_taper(at_begin: np.ndarray, at_end: np.ndarray) -> tuple[np.ndarra
     """
     widths = np.maximum(at_begin, at_end)
     return widths, np.trunc((at_begin - at_end) / widths * 100 * (1 + 1e-9)) / 100
-
-
-def _dot(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    return np.einsum("...i,...i->...", first, second)

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...errors import LimitError, ShapeError
+from ..vectors import dot, length
 
 MAX_COUNT = 1000
 TOLERANCE = 1e-10  # the spread of the gaps, as a share of one gap
@@ -54,10 +55,9 @@ class Track:
     def lengths(self, steps: int) -> tuple[np.ndarray, np.ndarray]:
         """`steps` + 1 angles from end to end, and the distance along the curve to each."""
         angles = np.linspace(*self.ends, steps + 1)
-        speeds = _norms(self.velocities(angles))
-        return angles, np.concatenate([[0], np.cumsum(speeds[1:] + speeds[:-1])]) * (
-            angles[1] - angles[0]
-        ) / 2
+        speeds = length(self.velocities(angles))
+        sums = np.concatenate([[0], np.cumsum(speeds[1:] + speeds[:-1])])
+        return angles, sums * (angles[1] - angles[0]) / 2
 
 
 def space(track: Track, count: int, spacing: str = "CHORD") -> np.ndarray:
@@ -78,7 +78,7 @@ def mean_gap(track: Track, count: int, spacing: str = "CHORD") -> float:
     if spacing == "ARC":
         return float(track.lengths(1024)[1][-1] / gaps)
     points = track.points(space(track, count, spacing))
-    return float(_norms(np.roll(points, -1, axis=0) - points)[:gaps].mean())
+    return float(length(np.roll(points, -1, axis=0) - points)[:gaps].mean())
 
 
 def count_for_gap(track: Track, gap: float, spacing: str = "CHORD", period: int = 1) -> int:
@@ -104,11 +104,7 @@ def count_for_gap(track: Track, gap: float, spacing: str = "CHORD", period: int 
 def _width(track: Track) -> float:
     """The greatest distance between two points."""
     points = track.points(np.linspace(*track.ends, 65))
-    return float(np.linalg.norm(points[:, None] - points, axis=2).max())
-
-
-def _norms(vectors: np.ndarray) -> np.ndarray:
-    return np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    return float(length(points[:, None] - points).max())
 
 
 def _equal_angles(track: Track, gaps: int) -> np.ndarray:
@@ -134,12 +130,12 @@ def _newton(track: Track, angles: np.ndarray) -> np.ndarray | None:
         angles = (angles + (angles[0] + angles[-1]) - angles[::-1]) / 2  # left mirrors right
         points, velocities = track.points(angles), track.velocities(angles)
         chords = points[1:] - points[:-1]
-        lengths = _norms(chords)
+        lengths = length(chords)
         if lengths.max() - lengths.min() <= TOLERANCE * lengths.min():
             return angles
         # Moving its ends by d[i] and d[i + 1] lengthens chord i by ahead * d[i + 1] - behind * d[i].
-        behind = np.einsum("ij,ij->i", chords, velocities[:-1]) / lengths
-        ahead = np.einsum("ij,ij->i", chords, velocities[1:]) / lengths
+        behind = dot(chords, velocities[:-1]) / lengths
+        ahead = dot(chords, velocities[1:]) / lengths
         with np.errstate(all="ignore"):
             # So each move follows from the one before, and the gap is the one that leaves the far end still.
             carried = np.cumprod(behind / ahead)
@@ -159,7 +155,7 @@ def _search(track: Track, gaps: int) -> np.ndarray:
     random = np.random.default_rng(0)
     for attempt in range(200):
         if attempt < 20:  # share out the length of the polygon itself, which cuts the tips
-            walked = np.concatenate([[0], np.cumsum(_norms(np.diff(track.points(shares), axis=0)))])
+            walked = np.concatenate([[0], np.cumsum(length(np.diff(track.points(shares), axis=0)))])
             start = shares = np.interp(np.linspace(0, walked[-1], gaps + 1), walked, shares)
         else:
             start = shares.copy()

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..vectors import dot
 from .placement import Panels
 
 
@@ -115,7 +116,7 @@ def _at_front(nodes: np.ndarray, front: list[int]) -> complex:
 
 
 def _flatten(points: np.ndarray, tops: np.ndarray, axes: np.ndarray) -> np.ndarray:
-    return np.einsum("...i,...i->...", points - tops, axes[..., 1] + 1j * axes[..., 2])
+    return dot(points - tops, axes[..., 1] + 1j * axes[..., 2])
 
 
 def _blend(corners: np.ndarray, across: np.ndarray, down: np.ndarray) -> np.ndarray:

@@ -9,6 +9,7 @@ import numpy as np
 from ....errors import ShapeError
 from ....geometry.prim.face_changes import changed
 from ....geometry.prim.face_settings import ALL_SIDES, BLANK_FACE, DATA_MAPS, FaceSettings, look_of
+from ....geometry.prim.refit import Faces
 from ...core.scene import users_of
 from ..stored import require_editable
 from ..types import Mesh
@@ -17,7 +18,6 @@ from .sizes import size_of
 
 Size = Sequence[float]  # in metres, for planar mapping
 Entries = dict[str, FaceSettings]  # by role
-Faces = tuple[FaceSettings, ...]
 
 
 def add_faces(

@@ -19,6 +19,7 @@ from ..kinds import is_prim
 from ..types import Loop, Pattern
 from ..volumes import volume_of
 
+Slot = tuple[int, int]  # a piece's tier and column
 PENDANT = (0, -1)
 _MAX_PIECES = 2000
 
@@ -27,7 +28,7 @@ _MAX_PIECES = 2000
 class Arrangement:
     """P pieces, tier after tier, and then any pendant."""
 
-    slots: list[tuple[int, int]]  # the tier and the column
+    slots: list[Slot]
     patterns: list[Pattern]
     locations: np.ndarray  # (P, 3)
     rotations: np.ndarray  # (P, 3, 3)
@@ -48,7 +49,7 @@ class Arrangement:
 
 def arrange(settings: Loop) -> Arrangement:
     """Raises an error for impossible settings."""
-    patterns = [pattern for pattern in settings.patterns if pattern.mesh]
+    patterns = patterns_in_turn(settings)
     if not patterns:
         raise ShapeError("The loop has no piece. Choose one under Pieces")
     track = spacing.Track(tuple(settings.radii), settings.arc, settings.bend)
@@ -80,6 +81,11 @@ def arrange(settings: Loop) -> Arrangement:
         slots, [kinds[n][0] for n in kind_of], locations, rotations, sizes, volumes, panels
     )
     return _with_pendant(arrangement, settings.pendant, track) if settings.pendant.mesh else arrangement
+
+
+def patterns_in_turn(settings: Loop) -> list[Pattern]:
+    """Those that go round the loop, which the pendant does not."""
+    return [pattern for pattern in settings.patterns if pattern.mesh]
 
 
 def turn_of(settings: Loop, pattern: Pattern, column: int) -> np.ndarray:

@@ -19,24 +19,20 @@ from ..prim import set_volume
 from ..sections import write_section
 from ..types import Loop, Pattern
 from ..volumes import volume_of
-from .arrangement import turn_of
+from .arrangement import patterns_in_turn, turn_of
 from .patterns import sections_of
-
-
-def kinds_of_panel(settings: Loop) -> list[Pattern]:
-    return [pattern for pattern in settings.patterns if pattern.mesh]
 
 
 def length_of(settings: Loop) -> float:
     """Of the first kind of piece, along the side that is nearest to upright."""
-    return next((abs(each.size[_up(settings, each)[0]]) for each in kinds_of_panel(settings)), 0.0)
+    return next((abs(each.size[_up(settings, each)[0]]) for each in patterns_in_turn(settings)), 0.0)
 
 
 def set_length(settings: Loop, length: float) -> None:
     """Other kinds of piece keep their proportion to the first."""
     if not (old := length_of(settings)):
         return
-    for pattern in kinds_of_panel(settings):
+    for pattern in patterns_in_turn(settings):
         axis = _up(settings, pattern)[0]
         pattern.size[axis] *= length / old
         if pattern.source and is_local(pattern.source):
@@ -47,18 +43,18 @@ def set_length(settings: Loop, length: float) -> None:
 
 def can_sway(settings: Loop) -> bool:
     """Only a prim with a straight path can be flexible."""
-    kinds = kinds_of_panel(settings)
+    kinds = patterns_in_turn(settings)
     return bool(kinds) and all(is_prim(each.mesh) and not volume_of(each.mesh).is_round for each in kinds)
 
 
 def is_flexible(settings: Loop) -> bool:
-    return any(sections_of(pattern)["flexi"] for pattern in kinds_of_panel(settings))
+    return any(sections_of(pattern)["flexi"] for pattern in patterns_in_turn(settings))
 
 
 def set_flexible(settings: Loop, is_on: bool) -> None:
     if is_on and not can_sway(settings):
         raise ShapeError("Only a box, cylinder or prism can be flexible. Use one as the piece")
-    for pattern in kinds_of_panel(settings):
+    for pattern in patterns_in_turn(settings):
         record = (sections_of(pattern)["flexi"] or Flexi()) if is_on else None
         stored.write(pattern, "flexi", record)
         if pattern.source and is_local(pattern.source):
@@ -73,7 +69,7 @@ def hang_from_waist(settings: Any) -> None:
     Their pictures and tapers are turned back. One long panel curves by itself, where tiers would come apart.
     """
     settings.tiers = 1
-    kinds = kinds_of_panel(settings)
+    kinds = patterns_in_turn(settings)
     if not all(_up(settings, pattern) == (2, True) for pattern in kinds):
         return
     turn = Matrix.Rotation(math.pi, 3, "X") @ Euler(settings.turn).to_matrix()

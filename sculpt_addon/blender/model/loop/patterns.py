@@ -27,10 +27,7 @@ from ..prim import set_volume
 from ..sections import read_section
 from ..types import Loop, Mesh, Object, Pattern
 from ..volumes import volume_of
-from . import arrangement
-from .arrangement import PENDANT
-
-Slot = tuple[int, int]  # a piece's tier and column
+from .arrangement import PENDANT, Slot, patterns_in_turn, tier_shares, tiers_of, turn_of, width_axis
 
 
 def patterns_of(settings: Loop) -> list[Pattern]:
@@ -39,7 +36,7 @@ def patterns_of(settings: Loop) -> list[Pattern]:
 
 def kinds_of(settings: Loop, slots: Iterable[Slot]) -> dict[Slot, Any]:
     """The pattern of each slot, or None if it has none any more."""
-    patterns: list[Any] = [pattern for pattern in settings.patterns if pattern.mesh] or [None]
+    patterns: list[Any] = patterns_in_turn(settings) or [None]
     pendant = settings.pendant if settings.pendant.mesh else None
     return {slot: pendant if slot == PENDANT else patterns[slot[1] % len(patterns)] for slot in slots}
 
@@ -96,7 +93,7 @@ def read_source(pattern: Pattern) -> bool:
     """Returns whether the pattern changed."""
     if (source := pattern.source) is None:
         return False
-    turn = pattern.parent_rotation.to_matrix() @ _turn_of(source)
+    turn = pattern.parent_rotation.to_matrix() @ _own_turn(source)
     size = source.scale * Vector(pattern.parent_scale)
     now = source.data, size[:], turn.to_euler()[:], object_checksum(source)
     if now == (pattern.mesh, pattern.size[:], pattern.rotation[:], pattern.dressing):
@@ -163,11 +160,11 @@ def _note_parents(pattern: Pattern, obj: Object) -> None:
         Matrix(world_matrix(obj.parent).tolist()) @ obj.matrix_parent_inverse if obj.parent else Matrix()
     )
     pattern.parent_rotation = inherited.decompose()[1].to_euler()
-    stretch = [(inherited.to_3x3() @ axis).length * metres_per_unit() or 1 for axis in _turn_of(obj).col]
+    stretch = [(inherited.to_3x3() @ axis).length * metres_per_unit() or 1 for axis in _own_turn(obj).col]
     pattern.parent_scale = [-length if inherited.is_negative else length for length in stretch]
 
 
-def _turn_of(obj: Object) -> Any:
+def _own_turn(obj: Object) -> Any:
     """The object's own rotation, whatever its rotation mode and the signs of its scale."""
     unscaled = obj.matrix_basis.to_3x3()
     for axis, scale in enumerate(obj.scale):
@@ -176,12 +173,10 @@ def _turn_of(obj: Object) -> Any:
 
 
 def _take_size(settings: Loop, pattern: Pattern, slot: Slot, piece: Object) -> None:
-    turn = arrangement.turn_of(settings, pattern, slot[1])
-    size = piece.scale[:] * arrangement.tier_shares(
-        turn, 1 if slot == PENDANT else arrangement.tiers_of(settings)
-    )
+    turn = turn_of(settings, pattern, slot[1])
+    size = piece.scale[:] * tier_shares(turn, 1 if slot == PENDANT else tiers_of(settings))
     for axis in range(3):
-        is_fitted = settings.fit and slot != PENDANT and axis == arrangement.width_axis(turn)
+        is_fitted = settings.fit and slot != PENDANT and axis == width_axis(turn)
         if piece.scale[axis] != piece.prim_loop_piece.size[axis] and not is_fitted:
             pattern.size[axis] = size[axis]
     if pattern.source:
@@ -195,7 +190,7 @@ def _take_mesh(settings: Loop, pattern: Pattern, slot: Slot, piece: Object) -> N
     """A copy of the piece's mesh, less what the loop did to it, replaces the pattern's."""
     old, mesh = pattern.mesh, piece.data.copy()
     if settings.fit and is_prim(mesh) and is_prim(old) and not volume_of(mesh).is_round:
-        field = f"scale_{'xy'[arrangement.width_axis(arrangement.turn_of(settings, pattern, slot[1])) % 2]}"
+        field = f"scale_{'xy'[width_axis(turn_of(settings, pattern, slot[1])) % 2]}"
         set_volume(mesh, volume_of(mesh)._replace(**{field: getattr(volume_of(old), field)}))
     faces = faces_of(mesh)
     if settings.picture:

@@ -5,6 +5,7 @@ from typing import Any
 
 import bpy
 
+from ....geometry.prim.refit import Faces
 from ....geometry.rotations import euler_angles
 from ...core.modifiers import copy_modifiers
 from ...core.scene import is_local
@@ -16,9 +17,7 @@ from ..part.source import copy_source
 from ..types import Loop, Object, Pattern
 from ..volumes import volume_of
 from . import patterns
-from .arrangement import PENDANT, Arrangement
-from .patterns import Slot
-from .wrapping import Faces
+from .arrangement import PENDANT, Arrangement, Slot
 
 
 def pieces_of(loop: Object) -> dict[Slot, Object]:

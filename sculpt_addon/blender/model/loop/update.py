@@ -13,8 +13,8 @@ from ..kinds import has, is_live, is_loop, is_piece, loop_of
 from ..sections import read_section, write_section
 from ..types import Loop, Object, Pattern
 from . import hanging, patterns, pieces
-from .arrangement import arrange
-from .patterns import Slot, patterns_of
+from .arrangement import Slot, arrange
+from .patterns import patterns_of
 from .wrapping import wrap_faces
 
 

@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 
 from ....geometry.prim.face_fit import fit_faces
-from ....geometry.prim.face_settings import FaceSettings
 from ....geometry.prim.normals import prim_normals
 from ....geometry.prim.placement import planar_uvs
+from ....geometry.prim.refit import Faces
 from ....geometry.prim.sweep import prim_surface
 from ....geometry.prim.volume import SQUARE, Volume
+from ....geometry.vectors import dot
 from ...core import meshes
 from ..faces.store import faces_of
 from ..kinds import is_live, is_prim
@@ -18,7 +19,6 @@ from ..types import Loop, Mesh
 from ..volumes import lod_of, volume_of
 from .arrangement import PENDANT, Arrangement
 
-Faces = tuple[FaceSettings, ...]
 _MOST_FACES = 9
 
 
@@ -41,7 +41,7 @@ def wrap_faces(settings: Loop, arrangement: Arrangement) -> tuple[list[Faces], f
     owners = np.repeat(wrapped, [len(shapes[key][0]) for key in keys])
     offsets = np.einsum("nij,nj->ni", arrangement.rotations[owners], positions * arrangement.sizes[owners])
     target = arrangement.wrap(settings).uvs(offsets + arrangement.locations[owners], owners)
-    is_outside = (offsets * arrangement.panels.axes.reshape(-1, 3, 3)[owners, :, 0]).sum(axis=1) > -1e-7
+    is_outside = dot(offsets, arrangement.panels.axes.reshape(-1, 3, 3)[owners, :, 0]) > -1e-7
 
     starts = {"PLANAR": planar_uvs(positions, normals, np.abs(arrangement.sizes[owners]))}
     if not all(_is_box(mesh) for mesh, _ in shapes):  # on a curved face, planar mapping jumps as it turns
