@@ -1,9 +1,11 @@
 """Node groups written as formulas: arithmetic on sockets adds the nodes that do it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import bpy
+
+from .nodes import connect, set_properties, tree_of
 
 MARK = "primwright"  # a custom property, on the blocks of ours that have no group of settings
 _COLUMN, _ROW, _ROWS = 200, 220, 8
@@ -49,23 +51,28 @@ class Nodes:
     def __init__(self, tree: Any) -> None:
         self.tree = tree
 
+    @classmethod
+    def afresh(cls, owner: Any) -> "Nodes":
+        """The tree of a material or a light, emptied."""
+        tree_of(owner).nodes.clear()
+        return cls(owner.node_tree)
+
     def add(self, kind: str, *inputs: object, **properties: object) -> list[Value]:
         """The outputs that the new node shows. `inputs` go to those that it shows, in order."""
         node = self.tree.nodes.new(kind)
         column, row = divmod(len(self.tree.nodes), _ROWS)
         node.location = column * _COLUMN, -row * _ROW
-        for name, value in properties.items():
-            setattr(node, name, value)
+        set_properties(node, properties)
         return self.feed(node, *inputs)
 
     def feed(self, node: Any, *inputs: object) -> list[Value]:
         """None leaves an input as it is."""
         for socket, value in zip((each for each in node.inputs if each.enabled), inputs, strict=False):
             if isinstance(value, Value):
-                self.tree.links.new(value.socket, socket)
+                connect(socket, value.socket)
             elif value is not None:
                 is_spread = socket.type == "VECTOR" and not _is_vector(value)
-                socket.default_value = (value,) * 3 if is_spread else value
+                connect(socket, (value,) * 3 if is_spread else value)
         return [Value(socket) for socket in node.outputs if socket.enabled]
 
     def output(self, kind: str, name: str, *inputs: object, **properties: object) -> Value:
@@ -80,9 +87,8 @@ def node_group(
     name: str, kind: str, inputs: Mapping[str, str], output: str, build: Callable[..., Value]
 ) -> Any:
     """Ours of this name, made on first use. `build` is given Nodes and the inputs, whose types are named."""
-    for group in bpy.data.node_groups:
-        if group.get(MARK) == name and not group.library:
-            return group
+    if group := marked(bpy.data.node_groups, name):
+        return group
     tree: Any = bpy.data.node_groups.new(name, kind)  # type: ignore[arg-type]
     tree[MARK] = name
     for label, socket_type in inputs.items():
@@ -92,6 +98,11 @@ def node_group(
     nodes = Nodes(tree)
     nodes.add("NodeGroupOutput", build(nodes, *nodes.add("NodeGroupInput")[: len(inputs)]))
     return tree
+
+
+def marked(blocks: Iterable[Any], name: str) -> Any:
+    """The block of this file that we made under `name`, or None."""
+    return next((block for block in blocks if block.get(MARK) == name and not block.library), None)
 
 
 def is_group(tree: Any, name: str) -> bool:

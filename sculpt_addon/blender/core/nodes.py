@@ -1,6 +1,9 @@
-"""Building node trees. For each change to one, Blender looks through all the others, so few are made."""
+"""Building node trees with few changes, since for each one Blender looks through all the other trees.
 
-from collections.abc import Iterator, Sequence
+`Tree` is for materials that are painted again and again, and `formulas` for trees that are written whole.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -23,18 +26,27 @@ class Tree:
             self.spare.remove(node)
         if node.location[:] != location:
             node.location = location
-        for name, value in properties.items():
-            if getattr(node, name) != value:
-                setattr(node, name, value)
+        set_properties(node, properties)
         return node
+
+
+def tree_of(owner: Any) -> Any:
+    """Of a material or a light."""
+    if owner.node_tree is None:  # before Blender 5.0, or 5.1 for a light
+        owner.use_nodes = True
+    return owner.node_tree
+
+
+def set_properties(node: Node, properties: Mapping[str, object]) -> None:
+    for name, value in properties.items():
+        if getattr(node, name) != value:
+            setattr(node, name, value)
 
 
 @contextmanager
 def building_nodes(material: Material) -> Iterator[Tree]:
     """Afterwards the material has only the nodes that the block asked for."""
-    if material.node_tree is None:  # before Blender 5.0
-        material.use_nodes = True
-    tree = Tree(material.node_tree)  # type: ignore[arg-type]
+    tree = Tree(tree_of(material))
     if tree.nodes.id_data.animation_data:
         tree.nodes.id_data.animation_data_clear()
     yield tree

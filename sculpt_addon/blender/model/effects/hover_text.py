@@ -7,7 +7,7 @@ import numpy as np
 
 from ....formats.linkset.model import HoverText
 from ....geometry.colors import to_linear
-from ...core.formulas import MARK, Nodes, Value, node_group, set_inputs
+from ...core.formulas import MARK, Nodes, Value, marked, node_group, set_inputs
 from ...core.scene import metres_per_unit
 from ..faces.shading import sample_emission
 from ..types import Object
@@ -61,15 +61,11 @@ def _facing(nodes: Nodes, geometry: Value, metres: Value) -> Value:
 def _material(unit: float) -> Any:
     """One for all texts, which takes each object's colour."""
     name = _NAME if unit == 1 else f"{_NAME} {unit:g}"
-    for material in bpy.data.materials:
-        if material.get(MARK) == name and not material.library:
-            return material
+    if material := marked(bpy.data.materials, name):
+        return material
     material = bpy.data.materials.new(name)
     material[MARK] = name
-    if material.node_tree is None:  # before Blender 5.0
-        material.use_nodes = True
-    nodes = Nodes(material.node_tree)
-    nodes.tree.nodes.clear()
+    nodes = Nodes.afresh(material)
     color = nodes.output("ShaderNodeObjectInfo", "Color")
     distance = nodes.output("ShaderNodeCameraData", "View Distance") * unit
     nearness = ((_FADE[1] - distance) / (_FADE[1] - _FADE[0])).clamped(0, 1)

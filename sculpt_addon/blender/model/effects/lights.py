@@ -82,10 +82,7 @@ def _average(image: Any) -> np.ndarray:
 
 
 def _write_nodes(data: Any, image: Any, average: np.ndarray) -> None:
-    if data.node_tree is None:  # before Blender 5.1
-        data.use_nodes = True
-    data.node_tree.nodes.clear()
-    nodes, color = Nodes(data.node_tree), (1.0, 1.0, 1.0, 1.0)
+    nodes, color = Nodes.afresh(data), (1.0, 1.0, 1.0, 1.0)
     if image:
         uvs = nodes.output("ShaderNodeTexCoord", "UV")
         picture, alpha = nodes.add("ShaderNodeTexImage", uvs, image=image, extension="EXTEND")
