@@ -221,6 +221,24 @@ def test_a_root_turns_its_linkset_and_a_child_turns_alone(export):
     assert child.matrix_world.translation[:] == near((2, 0, 0), 1e-5)
 
 
+@pytest.mark.parametrize("heirs_rate", [0, 2])
+def test_an_empty_spins_only_as_the_root_that_it_has_now(heirs_rate):
+    heir, root = box((2, 0, 0)), box()
+    select(heir, root)
+    bpy.context.view_layer.objects.active = root
+    bpy.ops.object.linkset_link()
+    empty = root.parent
+    section(root, "spin", velocity=(0, 0, 1))
+    if heirs_rate:
+        section(heir, "spin", velocity=(0, 0, heirs_rate))
+    empty.name = "Renamed"
+    root.parent, heir.linkset.link_number = None, 1
+    bpy.context.view_layer.update()
+    bpy.context.scene.frame_set(25)
+    for obj, angle in (root, 1), (empty, heirs_rate), (heir, heirs_rate):
+        assert is_turn(turn_of(obj), Quaternion((0, 0, 1), angle))
+
+
 def test_gltf_lights_go_with_their_prims_at_the_viewers_brightness(tmp_path, export):
     section(box(), "light", radius=4, falloff=1, color=(1, 0.5, 0), intensity=0.5)
     section(lamp := box((3, 0, 0)), "light")

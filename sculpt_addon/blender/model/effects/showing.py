@@ -28,14 +28,17 @@ def show_section(obj: Object, section: str) -> None:
 
 def follow(objects: Iterable[Object], is_regrouped: bool = False) -> None:
     """Catch up with whatever was done to the objects: resizing, duplicating, linking or deleting a prim."""
+    is_respun = False
     for obj in filter(is_local, objects):
         if is_companion(obj) and obj.parent is None:
             companions.drop(obj)
         elif has(obj, "linkset", "is_followed"):
             is_regrouped |= any(child.users < 2 for child in _companions_of(obj))  # its prim is one
-            _follow_spin(obj)
+            is_respun |= _follow_spin(obj)
             if not any(is_on(obj, section) for section in _FOLLOWED):
                 obj.linkset.is_followed = False
+    if is_respun:
+        _follow_roots()
     if is_regrouped:
         companions.regroup()
 
@@ -67,23 +70,35 @@ def _has_changed(child: Object, *facts: object) -> bool:
     return has_changed
 
 
-def _follow_spin(obj: Object) -> None:
-    """`shown` has the name of the object that was turned, and on a further line how."""
-    wanted, turned = _spin_of(obj), spin.turned_by(obj)
-    now = f"{turned.name}\n{wanted} {turned.rotation_mode} {spin.is_spinning(turned)}" if wanted else ""
-    if obj.linkset.shown == now:
-        return
-    earlier: Any = bpy.data.objects.get((obj.linkset.shown.rpartition("\n")[0], None))
-    for other in {earlier, obj} - {None, turned}:
-        turner = next((each for each in (other, *other.children) if _turns(each, other)), None)
-        spin.show_spin(other, _spin_of(turner) if turner else None)
+def _follow_spin(obj: Object) -> bool:
+    """Returns whether an earlier spin was replaced, which may have been drawn on another Empty."""
+    earlier, turned = obj.linkset.shown, spin.turned_by(obj)
+    if earlier == _spin_checksum(obj):
+        return False
+    if turned != obj:
+        spin.show_spin(obj, None)
     if is_local(turned):
-        spin.show_spin(turned, wanted)
-    obj.linkset.shown = f"{now.rpartition(' ')[0]} {spin.is_spinning(turned)}" if wanted else ""
+        spin.show_spin(turned, _spin_of(obj))
+    obj.linkset.shown = _spin_checksum(obj)
+    return bool(earlier)
 
 
-def _turns(obj: Object, other: Object) -> bool:
-    return obj.type != "EMPTY" and spin.turned_by(obj) == other
+def _spin_checksum(obj: Object) -> str:
+    wanted, turned = _spin_of(obj), spin.turned_by(obj)
+    facts = wanted, turned.name, turned.rotation_mode, spin.is_spinning(turned)
+    return checksum(repr(facts).encode()) if wanted else ""
+
+
+def _follow_roots() -> None:
+    """Let each spinning Empty follow the root that it has now, or stop it. This is a pass over the file."""
+    objects: list[Any] = bpy.data.objects[:]
+    empties = {obj for obj in objects if obj.type == "EMPTY" and spin.is_spinning(obj) and is_local(obj)}
+    near = [obj for obj in objects if obj.parent in empties or obj in empties] if empties else []
+    roots = [obj for obj in near if spin.turned_by(obj) in empties and _spin_of(obj)]
+    for root in filter(is_local, roots):
+        _follow_spin(root)
+    for empty in empties.difference(map(spin.turned_by, roots)):
+        spin.show_spin(empty, None)
 
 
 def _spin_of(obj: Object) -> Any:
