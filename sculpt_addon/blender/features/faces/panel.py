@@ -9,7 +9,7 @@ from bpy.types import Context, UILayout
 from ....geometry.prim.face_settings import ALL_SIDES, PBR_MAPS, FaceSettings, value_of
 from ...core.interface import SidebarPanel, draw_image_choice, draw_row, draw_wrapped, mark_differing
 from ...model.controls.faces import PICTURES
-from ...model.kinds import has_faces
+from ...model.kinds import has_faces, is_piece
 from ...model.properties.face_views import STANDS_FOR
 from ...model.selected import MOST_COMPARED, chosen_faces, counted, first_selected
 from .picking import PickTool, is_picking
@@ -65,8 +65,16 @@ class VIEW3D_PT_prim_faces(SidebarPanel):
             draw_wrapped(box, context, f"Own material on {which}", "MATERIAL")
             box.operator("object.prim_face_restore").use_selection = True
             form.placement(layout.column())
+        elif _is_wrapped(first):
+            draw_wrapped(layout, context, "The texture is set under Loop > Picture.", "INFO")
+            form.look(layout, has_texture=False)
         else:
             form.look(layout)
+
+
+def _is_wrapped(obj: Any) -> bool:
+    """Whether a loop's picture would replace any texture and placement that the prim was given."""
+    return is_piece(obj) and obj.prim_loop_piece.column >= 0 and bool(obj.parent.prim_loop.picture)
 
 
 def _draw_choice(layout: Any, context: Context, view: Any) -> None:
@@ -93,12 +101,14 @@ class _Form:
         values = (value_of(face, field) for face in self.faces)
         return len({*map(bool, values)} if is_switch else {*values}) > 1
 
-    def look(self, layout: Any) -> None:
+    def look(self, layout: Any, has_texture: bool = True) -> None:
         view, plain = self.view, layout.column()
         plain.active = not view.pbr
-        self._picture(plain, "")
+        if has_texture:
+            self._picture(plain, "")
         self._rows(plain, "color", "transparency")
-        self.placement(plain)
+        if has_texture:
+            self.placement(plain)
         if body := _fold(layout, "more", "Alpha, Shine and Maps"):
             body.active = not view.pbr
             self._rows(body, "alpha_mode", *["alpha_cutoff"] * (view.alpha_mode == "MASK"))
