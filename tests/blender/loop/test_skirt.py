@@ -1,16 +1,23 @@
-"""A skirt's Length and Flexible."""
+"""A skirt's Length and Flexible, and what becomes of them in a joined mesh."""
 
 import bpy
 import numpy as np
 import pytest
 
 from sculpt_addon.blender.core import meshes
+from sculpt_addon.blender.core.scene import select_only
+from sculpt_addon.blender.model.faces.store import faces_of
 from tests.blender.prims import add, set_face
 from tests.viewer_sculpts import DATA
 
 
 def skirt(**settings):
     bpy.ops.object.prim_skirt_add(**{"count": 8} | settings)
+    return bpy.context.object
+
+
+def join():
+    bpy.ops.object.prim_loop_join()
     return bpy.context.object
 
 
@@ -145,3 +152,39 @@ def test_every_panel_bends_at_all_its_rings_through_any_change(picture, fit, is_
     assert_rings(9)
     settings.flexible = False
     assert_rings(2 if settings.fit else 4)  # the viewer cuts up only a box with no taper
+
+
+def test_join_to_mesh_leaves_the_picture_where_the_drooping_panels_have_it(picture):
+    loop = skirt(flare=1.0, flexible=True, picture=picture)
+    depsgraph, rows = bpy.context.evaluated_depsgraph_get(), []
+    for piece in loop.children:
+        surface = meshes.read_surface(piece.evaluated_get(depsgraph).data)
+        matrix = np.array(piece.matrix_basis)
+        places = surface.positions[surface.corners] @ matrix[:3, :3].T + matrix[:3, 3]
+        rows.append(np.hstack([places, surface.uvs])[surface.corner_numbers() == 2])
+    joined = join()
+    surface = meshes.read_surface(joined.data)
+    assert_alike(np.vstack(rows), np.hstack([surface.positions[surface.corners], surface.uvs]))
+    assert "rest_position" not in joined.data.attributes
+    assert not any(piece.add_rest_position_attribute for piece in loop.children)
+
+
+def test_a_joined_skirt_is_worn_as_its_loop_was():
+    worn = skirt().prim_attachment
+    worn.position, worn.rotation = (0.01, 0, -0.1), (0, 0.2, 0)
+    joined = join().prim_attachment
+    assert joined.point == "PELVIS"
+    assert (*joined.position, *joined.rotation) == pytest.approx((0.01, 0, -0.1, 0, 0.2, 0), abs=1e-5)
+
+
+@pytest.mark.parametrize("is_wrapped", [False, True])
+@pytest.mark.parametrize("is_clicked", [False, True], ids=["as added", "one panel"])
+def test_the_faces_panel_colours_the_whole_skirt(picture, is_wrapped, is_clicked):
+    loop = skirt(flexible=True, picture=picture * is_wrapped)
+    before = unbent(loop)
+    if is_clicked:
+        select_only(bpy.context, [loop.children[3]])
+    bpy.context.scene.selected_faces.color = 1, 0, 0
+    assert_alike(before, unbent(loop))
+    loop.prim_loop.count = 10
+    assert {face.color for piece in loop.children for face in faces_of(piece.data)} == {(1, 0, 0)}

@@ -197,11 +197,13 @@ class OBJECT_OT_prim_loop_join(_LoopOperator):
     bl_label = "Join to Mesh"
 
     def run(self, context: Context) -> None:
+        from ...model.linkset import attachments
         from ...model.loop.join import joined_object
 
         loop = loop_of(active(context))
         joined = joined_object(context, loop)
         context.collection.objects.link(joined)
+        attachments.hand_over(loop, attachments.frame_of(loop), attachments.offset_of(loop), joined)
         scene.select_only(context, [joined])
         for obj in (loop, *loop.children):
             obj.hide_render = True

@@ -1,5 +1,7 @@
 """A loop as one mesh, with the picture's exact wrap."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import bmesh
@@ -9,15 +11,18 @@ from bpy.types import Context
 
 from ....geometry.prim.face_settings import FaceSettings
 from ...core import meshes
+from ..effects.droop import droop_of
 from ..faces.materials import draws, material_for
 from ..faces.store import faces_of
 from ..kinds import has_faces, is_live
 from ..types import Loop, Material, Mesh, Object
-from .arrangement import PENDANT, Arrangement, arrange
+from .arrangement import PENDANT, Arrangement, Slot, arrange
 from .pieces import pieces_of, remove_leftovers
 from .update import update
 
-_OWNER = ".loop_piece"
+_OWNER, _UNBENT = ".loop_piece", ".loop_unbent"
+_REST = "rest_position"  # Blender's name for where a vertex was before the modifiers
+_PASSING = (_OWNER, _UNBENT, _REST, ".prim_", ".sculpt_")
 _CUTS = 7  # across and down a panel whose wrap curves
 _COARSE = 64  # faces; a piece with more has enough of its own to follow the curve
 
@@ -28,7 +33,29 @@ def joined_object(context: Context, loop: Object) -> Any:
     remove_leftovers()
     settings = loop.prim_loop
     arrangement, pieces = arrange(settings), pieces_of(loop)
-    depsgraph = context.evaluated_depsgraph_get()
+    with _rest_positions(filter(droop_of, pieces.values())):
+        mesh, groups = _joined_mesh(context, loop, arrangement, pieces)
+    if settings.picture and mesh.loops:
+        _wrap(mesh, arrangement, settings)
+    for name in [name for name in mesh.attributes.keys() if name.startswith(_PASSING)]:  # noqa: SIM118
+        mesh.attributes.remove(mesh.attributes[name])
+    return _object_of(mesh, loop, groups)
+
+
+@contextmanager
+def _rest_positions(pieces: Iterable[Any]) -> Iterator[None]:
+    with ExitStack() as restore:
+        for piece in pieces:
+            restore.callback(setattr, piece, "add_rest_position_attribute", piece.add_rest_position_attribute)
+            piece.add_rest_position_attribute = True
+        yield
+
+
+def _joined_mesh(
+    context: Context, loop: Object, arrangement: Arrangement, pieces: dict[Slot, Object]
+) -> tuple[Any, list[str]]:
+    """With the names of its vertex groups."""
+    settings, depsgraph = loop.prim_loop, context.evaluated_depsgraph_get()
     is_curved = bool(settings.picture) and (settings.wrap == "BAND" or len(arrangement.panels.tops) > 1)
     whole, materials = bmesh.new(), {}  # type: ignore[var-annotated]
     groups = list(dict.fromkeys(group.name for piece in pieces.values() for group in piece.vertex_groups))
@@ -51,11 +78,7 @@ def joined_object(context: Context, loop: Object) -> Any:
     whole.free()
     for material in materials:
         mesh.materials.append(material)
-    if settings.picture and mesh.loops:
-        _wrap(mesh, arrangement, settings)
-    for name in [name for name in mesh.attributes.keys() if name.startswith((_OWNER, ".prim_", ".sculpt_"))]:  # noqa: SIM118
-        mesh.attributes.remove(mesh.attributes[name])
-    return _object_of(mesh, loop, groups)
+    return mesh, groups
 
 
 def _append(whole: bmesh.types.BMesh, part: Mesh, groups: list[int]) -> None:
@@ -86,6 +109,11 @@ def _shared(piece: Object, number: int, material: Material) -> Any:
 
 def _placed_copy(piece: Object, depsgraph: bpy.types.Depsgraph, numbers: list[int], owner: int) -> Any:
     part = bpy.data.meshes.new_from_object(piece.evaluated_get(depsgraph))
+    # The picture is laid on the straight panels, and droops with them.
+    is_bent = droop_of(piece) and _REST in part.attributes
+    unbent = meshes.read_attribute(part, _REST) if is_bent else meshes.read_positions(part)
+    matrix = np.array(piece.matrix_basis)
+    meshes.write_attribute(part, _UNBENT, "FLOAT_VECTOR", "POINT", unbent @ matrix[:3, :3].T + matrix[:3, 3])
     part.transform(piece.matrix_basis)
     if piece.matrix_basis.is_negative:
         part.flip_normals()
@@ -114,5 +142,6 @@ def _wrap(mesh: Mesh, arrangement: Arrangement, settings: Loop) -> None:
     owners = np.repeat(meshes.read_attribute(mesh, _OWNER), surface.face_sizes)
     uvs = np.zeros((len(owners), 2)) if surface.uvs is None else surface.uvs
     chosen = owners >= 0
-    uvs[chosen] = arrangement.wrap(settings).uvs(surface.positions[surface.corners[chosen]], owners[chosen])
+    places = meshes.read_attribute(mesh, _UNBENT)[surface.corners[chosen]]
+    uvs[chosen] = arrangement.wrap(settings).uvs(places, owners[chosen])
     meshes.write_uvs(mesh, uvs)
