@@ -2,11 +2,15 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
+from typing import TypeVar
 
 from ...geometry.sculpt.bake import resized
 from ...geometry.sculpt.sculpt_map import SculptMap, lossless_size, upload_side
 from .. import images, jpeg2000, metadata
 from ..files import safe_stem, without_picture_ending
+
+Key = TypeVar("Key")
 
 
 def inventory_name(build: str, name: str) -> str:
@@ -15,6 +19,11 @@ def inventory_name(build: str, name: str) -> str:
     plain = unicodedata.normalize("NFKD", whole).encode("ascii", "ignore").decode()
     plain = re.sub(r"[^\w ().-]|(?<!\w)\.", "_", plain)
     return safe_stem((plain[:49].strip(" -") or "picture") + "-upload")
+
+
+def uploaded_names(files: Mapping[Key, str]) -> dict[Key, str]:
+    """What the inventory will call each of these files."""
+    return {key: name.rpartition(".")[0] for key, name in files.items()}
 
 
 def texture_file(data: bytes) -> tuple[str, bytes]:

@@ -1,4 +1,4 @@
-"""The fixed text of exported scripts and their instructions."""
+"""The fixed text of exported scripts."""
 
 from string import Template
 
@@ -10,7 +10,7 @@ SCRIPT = Template("""\
 integer PRIMS = $prims;
 list PICTURES = [$pictures];
 integer busy;
-
+$finder
 build()
 {
 $calls
@@ -53,10 +53,10 @@ SHAPES = {"verb": "Rebuilds", "change": "reshapes", "inventory": "INVENTORY_TEXT
 MATERIALS = {"verb": "Puts PBR materials on", "change": "changes", "inventory": "INVENTORY_MATERIAL"}
 MATERIALS |= {"item": "material", "advice": "Put it in the build's root once the other scripts are done."}
 
+ALONE = dict.fromkeys(("finder", "count_check", "functions", "events"), "")
 # The first script of a linkset gathers the prims. The others wait until all are there.
-WAITING = {"count_check": "    if (llGetNumberOfPrims() != PRIMS) return;\n", "functions": "", "events": ""}
-ALONE = dict.fromkeys(WAITING, "")
-GATHERING = {
+WAITING = ALONE | {"count_check": "    if (llGetNumberOfPrims() != PRIMS) return;\n"}
+GATHERING = ALONE | {
     "count_check": """\
     integer count = llGetNumberOfPrims();
     if (count < PRIMS && llGetInventoryName(INVENTORY_OBJECT, 0) != "")
@@ -103,22 +103,3 @@ rez()
     }
 """,
 }
-
-UPLOAD_MAPS = """\
-Upload these sculpt maps (Build > Upload > Image) with "Use lossless compression" ticked. Keep their names."""
-UPLOAD_TEXTURES = "Upload these textures (Build > Upload > Image). Keep their names."
-UPLOAD_MATERIALS = "Upload these PBR materials (Build > Upload > Material). Keep their names."
-UPLOADS = (UPLOAD_MAPS, UPLOAD_TEXTURES, UPLOAD_MATERIALS)
-REZ = "Rez a box on land where scripts may run."
-DROP_PICTURES = "Drag the uploaded items into its contents (Edit > Content)."
-DROP_BOX = Template("""\
-Rez a second box, take it, and drag it into the first one's contents. It will be copied until there are
-   $prims prims; say yes when asked to change links. Or link $prims boxes yourself.""")
-DROP_LAST = "When those are done, do the same with these, which put on the PBR materials."
-DROP_SCRIPTS = """\
-For each of these, in any order, press New Script in the box's contents, replace the script's text with the
-   file's, and save. Each script removes itself when its work is done."""
-WEAR = Template(
-    'Take the build, and attach it from your inventory to "$point". Edit it, and in the Object tab set its '
-    "Position to $position and its Rotation to $rotation."
-)

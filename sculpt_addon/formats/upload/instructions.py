@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..lsl import templates
+from ..lsl.instructions import DROP_LAST, DROP_PICTURES, UPLOAD_MATERIALS, UPLOAD_TEXTURES, page, with_files
 from .prims import MeshPrim
 
 _RUN = """\
@@ -25,8 +25,7 @@ class Further(NamedTuple):
 
 def instructions(name: str, prims: Sequence[MeshPrim], further: Further, notes: Sequence[str]) -> str:
     steps = _steps(name, {prim.upload.physics for prim in prims}, further)
-    paragraphs = [f"To upload {name}", *(f"{number}. {step}" for number, step in enumerate(steps, 1))]
-    return "\n\n".join([*paragraphs, *(f"Note: {note}." for note in notes)]) + "\n"
+    return page(f"To upload {name}", steps, notes)
 
 
 def _steps(name: str, physics: set[str], further: Further) -> Iterator[str]:
@@ -36,11 +35,9 @@ def _steps(name: str, physics: set[str], further: Further) -> Iterator[str]:
     if further.has_textures:
         yield 'On the Upload Options tab, tick "Include textures".'
     yield "Leave the scale at 1. Press Calculate Weights & Fee, then Upload, and rez the object."
-    for step, files in (
-        (f"{templates.UPLOAD_TEXTURES}\n   {templates.DROP_PICTURES}", further.maps),
+    yield from with_files(
+        (f"{UPLOAD_TEXTURES}\n   {DROP_PICTURES}", further.maps),
         (_RUN, further.scripts),
-        (f"{templates.UPLOAD_MATERIALS}\n   {templates.DROP_PICTURES}", further.materials),
-        (templates.DROP_LAST, further.material_scripts),
-    ):
-        if files:
-            yield "\n     ".join([step, *files])
+        (f"{UPLOAD_MATERIALS}\n   {DROP_PICTURES}", further.materials),
+        (DROP_LAST, further.material_scripts),
+    )

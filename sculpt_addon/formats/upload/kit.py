@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -16,7 +15,7 @@ from ..files import unique_name
 from ..linkset.model import Asset
 from ..lsl import pbr
 from ..lsl.constants import TEXTURES
-from ..lsl.pictures import inventory_name, texture_file
+from ..lsl.pictures import inventory_name, texture_file, uploaded_names
 from . import LEVEL_ENDINGS, SUFFIXES
 from .dae import write_dae
 from .glb import write_glb
@@ -24,8 +23,6 @@ from .instructions import Further, instructions
 from .prims import MeshPrim
 from .scene import Face, Material, Node, Picture
 from .script import finishing_scripts, material_scripts
-
-Key = TypeVar("Key")
 
 
 def check_name(path: Path) -> None:
@@ -46,12 +43,12 @@ def kit_files(
     maps = kit.add_pictures(
         each.texture_id for face in faces for each in (face.normal, face.specular) if each
     )
-    materials = kit.add_materials(face.pbr for face in faces if face.pbr)
+    materials = kit.add_materials(faces)
     scripts = [
         [kit.files.add(f"{path.stem}-{ending}", ".lsl", text.encode()) for text in texts]
         for ending, texts in (
-            ("finish", finishing_scripts(path.stem, prims, textures, _stems(maps))),
-            ("materials", material_scripts(path.stem, prims, kit.assets, _stems(materials))),
+            ("finish", finishing_scripts(path.stem, prims, textures, uploaded_names(maps))),
+            ("materials", material_scripts(path.stem, prims, kit.assets, uploaded_names(materials))),
         )
     ]
     further = Further(bool(textures), [*maps.values()], scripts[0], [*materials.values()], scripts[1])
@@ -66,11 +63,6 @@ def _without_idle_pbr(face: FaceSettings) -> FaceSettings:
         return face
     has_more = own.metallic or any(own.emission) or any(each.is_set for each in own[1:4])
     return face if has_more or own.base.texture != face.texture else face._replace(pbr=None)
-
-
-def _stems(names: Mapping[Key, str]) -> dict[Key, str]:
-    """An upload's name in the inventory."""
-    return {key: name.rpartition(".")[0] for key, name in names.items()}
 
 
 class _Kit:
@@ -104,13 +96,10 @@ class _Kit:
     def add_pictures(self, keys: Iterable[str]) -> dict[str, str]:
         return {key: self.files.add(stem, suffix, data) for key, stem, suffix, data in self._pictures(keys)}
 
-    def add_materials(self, materials: Iterable[Pbr]) -> dict[Pbr, str]:
-        distinct = dict.fromkeys(pbr.as_uploaded(each, self.assets) for each in materials)
+    def add_materials(self, faces: Iterable[FaceSettings]) -> dict[Pbr, str]:
         return {
-            each: self.files.add(
-                self._stem(f"material {number}"), ".glb", pbr.material_file(each, self.assets)
-            )
-            for number, each in enumerate(distinct, 1)
+            material: self.files.add(self._stem(label), ".glb", data)
+            for material, label, data in pbr.material_files(faces, self.assets)
         }
 
     def _pictures(self, keys: Iterable[str]) -> Iterator[tuple[str, str, str, bytes]]:

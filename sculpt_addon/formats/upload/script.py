@@ -1,60 +1,30 @@
 """The scripts that give an uploaded mesh what the upload left out."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from string import Template
 
 import numpy as np
 
 from ...geometry.prim.face_settings import BLANK_FACE, Pbr, placing_of
 from ..linkset.mesh_writer import volume_for
 from ..linkset.model import BLANK, Asset, Part
-from ..lsl import pbr, rules
+from ..lsl import pbr, rules, templates
 from ..lsl.rules import Rule, rule
-from ..lsl.writer import call_text, runs_of
+from ..lsl.scripts import Work, call_text, runs_of, script_texts
 from .prims import MeshPrim
 
-_SCRIPT = Template("""\
-// Finishes the uploaded mesh $name. Written by Primwright.
-// It sets $what, then removes itself.
-
-list NEEDED = [$needed];
-$finder
-attempt()
-{
-    integer i;
-    for (i = 0; i < llGetListLength(NEEDED); ++i)
+_FINISHING = templates.SHAPES | {
+    "verb": "Finishes the uploaded mesh",
+    "advice": "Put it in the mesh's contents. It sets what an upload leaves out.",
+    "change": "changes",
+}
+_COUNT_CHECK = """\
+    if (llGetObjectPrimCount(llGetKey()) != PRIMS)
     {
-        if (llGetInventoryType(llList2String(NEEDED, i)) == INVENTORY_NONE)
-        {
-            llOwnerSay("Waiting for '" + llList2String(NEEDED, i) + "'. Put it in this object's contents.");
-            return;
-        }
-    }
-    if (llGetObjectPrimCount(llGetKey()) != $count)
-    {
-        llOwnerSay("This script is for an upload of $count part(s), with nothing else linked to it.");
+        llOwnerSay("This script needs the upload's " + (string)PRIMS + " part(s), and nothing else linked.");
         return;
     }
-    integer link = LINK_THIS;
-$calls
-    llOwnerSay("The mesh is finished.");
-    llRemoveInventory(llGetScriptName());
-}
-
-default
-{
-    state_entry()
-    {
-        attempt();
-    }
-
-    changed(integer change)
-    {
-        if (change & CHANGED_INVENTORY) attempt();
-    }
-}
-""")
-_FINDER = Template("""
+"""
+_FINDER = """
 vector place(integer link)
 {
     if (link == 1) return ZERO_VECTOR;
@@ -65,10 +35,10 @@ vector place(integer link)
 integer find(vector size, vector at, integer sides)
 {
     integer link;
-    for (link = 1; link < $count + 1; ++link) at += place(link) / $count;
+    for (link = 1; link < PRIMS + 1; ++link) at += place(link) / PRIMS;
     integer best;
     float least = 1000000.0;
-    for (link = 1; link < $count + 1; ++link)
+    for (link = 1; link < PRIMS + 1; ++link)
     {
         float miss = llVecDist(size, llList2Vector(llGetLinkPrimitiveParams(link, [PRIM_SIZE]), 0));
         miss += llVecDist(at, place(link)) + 0.01 * llAbs(sides - llGetLinkNumberOfSides(link));
@@ -80,7 +50,7 @@ integer find(vector size, vector at, integer sides)
     }
     return best;
 }
-""")
+"""
 _PASSABLE = """\
     if (link > 1) llSetLinkPrimitiveParamsFast(link, [PRIM_PHYSICS_SHAPE_TYPE, PRIM_PHYSICS_SHAPE_NONE]);
     else llOwnerSay("Make another part the root, and give the present root the physics shape None.");"""
@@ -98,7 +68,7 @@ def finishing_scripts(
         elif is_phantom:
             own.append(rule("PRIM_PHANTOM", "TRUE"))
     passable = [prim.upload.physics == "NONE" and not is_phantom for prim in prims]
-    return _scripts(name, "what an upload leaves out", prims, lists, [*names.values()], passable)
+    return _scripts(name, _FINISHING, prims, lists, [*names.values()], passable)
 
 
 def material_scripts(
@@ -106,7 +76,7 @@ def material_scripts(
 ) -> list[str]:
     """These are apart from the others, which then also run on grids that have no PBR."""
     lists = [[*pbr.material_rules(_part(prim), assets, names)] for prim in prims]
-    return _scripts(name, "its PBR materials", prims, lists, [*names.values()], [False] * len(prims))
+    return _scripts(name, templates.MATERIALS, prims, lists, [*names.values()], [False] * len(prims))
 
 
 def _part(prim: MeshPrim) -> Part:
@@ -131,7 +101,7 @@ def _face_rules(prim: MeshPrim, uploaded: Collection[str], names: Mapping[str, s
 
 def _scripts(
     name: str,
-    what: str,
+    words: dict[str, str],
     prims: Sequence[MeshPrim],
     lists: list[list[Rule]],
     items: list[str],
@@ -142,17 +112,15 @@ def _scripts(
         rule(rules.vector(prim.upload.size.tolist()), rules.vector(place), str(len(prim.faces)))
         for prim, place in zip(prims, (middles - middles.mean(axis=0)).tolist(), strict=True)
     ]
-    scripts = []
+    is_linked = len(prims) > 1
+    role = words | templates.ALONE | {"count_check": _COUNT_CHECK, "finder": _FINDER * is_linked}
+    works = []
     for run in runs_of([[*own, find] for own, find in zip(lists, finds, strict=True)]):
         calls = []
         for n in (n for n in run if lists[n] or passable[n]):
-            calls += [f"    link = find({', '.join(value.text for value in finds[n])});"] * (len(prims) > 1)
+            calls += [f"    link = find({', '.join(value.text for value in finds[n])});"] * is_linked
             calls += [call_text("link", lists[n])] * bool(lists[n]) + [_PASSABLE] * passable[n]
-        used = {value.text for n in run for each in lists[n] for value in each}
-        needed = [text for text in (rules.string(item).text for item in items) if text in used]
-        finder = _FINDER.substitute(count=len(prims)) * (len(prims) > 1)
-        values = {"name": rules.string(name).text, "what": what, "finder": finder, "count": len(prims)}
-        scripts += [_SCRIPT.substitute(values, needed=", ".join(needed), calls="\n".join(calls))] * bool(
-            calls
-        )
-    return scripts
+        if calls:
+            own = [each for n in run for each in lists[n]]
+            works.append(Work(["    integer link = LINK_THIS;", *calls], own, role))
+    return script_texts(name, len(prims), works, items)
