@@ -8,12 +8,15 @@ from ...geometry.prim.face_settings import has_material
 from ...geometry.prim.sizes import LARGEST_SIDE, LINK_SPAN, MOST_LINKED, SMALLEST_SIDE
 from ...geometry.prim.tab import has_hidden_values, shape_of
 from ...geometry.prim.volume import FLEXIBLE, STRAIGHT
-from ..linkset.model import Part, Summary
+from ..linkset.model import Linkset, Part, Summary
 from . import rules
 
 
-def differences(parts: Sequence[Part]) -> list[str]:
-    return _broken_limits(parts) + _losses(parts) + _simulator_changes(parts)
+def differences(linkset: Linkset) -> list[str]:
+    parts = linkset.parts
+    is_worn = bool(linkset.attachment and linkset.attachment.point)
+    is_solid = not (is_worn or all(part.phantom or part.flexi for part in parts))
+    return _broken_limits(parts) + _losses(parts) + _simulator_changes(parts, is_solid)
 
 
 def _broken_limits(parts: Sequence[Part]) -> list[str]:
@@ -51,12 +54,16 @@ def _losses(parts: Sequence[Part]) -> list[str]:
             summary.add("Shapes with values that no script can set, which will differ", part.name)
         if any(face.material_id and not has_material(face) for face in rules.shown_faces(part)):
             summary.add("Materials that were missing from the imported file, which are left out", part.name)
-        if part.physical or part.physics_shape == "NONE" or (part.phantom and not part.flexi):
-            summary.add("Phantom, Physical or a physics shape, to set in the Build window", part.name)
+    root = parts[0]
+    if root.physical:  # which would fall, and refuse its sizes, while the other scripts are still at work
+        summary.add("Physical, to tick in the Build window once the scripts are done", root.name)
+    is_passable = root.physics_shape == "NONE" or (root.phantom and not root.flexi)
+    if is_passable and not all(part.phantom for part in parts):
+        summary.add("A root cannot be passed through unless its whole linkset is phantom", root.name)
     return summary.lines()
 
 
-def _simulator_changes(parts: Sequence[Part]) -> list[str]:
+def _simulator_changes(parts: Sequence[Part], is_solid: bool) -> list[str]:
     """As OpenSimulator 0.9.2 runs the scripts. It casts a shear to an unsigned byte, which ARM makes 0."""
     summary = Summary()
     remedy = "Set it again in the Build window"
@@ -72,6 +79,6 @@ def _simulator_changes(parts: Sequence[Part]) -> list[str]:
         if shape_of(volume) != "SPHERE" and min(volume.shear_x, volume.shear_y) < 0:
             change = "OpenSimulator on an ARM processor turns a script's negative top shear into 0"
             summary.add(f"{change}. {remedy}", part.name)
-        if part.flexi and not volume.is_round and not all(other.flexi for other in parts):
+        if part.flexi and not volume.is_round and is_solid:
             summary.add("OpenSimulator makes the whole linkset phantom, for these flexible prims", part.name)
     return summary.lines()

@@ -14,8 +14,10 @@ def shape_scripts(linkset: Linkset, names: Mapping[str, str], move: bool) -> lis
     faces = [list(rules.face_rules(part, names)) for part in linkset.parts]
     placed = [[*rules.shape_rules(part, names), *_place(linkset, n)] for n, part in enumerate(linkset.parts)]
     lists = [
-        [*own, *(rule for kind in kinds for rule in kind), *rules.effect_rules(part, names)]
-        for own, kinds, part in zip(placed, faces, linkset.parts, strict=True)
+        [*own, *(rule for kind in kinds for rule in kind), *rules.effect_rules(part, names), *physics]
+        for own, kinds, part, physics in zip(
+            placed, faces, linkset.parts, rules.physics_rules(linkset.parts), strict=True
+        )
     ]
     shared: list[Rule] = []
     if len(runs_of(lists)) > 1:  # say once what every face of every prim has in common

@@ -26,6 +26,7 @@ class Value(NamedTuple):
 
 
 Rule = tuple[Value, ...]
+PHANTOM = Value("PRIM_PHANTOM"), Value("TRUE")
 
 
 def number(value: float) -> Value:
@@ -78,6 +79,23 @@ def shape_rules(part: Part, names: Mapping[str, str]) -> Iterator[Rule]:
     yield rule("PRIM_NAME", string(part.name[:63]))
     if part.description:
         yield rule("PRIM_DESC", string(part.description[:127]))
+
+
+def physics_rules(parts: Sequence[Part]) -> list[list[Rule]]:
+    """For each of a linkset's parts. Phantom is for all or none, so a lone phantom child gets no shape."""
+    lists: list[list[Rule]] = []
+    is_phantom = all(part.phantom for part in parts)
+    for part in parts:
+        if lists and (part.physics_shape == "NONE" or (part.phantom and not (is_phantom or part.flexi))):
+            lists.append([physics_shape("NONE")])
+        else:
+            lists.append([physics_shape("CONVEX")] * (part.physics_shape == "CONVEX" and is_scriptable(part)))
+    lists[0] += [PHANTOM] * is_phantom
+    return lists
+
+
+def physics_shape(name: str) -> Rule:
+    return rule("PRIM_PHYSICS_SHAPE_TYPE", f"PRIM_PHYSICS_SHAPE_{name}")
 
 
 def effect_rules(part: Part, names: Mapping[str, str]) -> Iterator[Rule]:

@@ -79,7 +79,7 @@ def write_kit(
         scripts=[*scripts][: len(first)],
         material_scripts=[*scripts][len(first) :],
     )
-    warnings = [*warnings, *notes.differences(linkset.parts)]
+    warnings = [*warnings, *notes.differences(linkset)]
     return Kit(scripts, contents, instructions(linkset, names, warnings), warnings)
 
 

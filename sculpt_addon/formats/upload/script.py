@@ -64,9 +64,9 @@ def finishing_scripts(
     lists = [[*_face_rules(prim, uploaded, names)] for prim in prims]
     for prim, own in zip(prims, lists, strict=True):
         if prim.upload.physics != "NONE":
-            own.append(rule("PRIM_PHYSICS_SHAPE_TYPE", f"PRIM_PHYSICS_SHAPE_{prim.upload.physics_shape}"))
+            own.append(rules.physics_shape(prim.upload.physics_shape))
         elif is_phantom:
-            own.append(rule("PRIM_PHANTOM", "TRUE"))
+            own.append(rules.PHANTOM)
     passable = [prim.upload.physics == "NONE" and not is_phantom for prim in prims]
     return _scripts(name, _FINISHING, prims, lists, [*names.values()], passable)
 

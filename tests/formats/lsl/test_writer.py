@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from sculpt_addon.formats.linkset.model import Asset, Flexi, Linkset, Part, Sculpt
+from sculpt_addon.formats.linkset.model import Asset, Attachment, Flexi, Linkset, Part, Sculpt
 from sculpt_addon.formats.lsl.reader import read_parameters
 from sculpt_addon.formats.lsl.writer import write_kit
 from sculpt_addon.geometry.prim.face_settings import FaceSettings
@@ -243,6 +243,40 @@ def test_a_large_map_that_is_also_a_texture_keeps_its_size_there():
     assert [Image.open(io.BytesIO(kit.pictures[f"{name}.png"])).width for name in names] == [128, 256]
 
 
-@pytest.mark.parametrize("values", [{"phantom": True}, {"physical": True}, {"physics_shape": "NONE"}])
-def test_the_instructions_name_the_physics_to_set_again(values):
-    assert "Build window (1): Veil" in write_kit(Linkset((Part("Veil", **values),)), {}, "a").instructions
+def test_a_phantom_linkset_comes_back_phantom():
+    kit, world, _ = rebuilt([Part("Veil", phantom=True)] * 2)
+    assert world.prims[0].phantom == 1 and not kit.warnings
+    assert not any(hasattr(prim, "physics_shape") for prim in world.prims)
+
+
+def test_each_prim_gets_its_physics_shape():
+    shapes = [Part(shape, physics_shape=shape) for shape in ("CONVEX", "NONE", "PRIM")]
+    kit, world, _ = rebuilt([*shapes, Part("Veil", phantom=True)])
+    assert [getattr(prim, "physics_shape", 0) for prim in world.prims] == [2, 1, 0, 1]
+    assert not hasattr(world.prims[0], "phantom") and not kit.warnings
+    assert read_parameters(kit.scripts["kit.lsl"]).shape == Volume()
+
+
+@pytest.mark.parametrize(
+    ("values", "words"),
+    [
+        ({"physical": True}, "Physical, to tick"),
+        ({"phantom": True}, "A root cannot be passed through"),
+        ({"physics_shape": "NONE"}, "A root cannot be passed through"),
+    ],
+)
+def test_the_instructions_name_the_physics_that_no_script_sets(values, words):
+    kit, world, _ = rebuilt([Part("Veil", **values), Part("Pole")])
+    assert words in kit.instructions and not {"phantom", "physics_shape"} & vars(world.prims[0]).keys()
+
+
+def test_what_is_worn_gets_no_warning_of_becoming_phantom():
+    assert not write_kit(Linkset((Part("Belt"), FLAG), attachment=Attachment(10)), {}, "kit").warnings
+
+
+def test_a_script_waits_for_no_picture_that_only_shares_a_prims_name():
+    parts = [Part("Wall", faces=(FaceSettings(texture_id=KEY),) * 6)]
+    parts += [Part("Wall-bricks-upload", description="long " * 25)] * 150
+    first, *others = write_kit(Linkset(tuple(parts)), {KEY: Asset(picture(), "bricks")}, "kit").scripts.values()
+    assert 'PICTURES = ["Wall-bricks-upload"];' in first
+    assert others and all("PICTURES = [];" in text for text in others)
