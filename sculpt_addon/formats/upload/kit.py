@@ -34,8 +34,11 @@ def check_name(path: Path) -> None:
 
 def kit_files(
     path: Path, prims: Sequence[MeshPrim], assets: Mapping[str, Asset], notes: Sequence[str]
-) -> ExportFiles:
-    """The high level goes to `path`. `assets` has the pictures, and `notes` go into the instructions."""
+) -> tuple[ExportFiles, str]:
+    """The files, and the name of the instructions, which `notes` go into.
+
+    The high level goes to `path`, and `assets` has the pictures.
+    """
     kit = _Kit(path, {key: asset for key, asset in assets.items() if key not in TEXTURES.values()})
     prims = [prim._replace(faces=tuple(map(_without_idle_pbr, prim.faces))) for prim in prims]
     faces = [face for prim in prims for face in prim.faces]
@@ -53,8 +56,7 @@ def kit_files(
     ]
     further = Further(bool(textures), [*maps.values()], scripts[0], [*materials.values()], scripts[1])
     text = instructions(path.name, prims, further, [*notes, *kit.files.notes])
-    kit.files.add(f"{path.stem}-instructions", ".txt", text.encode())
-    return kit.files
+    return kit.files, kit.files.add(f"{path.stem}-instructions", ".txt", text.encode())
 
 
 def _without_idle_pbr(face: FaceSettings) -> FaceSettings:

@@ -70,6 +70,7 @@ def make_uploads(
         }
         levels = lower_levels(high, settings.error, whole, solids, indexer, pause)
         solid = high[~np.isin(high.pieces, [*model.passable])]
+        pause = partial(show, 0.2 + 0.8 * (done + len(high) / 2) / len(mesh))
         uploads.append(Upload((high, *levels), *physics_shape(kind, high, solid, closed, indexer, pause)))
         done += len(high)
     return uploads

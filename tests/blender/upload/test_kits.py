@@ -14,7 +14,7 @@ from scripts.fit_judge import world_triangles
 from scripts.upload_shapes import WALL, hut, prim
 from sculpt_addon.blender.model.kinds import is_part
 from tests.blender.prims import picture, set_face
-from tests.blender.upload.judging import assert_hut_can_be_entered, error, level_of, scene_triangles, tree_of
+from tests.blender.upload.judging import assert_hut_can_be_entered, clearance, error, level_of, scene_triangles, tree_of
 from tests.blender.upload.materials import tiled_material
 from tests.uploader import area_vectors, areas, corners_of, first_hits, volume
 
@@ -283,3 +283,27 @@ def test_real_builds_lose_over_half_their_triangles(upload, samples, name):
     assert len(level_of(kit, 0)) <= 0.45 * len(source)
     assert_looks_the_same(source, level_of(kit, 0))
     assert_levels_are_near(kit)
+
+
+def test_the_round_hut_of_the_guide(upload, said, tmp_path):
+    bpy.ops.mesh.prim_add(shape="CYLINDER", size=(4, 4, 2.5), path_cut=(0.05, 0.95), hollow=0.9)
+    set_face(texture=picture(tmp_path))
+    bpy.ops.mesh.prim_add(shape="CYLINDER", size=(5, 5, 1.5), taper=(1, 1))
+    set_face(color=(1, 0.2, 0.2))
+    bpy.context.object.location.z = 2
+    (levels,) = upload().values()
+    wall, roof = levels[0]
+    assert wall.picture and roof.color == pytest.approx((1, 0.2, 0.2, 1))
+    assert clearance(corners_of(levels[4]), (4, 0, 0), (0, 0, 0)) > 0.3
+    assert said[0].endswith("See kit-instructions.txt") and not said[1:]
+    steps = (tmp_path / "kit-instructions.txt").read_text("utf-8")
+    assert steps.index("Analyze") < steps.index("Include textures") < steps.index("Do not skip this")
+
+
+def test_a_click_on_a_loop_uploads_all_of_it(upload):
+    bpy.ops.object.prim_skirt_add(flexible=False)
+    whole = level_of(upload(physics="BOX"), 0)
+    piece = next(obj for obj in bpy.context.scene.objects if is_part(obj))
+    bpy.ops.object.select_all(action="DESELECT")
+    piece.select_set(True)
+    assert np.array_equal(level_of(upload(physics="BOX", use_selection=True), 0), whole)

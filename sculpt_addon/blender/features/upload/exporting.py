@@ -35,8 +35,9 @@ def upload_files(
     pictures = ExportedPictures(build)
     prims = [prim._replace(faces=tuple(map(pictures.with_ids, prim.faces))) for prim in prims]
     impact = summed(prim.impact() for prim in prims)
-    files = kit_files(path, prims, build.assets, [impact_text(impact), *build.summary.lines()])
+    files, instructions = kit_files(path, prims, build.assets, [impact_text(impact), *build.summary.lines()])
     tell_figures(report, prims, before, impact)
+    report.info(f"See {instructions}")
     report.warn(*build.summary.lines(), *files.notes)
     return files
 
@@ -60,4 +61,4 @@ def tell_figures(report: Report, prims: Sequence[MeshPrim], before: int, impact:
     }
     levels = " / ".join(f"{count:,}" for count in counts)
     parts = f"{len(prims)} part{'s' * (len(prims) > 1)}"
-    report.info(f"{parts} of {levels} triangles, from {before:,}. {impact_text(impact)}")
+    report.info(f"{parts} with levels of {levels} triangles, from {before:,}. {impact_text(impact)}")

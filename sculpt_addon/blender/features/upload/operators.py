@@ -145,7 +145,7 @@ class EXPORT_SCENE_OT_mesh_upload(LongJob, Exporter, _Settings):  # type: ignore
         path, report = self.path(), Report()
         objects: Any = context.selected_objects if self.use_selection else context.view_layer.objects
         history.note_written(upload_files(context, objects, path, self.given, report).write(), path)
-        self.report_result(f"{path.name}: wrote {report.texts('INFO')[0]}", report.texts("WARNING"))
+        self.report_result(f"{path.name}: wrote {'. '.join(report.texts('INFO'))}", report.texts("WARNING"))
 
     def draw(self, context: Context) -> None:
         draw_properties(self.layout, self, "use_selection", *UPLOAD_CONTROLS)

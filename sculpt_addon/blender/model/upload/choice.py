@@ -19,7 +19,7 @@ from ...core.nearest import index_triangles
 from ...core.scene import metres_per_unit
 from ...core.surfaces import SURFACE_TYPES
 from ..effects.spin import at_rest
-from ..kinds import is_companion, is_part, is_terrain, is_water
+from ..kinds import is_companion, is_part, is_terrain, is_water, loop_of
 from ..linkset.selection import with_parts
 from ..types import Material, Object
 from .links import is_high, levels_of, with_highs_for_levels
@@ -34,8 +34,9 @@ class Made(NamedTuple):
 
 
 def chosen_objects(context: Context, objects: Iterable[Any], summary: Summary) -> list[Object]:
-    """An Empty brings what it holds."""
-    chosen = without_the_unseen(context, with_parts(objects, context), summary)
+    """An Empty brings what it holds. A click on a loop selects one piece, which brings the rest."""
+    chosen = with_parts([loop_of(obj) or obj for obj in objects], context)
+    chosen = without_the_unseen(context, chosen, summary)
     land = [
         obj
         for obj in chosen

@@ -31,6 +31,7 @@ from .looks import Looks, Slot, for_faces
 from .triangles import Shown, is_rigged, read_mesh, read_shown
 
 INEXACT_MATERIALS = "Materials that a prim cannot show, written as their nearest colour and picture"
+_FEATURES = "Lights, hover text, spin and flexing, left out because the prims become one mesh"
 RIGGED = "it is rigged, and Primwright uploads no rigged mesh. Apply or remove its Armature modifier"
 
 
@@ -74,9 +75,7 @@ class Gathering:
             if not all(slot.is_whole for slot in slots):
                 self.summary.add(INEXACT_MATERIALS, obj.name)
             if any(is_on(obj, section) for section in SECTIONS):
-                self.summary.add(
-                    "Lights, hover text, spin and flexing, which one mesh cannot keep for each prim", obj.name
-                )
+                self.summary.add(_FEATURES, obj.name)
             numbers = np.array([self.looks.number(slot) for slot in slots])
             dress = partial(_dressed, slots=slots, numbers=numbers, piece=piece, matrix=matrix)
             self._pieces.append(dress(shown.mesh))
