@@ -12,8 +12,6 @@ from . import pictures, rules
 from .constants import GLTF_RULES
 from .rules import Rule
 
-_MEDIA_TYPES = {".png": "image/png", ".jpg": "image/jpeg"}
-
 
 def material_files(
     faces: Iterable[FaceSettings], uploads: Mapping[str, Asset]
@@ -40,7 +38,7 @@ def _material_file(pbr: Pbr, uploads: Mapping[str, Asset]) -> bytes:
             suffix, data = pictures.texture_file(uploads[key].data)
         views.append({"buffer": 0, "byteOffset": len(buffer), "byteLength": len(data)})
         buffer.extend(data + bytes(-len(data) % 4))
-        return {"bufferView": len(views) - 1, "mimeType": _MEDIA_TYPES[suffix]}
+        return {"bufferView": len(views) - 1, "mimeType": pictures.MEDIA_TYPES[suffix]}
 
     document = gltf_document(pbr, embedded)
     if views:

@@ -11,6 +11,7 @@ from .. import images, jpeg2000, metadata
 from ..files import safe_stem, without_picture_ending
 
 Key = TypeVar("Key")
+MEDIA_TYPES = {".png": "image/png", ".jpg": "image/jpeg"}  # the pictures that the viewer takes
 
 
 def inventory_name(build: str, name: str) -> str:
@@ -30,7 +31,7 @@ def texture_file(data: bytes) -> tuple[str, bytes]:
     """The ending and bytes of a file that the viewer takes, with no metadata."""
     images.open_image(data)  # for its message
     suffix = metadata.suffix_of(data)
-    return (suffix, metadata.stripped(data)) if suffix in (".png", ".jpg") else (".png", images.as_png(data))
+    return (suffix, metadata.stripped(data)) if suffix in MEDIA_TYPES else (".png", images.as_png(data))
 
 
 def map_file(data: bytes, stitching: str) -> tuple[str, bytes]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..glb import GlbWriter, Json, extremes, y_up
+from ..lsl.pictures import MEDIA_TYPES
 from .scene import Face, Material, Node, Picture
 
 
@@ -39,6 +40,6 @@ def _material(file: GlbWriter, material: Material) -> int:
 
 def _texture(file: GlbWriter, picture: Picture) -> int:
     stem, _, ending = picture.name.rpartition(".")
-    kind = "image/png" if ending == "png" else "image/jpeg"
+    kind = MEDIA_TYPES[f".{ending}"]
     image = file.add_once("images", name=stem, mimeType=kind, bufferView=file.view(picture.data, stem))
     return file.add_once("textures", source=image)

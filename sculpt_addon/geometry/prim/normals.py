@@ -4,6 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from ..vectors import unit
 from .detail import Lod
 from .profile import Strip
 from .roles import is_profile_open
@@ -27,7 +28,7 @@ def prim_normals(volume: Volume, lod: Lod = "HIGH") -> np.ndarray:
             frame = swept.path.frames[:, ring]
             forward = np.cross(frame[:, 0], frame[:, 1])
             normals[numbers == swept.plan.roles.index(role)] = forward if ring else -forward
-    return normals / np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-30)
+    return unit(normals)
 
 
 def _swept_normals(swept: Sweep) -> np.ndarray:

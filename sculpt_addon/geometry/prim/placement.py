@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from .face_settings import FaceSettings
+from .uv_matrices import turn
 
 _TIE = 1e-6  # lets rounding noise fall on one side, so that a flat face is mapped in one piece
 
@@ -26,17 +27,11 @@ def planar_uvs(positions: np.ndarray, normals: np.ndarray, size: Sequence[float]
 
 def untransformed(uvs: np.ndarray, face: FaceSettings) -> np.ndarray:
     """The inverse of `placed`, on one face. Neither repeat may be zero."""
-    return (uvs - 0.5 - face.offset) / face.placement[1] @ _rotation(face).T + 0.5
+    return (uvs - 0.5 - face.offset) / face.placement[1] @ turn(-_angle(face)) + 0.5
 
 
-def _turn(face: FaceSettings) -> tuple[float, float]:
-    angle = face.rotation if math.isfinite(face.rotation) else 0
-    return math.cos(angle), math.sin(angle)
-
-
-def _rotation(face: FaceSettings) -> np.ndarray:
-    cos, sin = _turn(face)
-    return np.array([[cos, -sin], [sin, cos]])
+def _angle(face: FaceSettings) -> float:
+    return face.rotation if math.isfinite(face.rotation) else 0
 
 
 def placed(
@@ -48,7 +43,7 @@ def placed(
     """
     rows = []
     for face in faces:
-        (cos, sin), (across, up) = _turn(face), face.placement[1]
+        cos, sin, (across, up) = math.cos(_angle(face)), math.sin(_angle(face)), face.placement[1]
         rows.append((cos * across, sin * across, -sin * up, cos * up, *face.offset, face.mapping == "PLANAR"))
     a, b, c, d, right, above, is_planar = np.array(rows).T.take(numbers, axis=1, mode="clip")
     u, v = np.where(is_planar, planar.T, uvs.T) - np.float64(0.5)

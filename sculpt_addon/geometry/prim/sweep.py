@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..surface import Surface
+from ..vectors import dot
 from . import caps
 from .detail import Flexible, Lod, detail_of
 from .layout import Cap, Layout, Plan, layout_of
@@ -69,11 +70,9 @@ def _folded(grid: np.ndarray, profile: Profile) -> np.ndarray:
     """(rings - 1, strips): whether the two triangles of a cell face more than a right angle apart."""
     left, right = grid.take(profile.strip_ends[0], axis=2), grid.take(profile.strip_ends[1], axis=2)
     first = left[:, :-1]
-    along, diagonal, up = right[:, :-1] - first, right[:, 1:] - first, left[:, 1:] - first
-
-    def dot(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        return np.einsum("ijk,ijk->jk", a, b)
-
+    along, diagonal, up = (
+        (corner - first).transpose(1, 2, 0) for corner in (right[:, :-1], right[:, 1:], left[:, 1:])
+    )
     length = dot(diagonal, diagonal)
     # (along x diagonal) . (diagonal x up), with a margin for Blender's 32-bit arithmetic
     return dot(along, diagonal) * dot(diagonal, up) - dot(along, up) * length < 1e-6 * length * length

@@ -11,8 +11,9 @@ from ...errors import LimitError, ShapeError
 from ..lean.lean import lean_mesh
 from ..lean.triangles import SAME_PLACE, Triangles
 from ..nearest import Indexer
+from ..prim.sizes import MOST_LINKED
 from .levels import Curved, given_level, lower_levels
-from .model import LONGEST_MODEL, MOST_PARTS, Upload
+from .model import LONGEST_MODEL, Upload
 from .parts import split
 from .physics import given_shape, is_roomy, physics_shape, without_rooms
 
@@ -52,9 +53,9 @@ def make_uploads(
     model.visible()
     opaque = model.is_opaque & settings.drop_buried
     mesh, unburied, solids = lean_mesh(model.mesh, model.is_visible, opaque, partial(show, 0.1))
-    if len(parts := split(mesh)) > MOST_PARTS:
+    if len(parts := split(mesh)) > MOST_LINKED:
         raise LimitError(
-            f"it needs {len(parts):,} prims, and a linkset holds {MOST_PARTS}. Take less at once"
+            f"it needs {len(parts):,} prims, and a linkset holds {MOST_LINKED}. Take less at once"
         )
     kind, closed = settings.physics, without_rooms(unburied)
     if kind == "AUTO":

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..lean.triangles import Triangles
+from ..prim.sizes import SMALLEST_SIDE
 
-MOST_FACES, MOST_VERTICES, MOST_PARTS = 8, 65_000, 256
+MOST_FACES, MOST_VERTICES = 8, 65_000
 LONGEST_PART, LONGEST_MODEL = 63.9, 240.0  # past either, the uploader shrinks the model
-SHORTEST_SIDE = 0.01  # of a prim
 _SWITCHES = (0.245, 0.065, 0.035)
 
 
@@ -27,7 +27,7 @@ class Upload(NamedTuple):
     @property
     def size(self) -> np.ndarray:
         """Of the prim."""
-        return np.maximum(self.high.size, SHORTEST_SIDE)
+        return np.maximum(self.high.size, SMALLEST_SIDE)
 
     @property
     def middle(self) -> np.ndarray:

@@ -14,7 +14,14 @@ from scripts.fit_judge import world_triangles
 from scripts.upload_shapes import WALL, hut, prim
 from sculpt_addon.blender.model.kinds import is_part
 from tests.blender.prims import picture, set_face
-from tests.blender.upload.judging import assert_hut_can_be_entered, clearance, error, level_of, scene_triangles, tree_of
+from tests.blender.upload.judging import (
+    assert_hut_can_be_entered,
+    clearance,
+    error,
+    level_of,
+    scene_triangles,
+    tree_of,
+)
 from tests.blender.upload.materials import tiled_material
 from tests.uploader import area_vectors, areas, corners_of, first_hits, volume
 

@@ -277,6 +277,8 @@ def test_what_is_worn_gets_no_warning_of_becoming_phantom():
 def test_a_script_waits_for_no_picture_that_only_shares_a_prims_name():
     parts = [Part("Wall", faces=(FaceSettings(texture_id=KEY),) * 6)]
     parts += [Part("Wall-bricks-upload", description="long " * 25)] * 150
-    first, *others = write_kit(Linkset(tuple(parts)), {KEY: Asset(picture(), "bricks")}, "kit").scripts.values()
+    first, *others = write_kit(
+        Linkset(tuple(parts)), {KEY: Asset(picture(), "bricks")}, "kit"
+    ).scripts.values()
     assert 'PICTURES = ["Wall-bricks-upload"];' in first
     assert others and all("PICTURES = [];" in text for text in others)

@@ -12,7 +12,7 @@ from ...core import jobs, scene
 from ...core.interface import draw_properties
 from ...core.operators import Exporter, LongJob, Operator
 from ...core.properties import mixin
-from ...model.controls.upload import LEVELS, UPLOAD_CONTROLS
+from ...model.controls.upload import ALL_LEVELS, UPLOAD_CONTROLS
 from ...model.kinds import active, has
 from ...model.upload.links import high_of, highs_under, levels_of
 
@@ -88,10 +88,7 @@ class OBJECT_OT_mesh_upload_show(_UploadOperator):
     level: EnumProperty(
         name="Level",
         description="Which to show",
-        items=[
-            (field.upper(), name, f"The {name.lower()} one")
-            for field, name in ({"high": "High"} | LEVELS).items()
-        ],
+        items=[(field.upper(), name, f"The {name.lower()} one") for field, name in ALL_LEVELS.items()],
     )
 
     def run(self, context: Context) -> None:

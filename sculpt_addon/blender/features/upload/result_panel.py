@@ -6,7 +6,7 @@ from bpy.types import Context, UILayout
 
 from ...core.feature import Feature
 from ...core.interface import SidebarPanel, draw_properties, draw_wrapped
-from ...model.controls.upload import LEVELS
+from ...model.controls.upload import ALL_LEVELS, LEVELS
 from ...model.kinds import active
 from ...model.upload.links import high_of, highs_under, levels_of
 
@@ -47,13 +47,13 @@ def _draw_levels(layout: UILayout, highs: list[Any], figures: list[Any]) -> None
 
     radii = [radius_of(each.size * world_size(high)) for each, high in zip(figures, highs, strict=False)]
     distances = [f"{each:,.{int(each < 100)}f} m" for each in switch_distances(max(radii, default=0))]
-    names, table = {"high": "High"} | LEVELS, layout.column(align=True)
+    table = layout.column(align=True)
     if figures:
         _cells(table.split(), "", "Triangles", "From")
     for number, (field, level) in enumerate(({"high": highs[0]} | levels_of(highs[0])).items()):
         row, is_shown = table.split(), bool(level and level.visible_get())
         row.operator(
-            "object.mesh_upload_show", text=names[field].split()[0], depress=is_shown
+            "object.mesh_upload_show", text=ALL_LEVELS[field].split()[0], depress=is_shown
         ).level = field.upper()
         if counts := [each.triangles[number] for each in figures]:
             _cells(row, "Not made" if None in counts else f"{sum(counts):,}", ["", *distances, ""][number])

@@ -15,6 +15,7 @@ PHYSICS_KINDS = (
 _AUTOMATIC = ("AUTO", "Automatic", "Several hulls for what is large enough to walk into, and else one")
 # By the property that points at each, high to low.
 LEVELS = {"medium": "Medium", "low": "Low", "lowest": "Lowest", "shape": "Physics Shape"}
+ALL_LEVELS = {"high": "High"} | LEVELS
 
 ERROR = control(
     FloatProperty,

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from bpy.types import Context
 
-from ....errors import ShapeError
 from ....formats.linkset.materials import content_id
 from ....formats.linkset.mesh_writer import volume_for
 from ....formats.linkset.model import Asset, Build, Part, Sculpt
@@ -16,8 +15,9 @@ from ....formats.upload.prims import MeshPrim
 from ....geometry.frames import Frames, transform
 from ....geometry.lean.triangles import Triangles
 from ....geometry.prim.face_settings import FaceSettings
+from ....geometry.prim.sizes import SMALLEST_SIDE
 from ....geometry.upload.making import SMALLEST, Model, Settings, make_uploads
-from ....geometry.upload.model import LONGEST_PART, MOST_FACES, SHORTEST_SIDE
+from ....geometry.upload.model import LONGEST_PART, MOST_FACES
 from ...core.checksums import checksum
 from ...core.nearest import index_triangles
 from ...core.surfaces import SURFACE_TYPES
@@ -31,7 +31,7 @@ from .links import is_high, is_lower
 from .looks import Looks, Slot, for_faces
 from .reading import read_upload
 from .sources import INEXACT_MATERIALS
-from .triangles import Shown, is_rigged, read_mesh, read_shown
+from .triangles import Shown, check_place, is_rigged, read_mesh, read_shown
 
 _NOTHING = "Meshes with no faces or no size, left out"
 
@@ -75,8 +75,7 @@ class MeshParts:
             return []
         if instanced is None and not has_own_surface(obj):
             return []
-        if not np.isfinite(matrix).all():
-            raise ShapeError("it is at no real place. Correct its transform")
+        check_place(matrix)
         frames = Frames.of(matrix[None]).squared()
         turn = frames.axes[0] * (-1 if frames.are_mirrored[0] else 1, 1, 1)
         scale = float(frames.sizes.max())
@@ -89,7 +88,7 @@ class MeshParts:
         )
         parts = []
         for asset, faces, physics_shape, middle, size in encoded:
-            size = np.maximum(size * scale, SHORTEST_SIDE)
+            size = np.maximum(size * scale, SMALLEST_SIDE)
             part = own._replace(
                 size=tuple(size.tolist()), volume=volume_for(len(faces)), faces=faces, flexi=None
             )

@@ -22,7 +22,7 @@ from ...core.checksums import checksum
 from ...core.frames import evaluated, in_metres, own_axes, world_matrix
 from ...core.nearest import index_triangles
 from ...core.scene import metres_per_unit
-from ..controls.upload import LEVELS
+from ..controls.upload import ALL_LEVELS
 from ..kinds import has
 from ..types import Object
 from .links import is_high, levels_of
@@ -108,7 +108,7 @@ def read_levels(
                 level
                 and _level(level, _read_clean(context, level), high, shown, field == "shape").moved(matrix)
             )
-    for name, each in zip(("High", *LEVELS.values()), (mesh, *given[:3]), strict=False):
+    for name, each in zip(ALL_LEVELS.values(), (mesh, *given[:3]), strict=False):
         if each and 3 * len(each) > MOST_VERTICES and most_vertices(each) > MOST_VERTICES:
             raise LimitError(f"a face of its {name} level has over {MOST_VERTICES:,} vertices. {_AGAIN}")
     return mesh, tuple(slot.face for slot in slots[: mesh.looks.max() + 1]), given

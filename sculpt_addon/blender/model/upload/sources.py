@@ -28,7 +28,7 @@ from ..types import Object
 from ..volumes import volume_of
 from .instances import Instance, has_nodes, has_own_surface, instances
 from .looks import Looks, Slot, for_faces
-from .triangles import Shown, is_rigged, read_mesh, read_shown
+from .triangles import Shown, check_place, is_rigged, read_mesh, read_shown
 
 INEXACT_MATERIALS = "Materials that a prim cannot show, written as their nearest colour and picture"
 _FEATURES = "Lights, hover text, spin and flexing, left out because the prims become one mesh"
@@ -64,8 +64,7 @@ class Gathering:
     def add(self, obj: Object, shown: Shown, matrix: np.ndarray) -> None:
         if is_rigged(obj):
             raise ShapeError(RIGGED)
-        if not np.isfinite(matrix).all():
-            raise ShapeError("it is at no real place. Correct its transform")
+        check_place(matrix)
         if source_of(obj).extras.pcode in PLANT_CODES:
             self.summary.add("Trees and grass, left out", obj.name)
         elif len(shown.mesh):

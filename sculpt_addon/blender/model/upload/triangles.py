@@ -48,6 +48,11 @@ def read_mesh(obj: Any, mesh: Any) -> Shown:
     return Shown(triangles, materials, vertices)
 
 
+def check_place(matrix: np.ndarray) -> None:
+    if not np.isfinite(matrix).all():
+        raise ShapeError("it is at no real place. Correct its transform")
+
+
 def is_rigged(obj: Any) -> bool:
     bends = any(each.type == "ARMATURE" and each.object and each.show_viewport for each in obj.modifiers)
     return bends or (obj.parent is not None and obj.parent_type == "ARMATURE")
