@@ -1,5 +1,8 @@
 """The mesh that has one vertex for each sample."""
 
+from collections.abc import Sequence
+from itertools import pairwise
+
 import numpy as np
 
 from ..surface import Surface
@@ -13,40 +16,49 @@ def grid_surface(heights: np.ndarray, xs: np.ndarray, ys: np.ndarray, quads: boo
     rows, columns = heights.shape
     positions = np.empty((rows, columns, 3), np.float32)
     positions[..., 0], positions[..., 1], positions[..., 2] = xs, ys[:, None], heights
-    vertex = np.arange(rows * columns, dtype=np.int32).reshape(rows, columns)
-    sw, se, ne, nw = vertex[:-1, :-1], vertex[:-1, 1:], vertex[1:, 1:], vertex[1:, :-1]
-    runs = [(vertex[:, :-1], vertex[:, 1:]), (vertex[:-1], vertex[1:])] + ([] if quads else [(sw, ne)])
-    edges, (eastward, northward, *diagonal) = _number_edges(runs)
-    south, east, north, west = eastward[:-1], northward[:, 1:], eastward[1:], northward[:, :-1]
+    vertex = np.arange(2 * columns, dtype=np.int32).reshape(2, columns)  # of the first row of cells
+    sw, se, ne, nw = vertex[0, :-1], vertex[0, 1:], vertex[1, 1:], vertex[1, :-1]
+    runs = [(sw, se, rows), (*vertex, rows - 1)] + ([] if quads else [(sw, ne, rows - 1)])
+    edges, (eastward, northward, *diagonal) = _number_edges(runs, columns)
+    across = columns - 1
+    south, north = (eastward, across), (eastward + across, across)
+    east, west = (northward[1:], columns), (northward[:-1], columns)
     if quads:
         corners, sides = [sw, se, ne, nw], [south, east, north, west]
     else:
-        corners, sides = [sw, se, ne, sw, ne, nw], [south, east, *diagonal, *diagonal, north, west]
-    faces = _interleave(corners).reshape(-1, 4 if quads else 3)
+        middle = diagonal[0], across
+        corners, sides = [sw, se, ne, sw, ne, nw], [south, east, middle, middle, north, west]
+    faces, corner_edges = (np.empty((rows - 1, across, len(corners)), np.int32) for _ in range(2))
+    _count_up(faces, corners, [columns] * len(corners))
+    _count_up(corner_edges, *zip(*sides, strict=True))
     return Surface.from_faces(
-        positions.reshape(-1, 3), faces, edges=edges, corner_edges=_interleave(sides).reshape(-1)
+        positions.reshape(-1, 3),
+        faces.reshape(-1, 4 if quads else 3),
+        edges=edges,
+        corner_edges=corner_edges.reshape(-1),
     )
 
 
-def _number_edges(runs: list[tuple[np.ndarray, np.ndarray]]) -> tuple[np.ndarray, list[np.ndarray]]:
-    """All edges (E, 2) from grids of their two ends, and for each grid the numbers of its edges."""
-    edges = np.empty((sum(starts.size for starts, _ in runs), 2), np.int32)
+def _number_edges(
+    runs: Sequence[tuple[np.ndarray, np.ndarray, int]], columns: int
+) -> tuple[np.ndarray, list[np.ndarray]]:
+    """All edges (E, 2), and the numbers of each run's first row. A run is that row's ends, and a count."""
+    edges = np.empty((sum(len(starts) * rows for starts, _, rows in runs), 2), np.int32)
     numbers, first = [], 0
-    for starts, ends in runs:
-        block = edges[first : first + starts.size].reshape(*starts.shape, 2)
-        block[..., 0], block[..., 1] = starts, ends
-        numbers.append(np.arange(first, first + starts.size, dtype=np.int32).reshape(starts.shape))
-        first += starts.size
+    for starts, ends, rows in runs:
+        block = edges[first : first + len(starts) * rows]
+        _count_up(block.reshape(rows, -1, 2), (starts, ends), (columns, columns))
+        numbers.append(np.arange(first, first + len(starts), dtype=np.int32))
+        first += len(block)
     return edges, numbers
 
 
-def _interleave(grids: list[np.ndarray]) -> np.ndarray:
-    """`np.dstack`, a few rows at a time so that the writes stay in the processor's cache."""
-    result = np.empty((*grids[0].shape, len(grids)), np.int32)
-    band = max(1, 16384 // result.shape[1])
-    for row in range(0, len(result), band):
-        np.stack([grid[row : row + band] for grid in grids], axis=2, out=result[row : row + band])
-    return result
+def _count_up(table: np.ndarray, firsts: Sequence[np.ndarray], steps: Sequence[int]) -> None:
+    """Fill `table` (rows, N, K) from K arrays for its first row, and what each gains from row to row."""
+    table[0] = np.stack(firsts, axis=1)
+    step = np.tile(np.array(steps, np.int32), (table.shape[1], 1))
+    for below, above in pairwise(table):
+        np.add(below, step, out=above)
 
 
 def without_vertices(surface: Surface, unwanted: np.ndarray) -> Surface:
