@@ -48,11 +48,13 @@ def convert_terrain(task: Task) -> None:
 
 
 def _height_files(task: Task, show: Show) -> None:
-    _note_unused(task, _names(IMPORT, EXPORT) - _OF_A_MESH)
+    is_geotiff = EXPORT_EXTENSIONS[task.target.suffix.lower()] == "TIF"
+    keeps_gaps = is_geotiff and not is_for_region(filled(EXPORT, task.values))
+    _note_unused(task, _names(IMPORT, EXPORT) - _OF_A_MESH | ({"no_data"} if keeps_gaps else set()))
     kinds = {EXTENSIONS.get(source.suffix.lower()) for source in task.sources}
     if task.values.get("columns") and kinds.isdisjoint(_MAY_LACK_A_HEADER):
         raise FileError("--columns is for reading a file with no header. To resample, give --out-columns")
-    land = read_land(task.sources, filled(IMPORT, task.values), task.report)
+    land = read_land(task.sources, filled(IMPORT, task.values), task.report, keeps_gaps)
     values = task.values | {name: task.values.get(new, 0) for (_, name), new in RENAMED.items()}
     export_height_field(land, task.target, filled(EXPORT, values), task.report, show)
 

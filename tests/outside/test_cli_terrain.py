@@ -79,3 +79,10 @@ def test_a_damaged_tile_or_an_input_in_the_way_stops_it(run, tmp_path, download)
     (tmp_path / "in/west.tif").write_bytes(before[:900])
     assert "west.tif" in run("terrain", "in", "-o", "land.r32", code=1).stderr
     assert not (tmp_path / "land.r32").exists()
+
+
+def test_a_geotiff_gets_no_ground_where_a_tile_is_missing(run, tmp_path, download):
+    write_raster(tmp_path / "in/far.tif", GROUND[:, :90], west=WEST + 2700)
+    run("terrain", "in", "-o", "whole.tif")
+    expected = np.hstack([GROUND, np.full((120, 90), np.nan), GROUND[:, :90]])
+    assert np.array_equal(np.asarray(Image.open(tmp_path / "whole.tif"))[::-1], expected, equal_nan=True)

@@ -181,3 +181,14 @@ def test_imported_pieces_go_back_as_one_geotiff_in_their_place(tmp_path, active)
     heights, pixel, corner, _ = geotiff(export(tmp_path / "whole.tif"))
     assert heights == pytest.approx(whole, abs=1e-4)
     assert (*pixel, *corner) == pytest.approx((7.3, 7.3, WEST, SOUTH + 7.3 * 60), abs=1e-3)
+
+
+def test_a_geotiff_marks_the_holes_that_are_shown(load, tmp_path):
+    holed = REGION[:40, :50].copy()
+    holed[10:15, 20:30] = np.nan
+    load(write_raster(tmp_path / "holed.tif", holed), no_data="HOLE")
+    assert np.array_equal(geotiff(export(tmp_path / "a.tif"))[0], holed, equal_nan=True)
+    with Image.open(tmp_path / "a.tif") as picture:
+        assert picture.tag_v2[42113] == "nan"
+    load(tmp_path / "holed.tif")
+    assert np.isfinite(geotiff(export(tmp_path / "a.tif"))[0]).all()

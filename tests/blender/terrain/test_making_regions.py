@@ -1,8 +1,12 @@
+from types import SimpleNamespace
+
 import bpy
 import numpy as np
 import pytest
+from mathutils import Matrix
 from PIL import Image
 
+from sculpt_addon.blender.features.terrain.export_operator import EXPORT_MESH_OT_height_field
 from sculpt_addon.blender.model.kinds import is_terrain, is_water
 from tests.blender.terrain.grounds import ISLAND, export, real_place
 from tests.height_files import archive_ground, square
@@ -190,3 +194,52 @@ def test_an_archive_takes_the_water_where_it_is_shown(tmp_path):
 def test_a_small_picture_is_not_drowned_in_an_archive(load, tmp_path):
     load((ISLAND / 893 * 65535).astype(np.uint16))
     assert dry_size(archive_ground(export(tmp_path / "a.oar"))[0]) == pytest.approx((142, 142), abs=3)
+
+
+def test_every_file_has_the_water_that_is_shown(tmp_path):
+    real_place()
+    bpy.ops.object.terrain_make_region()
+    terrain, (water,) = bpy.context.object, bpy.context.object.children
+    terrain.data.height_field.water_height = 25
+    assert water.location.z == 25
+    assert archive_ground(export(tmp_path / "a.oar", water_height=25))[1] == {25}
+    water.location.z = 30.2
+    assert set(export(tmp_path / "a.raw").read_bytes()[2::13]) == {30}
+    assert archive_ground(export(tmp_path / "a.oar", water_height=25))[1] == {25}
+
+
+def test_a_place_cropped_to_a_region_s_size_still_meets_the_water(tmp_path):
+    heights = REGION[:, :256] + 400
+    real_place(heights, scale=1 / 30).data.height_field.z_scale = 1
+    bpy.ops.object.terrain_make_region()
+    assert square(export(tmp_path / "a.r32")) == pytest.approx(21 + (heights - heights.min()) / 30, abs=1e-3)
+
+
+def test_a_region_that_comes_out_flat_says_what_to_set(capfd):
+    real_place(ISLAND / 20)
+    bpy.ops.object.terrain_make_region()
+    assert "Warning: True to scale it rises only 1.3 m" in capfd.readouterr().out
+
+
+def test_a_sculpted_region_is_coloured_afresh():
+    def colors():
+        (node,) = (node for node in terrain.active_material.node_tree.nodes if node.type == "TEX_IMAGE")
+        return np.array(node.image.pixels)
+
+    real_place()
+    bpy.ops.object.terrain_make_region()
+    terrain = bpy.context.object
+    before = colors()
+    bpy.ops.object.terrain_color()
+    assert np.array_equal(colors(), before)
+    terrain.data.transform(Matrix.Translation((0, 0, 60)))
+    bpy.ops.object.mode_set(mode="SCULPT")
+    bpy.ops.object.terrain_color()
+    assert np.abs(colors() - before).mean() > 0.03
+
+
+def test_the_suggested_name_can_be_typed_at_opensimulator_s_console():
+    real_place(name="Isle of Man")
+    bpy.ops.object.terrain_make_region()
+    unused = SimpleNamespace(filepath="", extensions=(), filename_ext=".r32")
+    assert EXPORT_MESH_OT_height_field.suggested_path(unused, bpy.context).name == "Isle_of_Man_terrain.r32"

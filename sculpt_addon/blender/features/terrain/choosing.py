@@ -8,6 +8,7 @@ from ....errors import ShapeError
 from ....report import Report
 from ...core.surfaces import SURFACE_TYPES
 from ...model.kinds import active_data, has, is_companion, is_part, is_terrain, is_water
+from ...model.properties.terrain import whole_metres
 from ...model.types import Object
 
 
@@ -38,4 +39,7 @@ def offer_own_water(operator: Any, context: Context) -> None:
     """Before a dialog opens, so that it shows the water height that will be used."""
     terrain = next(filter(is_terrain, list[Any]([context.object, *context.selected_objects])), None)
     if terrain and not operator.properties.is_property_set("water_height"):
-        operator.water_height = terrain.data.height_field.water_height
+        from ...model.terrain.water import shown_water
+
+        shown = shown_water(terrain)
+        operator.water_height = terrain.data.height_field.water_height if shown is None else whole_metres(shown)

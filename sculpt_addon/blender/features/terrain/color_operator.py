@@ -4,6 +4,7 @@ from typing import Any
 
 from bpy.types import Context
 
+from ...core import scene
 from ...core.operators import Operator
 from ...model.kinds import is_terrain
 
@@ -21,11 +22,10 @@ class OBJECT_OT_terrain_color(Operator):
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        return cls.require(_terrains(context), "Select a terrain") and cls.require(
-            context.mode == "OBJECT", "Change to Object Mode"
-        )
+        return cls.require(_terrains(context), "Select a terrain")
 
     def run(self, context: Context) -> None:
         from .recoloring import recolor
 
+        scene.leave_edit_mode(context)
         recolor(context, _terrains(context))

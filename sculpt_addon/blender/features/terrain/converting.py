@@ -7,8 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from ....errors import FileError
+from ....formats.terrain.elevation import Elevation
 from ....formats.terrain.region import DEFAULT_WATER
-from ....geometry.terrain.meshing import smoothed
+from ....geometry.terrain import mosaic
+from ....geometry.terrain.meshing import Meshing, smoothed
 from ....geometry.terrain.proportions import choose_proportions
 from ....geometry.terrain.resampling import with_shape
 from ....report import Report
@@ -19,7 +21,7 @@ from .importing import describe
 from .reading import meshing_of, read_height_fields
 
 
-def read_land(paths: Sequence[Path], options: Options, report: Report) -> Land:
+def read_land(paths: Sequence[Path], options: Options, report: Report, keeps_gaps: bool = False) -> Land:
     """As the importer would show it, with no name. A tile that fails stops it, or its gap would be filled."""
     failures: list[str] = []
     elevation, *others = read_height_fields(paths, options, report, failures)
@@ -30,12 +32,16 @@ def read_land(paths: Sequence[Path], options: Options, report: Report) -> Land:
     proportions = choose_proportions(
         elevation.values, elevation.in_metres, elevation.cell, options.size, options.z_scale
     )
-    meshing = replace(meshing_of(options), solid=True)  # which has no holes either
+    meshing = replace(meshing_of(options), solid=not keeps_gaps)  # a solid terrain has no holes either
     report.info("; ".join(describe(elevation, proportions, options, meshing, report.figures)))
     values, z_scale = smoothed(elevation.values, meshing), proportions.z_scale
+    gaps = _gaps(elevation, meshing) if keeps_gaps else None
 
     def measure(shape: Shape, divisor: float) -> np.ndarray:
-        return with_shape(values, shape) * np.float32(z_scale / divisor)
+        heights = with_shape(values, shape) * np.float32(z_scale / divisor)
+        if gaps is not None:
+            heights[with_shape(gaps, shape) >= 0.5] = np.nan
+        return heights
 
     return Land(
         "",
@@ -48,6 +54,14 @@ def read_land(paths: Sequence[Path], options: Options, report: Report) -> Land:
         layout=elevation.layout,
         place=elevation.place,
     )
+
+
+def _gaps(elevation: Elevation, meshing: Meshing) -> np.ndarray | None:
+    """The mask of the samples that the importer would leave open."""
+    if meshing.leaves_holes:
+        return np.isnan(elevation.values)
+    windows = [window for _, window in elevation.pieces]
+    return mosaic.uncovered(elevation.values.shape, windows) if windows else None
 
 
 def separate_grounds(count: int) -> FileError:

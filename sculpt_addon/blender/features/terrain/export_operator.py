@@ -132,6 +132,11 @@ class EXPORT_MESH_OT_height_field(LongJob, Exporter, mixin(_REGION)):  # type: i
         offer_own_water(self, context)
         return Exporter.invoke(self, context, event)
 
+    def suggested_path(self, context: Context) -> Path:
+        """OpenSimulator's console takes a space for the end of the name."""
+        path = Exporter.suggested_path(self, context)
+        return path.with_name(path.name.replace(" ", "_"))
+
     def run(self, context: Context) -> None:
         from ....formats import history
         from ...model.terrain.sampling import shown_land

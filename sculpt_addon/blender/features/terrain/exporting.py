@@ -10,6 +10,7 @@ from ....formats.linkset.model import Build
 from ....formats.linkset.writers import write_build
 from ....formats.terrain.region import REGION_SIDE
 from ....formats.terrain.writers import EXPORT_EXTENSIONS
+from ....geometry.terrain.voids import value_range
 from ....report import Report, Show
 from ...core.properties import Options
 from ...model.terrain.fitting import Regions
@@ -110,13 +111,13 @@ def _result(sheet: Sheet, encoding: Encoding, names: list[str]) -> str:
         size = f"{east} x {north} {'regions' if sheet.regions else 'tiles'} of {size}"
     if not sheet.regions and max(abs(step - 1) for step in sheet.cell) > 1e-4:
         size += f", {sheet.cell[0]:,.6g} x {sheet.cell[1]:,.6g} m apart"
-    heights = f"heights {sheet.heights.min():,.6g} to {sheet.heights.max():,.6g}"
+    heights = "heights {:,.6g} to {:,.6g}".format(*value_range(sheet.heights))
     written = names[0] if len(names) == 1 else f"{names[0]} to {names[-1]}"
     return f"{written}: {', '.join(filter(None, [size, heights, encoding.accuracy]))}"
 
 
 def _warnings(sheet: Sheet, kind: str) -> list[str]:
-    warnings = []
+    warnings = [*sheet.regions.warnings] if sheet.regions else []
     if sheet.missed:
         warnings.append(f"{sheet.missed:,} samples have no ground and were filled from their neighbours")
     columns, rows = sheet.file_size
@@ -132,14 +133,14 @@ def _warnings(sheet: Sheet, kind: str) -> list[str]:
 
 
 def _figures(sheet: Sheet, encoding: Encoding) -> dict[str, object]:
-    columns, rows = sheet.file_size
+    (columns, rows), (lowest, highest) = sheet.file_size, value_range(sheet.heights)
     figures: dict[str, object] = {
         "columns": columns,
         "rows": rows,
         "tiles": [last + 1 for last in max(sheet.windows)],
         "cell": sheet.cell,
-        "lowest": float(sheet.heights.min()),
-        "highest": float(sheet.heights.max()),
+        "lowest": lowest,
+        "highest": highest,
         "error": encoding.error,
     }
     if encoding.levels:

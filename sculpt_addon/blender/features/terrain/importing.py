@@ -99,7 +99,7 @@ def describe(
     rows, columns = elevation.values.shape
     (width, depth), z_scale = proportions
     low, high = (value * z_scale for value in value_range(elevation.values))
-    ground = f"{width:,.8g} x {depth:,.8g} m"
+    ground = " x ".join(f"{float(f'{side:.6g}'):,.12g}" for side in (width, depth)) + " m"
     if not options.size and not elevation.cell:
         ground += " (a guess: set Size)"
     notes = [

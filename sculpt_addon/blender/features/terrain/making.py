@@ -34,6 +34,7 @@ def add_regions(context: Context, land: Land, options: Options, report: Report, 
     count, heights = len(build.regions), made.heights
     result = f"{count:,} region{'s' * (count > 1)} of {made.shape[1]:,} m"
     report.info("; ".join([f"{result}, heights {heights.min():,.4g} to {heights.max():,.4g}", *made.notes]))
+    report.warn(*made.warnings)
     report.figures |= {"regions": count, **made.figures}
     return [*filter(is_terrain, objects)]
 

@@ -7,7 +7,7 @@ from bpy.types import Context, Event
 
 from ....report import Report
 from ...core import jobs, scene
-from ...core.interface import SidebarPanel, draw_properties, show_in_solid_view
+from ...core.interface import SidebarPanel, draw_properties, labelled, show_in_solid_view
 from ...core.operators import LongJob, Operator
 from ...core.properties import mixin
 from ...core.view import bring_into_view
@@ -132,7 +132,10 @@ class VIEW3D_PT_height_field(SidebarPanel):
         facts = self.layout.column(align=True)
         facts.label(text=f"{record.columns:,} x {record.rows:,} samples")
         facts.label(text=f"Vertical scale {record.z_scale:.4g}")
-        draw_properties(self.layout, record, "water_height")
+        if water := next(filter(is_water, active(context).children), None):
+            labelled(self.layout).prop(water, "location", index=2, text="Water Height")
+        else:
+            draw_properties(self.layout, record, "water_height")
         buttons = self.layout.column(align=True)
         buttons.operator(OBJECT_OT_terrain_make_region.bl_idname, text="Make Region...", icon="WORLD")
         buttons.operator(OBJECT_OT_terrain_split.bl_idname, text="Split Into Tiles...", icon="MESH_GRID")

@@ -8,40 +8,65 @@ import numpy as np
 from bpy.types import Context
 
 from ....errors import ShapeError, naming
+from ....formats.linkset.model import Build, Region
 from ....formats.terrain.colors import ColorPicture
+from ....geometry.prim.face_settings import FaceSettings
 from ....geometry.terrain import raster
 from ....geometry.terrain.relief import LARGEST_SIDE, relief_colors
 from ....geometry.terrain.voids import value_range
 from ...core import images, meshes
 from ...core.frames import world_matrix
 from ...core.interface import show_in_solid_view
+from ...model.faces.materials import is_ours, material_for
+from ...model.linkset.ground import ground_face
+from ...model.part.source import origin_of, source_of
 from ...model.stored import require_editable
 from ...model.terrain.objects import map_from_above
+from ...model.terrain.sampling import shown_land
 from . import coloring
 
 
-class _Ground(NamedTuple):
+class _Relief(NamedTuple):
     heights: np.ndarray  # in the world, on a grid that turns with the object
     extent: tuple[float, float]
 
 
 def recolor(context: Context, terrains: Sequence[Any]) -> None:
     """They share one range of heights, so that pieces match along their seams."""
-    grounds = {}
+    grounds, regions = {}, {}
     for obj in terrains:
         require_editable(obj.data)
         with naming(obj.name):
+            if _has_made_ground(obj):
+                regions[obj.data] = _region_face(context, obj)
+                continue
             if any(material and not _relief_node(material) for material in obj.data.materials):
                 raise ShapeError("it has a material of its own. Remove that first")
             grounds[obj.data] = _measured(context, obj)
-    lows, highs = zip(*(value_range(ground.heights) for ground in grounds.values()), strict=True)
+    ends = [end for ground in grounds.values() for end in value_range(ground.heights)]
     for mesh, ground in grounds.items():
-        _paint(
-            context, mesh, ColorPicture(relief_colors(*ground, 1, (min(lows), max(highs))), is_relief=True)
-        )
+        _paint(context, mesh, ColorPicture(relief_colors(*ground, 1, (min(ends), max(ends))), is_relief=True))
+    for mesh, face in regions.items():
+        _ensure_uvs(mesh)
+        mesh.materials[0] = material_for("", face)
+    show_in_solid_view(context, "TEXTURE")
 
 
-def _measured(context: Context, obj: Any) -> _Ground:
+def _has_made_ground(obj: Any) -> bool:
+    """Whether it looks as Make Region left it. An archive's ground has textures that would be lost."""
+    materials = obj.data.materials
+    is_made = obj.data.height_field.source == "REGION" and origin_of(obj) is None
+    return is_made and len(materials) == 1 and is_ours(materials[0]) and source_of(obj).ground == Region("").ground
+
+
+def _region_face(context: Context, obj: Any) -> FaceSettings:
+    """A region is coloured as a viewer blends its ground."""
+    land = shown_land(context, [obj])
+    region = Region(obj.name.removesuffix(" terrain"), (round(land.corner[0]), round(land.corner[1])))
+    return ground_face(land.heights(land.shape)[0], region, Build())
+
+
+def _measured(context: Context, obj: Any) -> _Relief:
     record, matrix = obj.data.height_field, world_matrix(obj)
     shape = min(max(record.rows, 256), LARGEST_SIDE), min(max(record.columns, 256), LARGEST_SIDE)
     with meshes.evaluated_mesh(context, obj) as mesh:
@@ -61,14 +86,18 @@ def _measured(context: Context, obj: Any) -> _Ground:
     width, depth = sides * np.linalg.norm(matrix[:3, :2], axis=0)
     if np.isnan(heights).all() or not width * depth:
         raise ShapeError("it or its UVs cover no ground. Undo that, or delete its UV map")
-    return _Ground(heights.astype(np.float32), (width, depth))
+    return _Relief(heights.astype(np.float32), (width, depth))
+
+
+def _ensure_uvs(mesh: Any) -> None:
+    if not mesh.uv_layers:  # Dyntopo and remeshing drop them
+        plan = meshes.read_positions(mesh)[:, :2]
+        map_from_above(mesh, np.ptp(plan, axis=0), plan.min(axis=0))
 
 
 def _paint(context: Context, mesh: Any, picture: ColorPicture) -> None:
     """What the user changed in the material is kept, and a duplicate's is left alone."""
-    if not mesh.uv_layers:  # Dyntopo and remeshing drop them
-        plan = meshes.read_positions(mesh)[:, :2]
-        map_from_above(mesh, np.ptp(plan, axis=0), plan.min(axis=0))
+    _ensure_uvs(mesh)
     slot = next((slot for slot, material in enumerate(mesh.materials) if material), None)
     if slot is None:
         mesh.materials.clear()
@@ -81,7 +110,6 @@ def _paint(context: Context, mesh: Any, picture: ColorPicture) -> None:
     if stale and not stale.users:
         bpy.data.images.remove(stale)
     node.image = images.packed_image(mesh.name, *picture.texture_file())
-    show_in_solid_view(context, "TEXTURE")
 
 
 def _relief_node(material: Any) -> Any:

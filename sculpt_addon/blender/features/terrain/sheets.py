@@ -8,7 +8,7 @@ import numpy as np
 from ....errors import FileError
 from ....formats.terrain.region import PICTURE_HIGHEST, RAW_HIGHEST, REGION_SIDE
 from ....formats.terrain.writers.engines import ENGINES, Engine
-from ....geometry.terrain.layout import Window
+from ....geometry.terrain.layout import Window, windows_between
 from ...core.properties import Options
 from ...model.terrain import fitting
 from ...model.terrain.land import Land, Shape, check_samples
@@ -18,7 +18,7 @@ REGION_KINDS = ("R32", "RAW", "OAR")
 
 class Sheet(NamedTuple):
     land: Land
-    heights: np.ndarray  # (rows, columns) float32, south row first
+    heights: np.ndarray  # (rows, columns) float32, south row first. Only a GeoTIFF's have NaN
     windows: dict[tuple[int, int], Window]  # of each file, by its numbers east and north
     missed: int  # samples that were filled from their neighbours
     notes: Sequence[str]  # of what was done to the ground
@@ -54,7 +54,7 @@ def lay_out(land: Land, kind: str, suffix: str, options: Options) -> Sheet:
         ceiling = PICTURE_HIGHEST if kind == "PNG" else RAW_HIGHEST
         made = fitting.make_regions(land, options, shape, ceiling, is_asked)
         return Sheet(land, made.heights, made.windows(), made.missed, made.notes, made.water, regions=made)
-    return _with_shared_edges(land, engine, options)
+    return _with_shared_edges(land, engine, options, keeps_gaps=kind == "TIF")
 
 
 def _needs_fitting(land: Land, kind: str, options: Options) -> bool:
@@ -79,20 +79,19 @@ def _region_shape(options: Options, must_load: bool) -> Shape | None:
     return shape
 
 
-def _with_shared_edges(land: Land, engine: Engine | None, options: Options) -> Sheet:
+def _with_shared_edges(land: Land, engine: Engine | None, options: Options, keeps_gaps: bool) -> Sheet:
     east, north = fitting.split_counts(land, tuple(options.split))
     rows, columns = _file_shape(land, (east, north), engine, options)
     shape = (rows - 1) * north + 1, (columns - 1) * east + 1
     check_samples(shape)
-    heights, missed = land.heights(shape)
-    windows = {
-        (x, y): Window(x * (columns - 1), y * (rows - 1), (x + 1) * (columns - 1), (y + 1) * (rows - 1))
-        for y in range(north)
-        for x in range(east)
-    }
+    heights, missed = land.heights(shape, keeps_gaps)
+    tiles = windows_between(range(0, shape[1], columns - 1), range(0, shape[0], rows - 1))
+    windows = {(number % east, number // east): tile for number, tile in enumerate(tiles)}
     notes = [fitting.resampling_note(land)] if land.has_grid and shape != land.shape else []
-    water = fitting.water_height(land, options)
-    return Sheet(land, heights, windows, int(missed.sum()), notes, water, engine=engine)
+    filled = int(missed.sum())
+    if keeps_gaps and filled:
+        notes, filled = [*notes, f"{filled:,} samples with no ground are marked as no data"], 0
+    return Sheet(land, heights, windows, filled, notes, fitting.water_height(land, options), engine=engine)
 
 
 def _file_shape(land: Land, counts: tuple[int, int], engine: Engine | None, options: Options) -> Shape:
@@ -106,6 +105,5 @@ def _file_shape(land: Land, counts: tuple[int, int], engine: Engine | None, opti
             engine.check_side(columns, rows)
         return (rows or engine.side_for(max(own_columns, own_rows)),) * 2
     share = options.columns / own_columns or options.rows / own_rows or 1
-    return options.rows or max(round(own_rows * share), 2), options.columns or max(
-        round(own_columns * share), 2
-    )
+    rows, columns = (max(round(own * share), 2) for own in (own_rows, own_columns))
+    return options.rows or rows, options.columns or columns

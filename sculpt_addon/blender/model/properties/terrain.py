@@ -1,7 +1,24 @@
 """What a terrain mesh remembers of its file, so that it can be written back."""
 
+from typing import Any
+
 import bpy
 from bpy.props import EnumProperty, FloatProperty, IntProperty, StringProperty
+
+from ..kinds import is_water
+
+HIGHEST_WATER = 255  # metres, that a .raw file holds
+
+
+def whole_metres(water_height: float) -> int:
+    return min(max(round(water_height), 0), HIGHEST_WATER)
+
+
+def _move_water(record: Any, context: bpy.types.Context) -> None:
+    for obj in list[Any](bpy.data.objects):
+        is_its_water = obj.parent and obj.parent.data == record.id_data and is_water(obj)
+        if is_its_water and whole_metres(obj.location.z) != record.water_height:
+            obj.location.z = record.water_height
 
 
 class HeightFieldRecord(bpy.types.PropertyGroup):
@@ -25,10 +42,11 @@ class HeightFieldRecord(bpy.types.PropertyGroup):
     )
     water_height: IntProperty(
         name="Water Height",
-        description="The water level that a Second Life .raw file is given, in metres",
+        description="The height of the region's water, in metres",
         default=20,
         min=0,
-        max=255,
+        max=HIGHEST_WATER,
+        update=_move_water,
     )
     place: StringProperty(name="Place", description="Where the file's grid lies on the globe, as JSON")
     layout: StringProperty(name="Layout", description="How a file with no header held its samples, as JSON")

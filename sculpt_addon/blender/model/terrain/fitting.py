@@ -27,6 +27,7 @@ class Regions(NamedTuple):
     missed: int = 0  # samples of the ground that were filled from their neighbours
     notes: Sequence[str] = ()  # of what was done to the ground. There are none if it is as it was
     figures: Mapping[str, float | None] = {}
+    warnings: Sequence[str] = ()
 
     def windows(self) -> dict[tuple[int, int], Window]:
         """By their numbers east and north. Regions share no samples."""
@@ -93,7 +94,8 @@ def make_regions(
     shape, total = _shapes(land, options, shape)
     check_samples(total)
     water = water_height(land, options)
-    is_region = region_shape(land) == total
+    is_surveyed = bool(land.place and land.place.crs)  # so it has a region's size only by its crop
+    is_region = region_shape(land) == total and not (fits and is_surveyed)
     keeps_heights = not (options.sea_level or options.peak_height) and (
         is_region or not (fits or is_real_place(land))
     )
@@ -124,7 +126,7 @@ def make_regions(
         "sea_level": fitted.sea_level and fitted.sea_level / unit,
     }
     notes = [_outline_note(land, fitting, fitted), *_height_notes(fitting, fitted, figures)]
-    return Regions(fitted.heights, shape, water, int(missed.sum()), notes, figures)
+    return Regions(fitted.heights, shape, water, int(missed.sum()), notes, figures, _advice(fitting, fitted))
 
 
 def resampling_note(land: Land) -> str:
@@ -179,13 +181,18 @@ def _height_notes(fitting: Fitting, fitted: Fitted, figures: dict[str, float | N
         shore = f"its {figures['sea_level']:,.6g} m level meets the water at {fitting.water:g} m"
     steepening = fitted.z_scale / (figures["scale"] or 1)
     heights = "in proportion" if abs(steepening - 1) < _UNNOTICED - 1 else f"{steepening:.3g} times as steep"
-    notes = [f"heights {heights}, and {shore}"]
+    return [f"heights {heights}, and {shore}"]
+
+
+def _advice(fitting: Fitting, fitted: Fitted) -> list[str]:
     rise = float(fitted.heights.max()) - fitting.water
+    if fitting.keeps_heights:
+        return []
     if rise <= 0:
-        notes.append("all of it is under water, so you may want to lower Sea Level")
-    elif not fitting.peak and rise < _LOOKS_FLAT * max(fitting.shape):
-        notes.append("true to scale it looks flat, so you may want to set Highest Point")
-    return notes
+        return ["All of it is under water. To get dry land, lower Sea Level"]
+    if not fitting.peak and rise < _LOOKS_FLAT * max(fitting.shape):
+        return [f"True to scale it rises only {rise:.2g} m from the water. For hills, set Highest Point"]
+    return []
 
 
 def _ratio(scale: float) -> str:

@@ -50,8 +50,8 @@ class Land:
     def cell(self, shape: Shape) -> tuple[float, float]:
         return self.sides[0] / (shape[1] - 1), self.sides[1] / (shape[0] - 1)
 
-    def heights(self, shape: Shape) -> tuple[np.ndarray, np.ndarray]:
-        """With its gaps filled from their neighbours, and the mask of those."""
+    def heights(self, shape: Shape, keeps_gaps: bool = False) -> tuple[np.ndarray, np.ndarray]:
+        """With its gaps filled from their neighbours, unless it keeps them, and the mask of those."""
         rows, columns = shape
         if min(shape) < 2:
             raise ShapeError("a height field needs 2 x 2 samples. Raise Columns and Rows")
@@ -61,7 +61,7 @@ class Land:
         missed = np.isnan(heights)
         if missed.all():
             raise ShapeError("no sample falls on it when seen from above. Use more Columns and Rows")
-        return fill_voids(heights), missed
+        return (heights if keeps_gaps else fill_voids(heights)), missed
 
 
 def check_samples(shape: Shape) -> None:

@@ -15,10 +15,12 @@ from ....geometry.terrain import raster
 from ...core import meshes
 from ...core.frames import world_matrix
 from ...core.scene import metres_per_unit
-from ..kinds import is_terrain, is_water
+from ..kinds import is_terrain
+from ..properties.terrain import whole_metres
 from ..types import HeightField, Object
 from .land import Land, Shape
 from .objects import SOURCE_HEIGHTS, layout_of, place_of
+from .water import shown_water
 
 
 class _Piece(NamedTuple):
@@ -108,7 +110,7 @@ def _as_imported(land: Land, piece: _Piece, record: HeightField, bounds: np.ndar
     scales = np.linalg.norm(piece.turn, axis=0)
     resizing = float(widening.prod() ** 0.5)
     is_upright = np.allclose(piece.turn, np.diag(scales), 0, 1e-6 * scales.max())
-    waters = map(world_matrix, filter(is_water, piece.obj.children))
+    water = shown_water(piece.obj, land.corner[2])
     place = known = place_of(record)
     if place and is_upright and (piece.is_in_place or np.isclose(widening[0], widening[1], 1e-3)):
         own_cell = piece.sides / (record.columns - 1, record.rows - 1)
@@ -121,8 +123,8 @@ def _as_imported(land: Land, piece: _Piece, record: HeightField, bounds: np.ndar
         source=record.source,
         import_scales=(record.width / (record.columns - 1), record.z_scale),
         resizing=(resizing, resizing * float(scales[2] / scales[:2].prod() ** 0.5)),
-        water=record.water_height,
-        shown_water=next((float(each[2, 3] * metres_per_unit() - land.corner[2]) for each in waters), None),
+        water=record.water_height if water is None else whole_metres(water),
+        shown_water=water,
         layout=layout_of(record),
         place=place,
         has_lost_place=known is not None and place is None,

@@ -9,7 +9,7 @@ _FLOATING_POINT = 3  # the predictor that suits the samples
 
 
 def encode_geotiff(heights: np.ndarray, place: Place) -> bytes:
-    """32-bit metres, north up, packed without loss."""
+    """32-bit metres, north up, packed without loss. NaN is tagged as no data."""
     rows, columns = heights.shape
     with gdal() as rasterio, rasterio.MemoryFile() as file:
         with file.open(
@@ -18,6 +18,7 @@ def encode_geotiff(heights: np.ndarray, place: Place) -> bytes:
             height=rows,
             count=1,
             dtype="float32",
+            nodata=np.nan if np.isnan(heights).any() else None,
             crs=rasterio.CRS.from_string(place.crs) if place.crs else None,
             transform=rasterio.Affine(*place.transform(rows)),
             compress="deflate",
