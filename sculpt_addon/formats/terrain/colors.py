@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from ...errors import LimitError
-from ...geometry.terrain.layout import Window
+from ...geometry.terrain.mosaic import whole
 from ..images import encode_image
 from .elevation import MAX_SAMPLES, Decoder
 from .entries import Entry
@@ -49,7 +49,7 @@ def read_colors(entry: Entry, decode: Decoder) -> ColorPicture:
     if is_for_gdal(entry):
         raster = open_raster(entry, "GTiff")
         _check_size(raster.columns, raster.rows)
-        return ColorPicture(raster.pixels(Window(0, 0, raster.columns - 1, raster.rows - 1)).rgb())
+        return ColorPicture(raster.pixels(whole((raster.rows, raster.columns))).rgb())
     pixels = read_pixels(data := entry.read(), _check_size, decode)
     return ColorPicture(pixels.rgb(), None if pixels.is_turned else data)
 

@@ -142,7 +142,7 @@ def outline(place: Place, west: float, south: float, east: float, north: float) 
     return np.array(rim) @ np.array([place.column_step, place.row_step]) + place.origin
 
 
-def resampled(values: np.ndarray, source: Place, target: Place, shape: tuple[int, int]) -> np.ndarray:
+def reprojected(values: np.ndarray, source: Place, target: Place, shape: tuple[int, int]) -> np.ndarray:
     """A grid on another's samples, with NaN where it does not reach."""
     result = np.full(shape, np.nan, np.float32)
     with gdal() as rasterio:

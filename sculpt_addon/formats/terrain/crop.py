@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...errors import FileError
-from ...geometry.terrain.layout import Window
+from ...geometry.terrain.window import Window
 from . import coordinates
 from .place import Pair, Place
 

@@ -7,8 +7,8 @@ from pathlib import PurePath
 import numpy as np
 
 from ...errors import FileError, LimitError
-from ...geometry.terrain.layout import Window
 from ...geometry.terrain.mosaic import shape_of
+from ...geometry.terrain.window import Window
 from .coordinates import UNITS, ground_cell
 from .entries import Entry
 from .globe import tile_numbers

@@ -13,9 +13,9 @@ import numpy as np
 
 from ...errors import FileError, LimitError, PrimwrightError
 from ...geometry.terrain import mosaic
-from ...geometry.terrain.layout import Window
+from ...geometry.terrain.window import Window
 from ...report import Show
-from . import SIDE_ENDINGS, coordinates, joining, numbered, tiles
+from . import SIDE_ENDINGS, coded_tiles, coordinates, joining, numbered
 from .crop import Crop, extent_text
 from .elevation import MAX_SAMPLES, Elevation, Reading, Source
 from .entries import MAX_TILES, file_entry, unpacked
@@ -30,6 +30,8 @@ _ALIKE = 0.9  # of two tiles' area: with this much in common, they are two surve
 
 @dataclass
 class Ground:
+    """An elevation that is joined and cropped, with what there is to say about it."""
+
     name: str  # for its object
     label: str  # for what is said about it
     elevation: Elevation
@@ -109,7 +111,7 @@ class Grounds:
     def _with_one_encoding(self, sources: list[Source]) -> list[Source]:
         """A tile of level ground may not show how it is coded. Its neighbours do."""
         found = Counter(
-            each.held.encoding for each in sources if each.held and each.held.encoding in tiles.NAMES
+            each.held.encoding for each in sources if each.held and each.held.encoding in coded_tiles.NAMES
         )
         if not found:
             return sources

@@ -9,8 +9,8 @@ import numpy as np
 
 from ...errors import FileError
 from ...geometry.terrain import mosaic
-from ...geometry.terrain.layout import Window
 from ...geometry.terrain.voids import value_range
+from ...geometry.terrain.window import Window
 from . import coordinates
 from .elevation import Elevation, Source
 from .place import Place
@@ -95,7 +95,7 @@ def read_tile(tile: Tile, window: Window, check_size: Callable[[int, int], None]
         )
 
     def fitted(grid: np.ndarray) -> np.ndarray:
-        return coordinates.resampled(
+        return coordinates.reprojected(
             grid.astype(np.float32, copy=False), source, target, mosaic.shape_of(window)
         )
 

@@ -12,7 +12,7 @@ from pathlib import PurePath
 
 import numpy as np
 
-from ...geometry.terrain.layout import Window
+from ...geometry.terrain.window import Window
 from .elevation import Source
 from .globe import tile_numbers
 from .place import Place

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...errors import FileError
 from ...geometry.terrain.voids import mark_voids, value_range
-from . import tiles
+from . import coded_tiles
 from .elevation import Elevation, Reading, roughness
 from .globe import tile_numbers, tile_place
 from .pixels import Pixels, read_pixels
@@ -20,7 +20,11 @@ def read_picture(data: bytes, reading: Reading) -> Elevation:
     elevation.colors = lambda: read_pixels(data, lambda columns, rows: None, reading.decode).rgb()
     elevation.texture = None if pixels.is_turned else data
     rows, columns = elevation.values.shape
-    if elevation.encoding in tiles.NAMES and rows == columns and (numbers := tile_numbers(reading.path)):
+    if (
+        elevation.encoding in coded_tiles.NAMES
+        and rows == columns
+        and (numbers := tile_numbers(reading.path))
+    ):
         elevation.place = tile_place(*numbers, columns)
         elevation.description += ", placed by the numbers in its name"
     return elevation
@@ -40,7 +44,7 @@ def picture_heights(pixels: Pixels, reading: Reading) -> Elevation:
 def _guess_encoding(pixels: Pixels) -> str:
     if pixels.white != 255 or _is_grey(pixels.bands):
         return "LUMA"
-    if tile := tiles.recognise_tile(pixels.bands):
+    if tile := coded_tiles.recognise_tile(pixels.bands):
         return tile
     # False colours follow the index. The palette of a reduced photograph is in no such order.
     if pixels.indices is not None and roughness(pixels.indices) <= 1.1 * roughness(_luma(pixels.bands)):
@@ -104,9 +108,9 @@ def _from_indices(pixels: Pixels, reading: Reading, encoding: str) -> Elevation:
 def _from_tile(pixels: Pixels, reading: Reading, encoding: str) -> Elevation:
     if pixels.white != 255 or pixels.bands.shape[2] != 4:
         raise FileError(
-            f"{tiles.NAMES[encoding]} has 8-bit colours, and this has not. Choose another Encoding"
+            f"{coded_tiles.NAMES[encoding]} has 8-bit colours, and this has not. Choose another Encoding"
         )
-    return Elevation(tiles.decode_tile(pixels.bands, encoding), tiles.NAMES[encoding])
+    return Elevation(coded_tiles.decode_tile(pixels.bands, encoding), coded_tiles.NAMES[encoding])
 
 
 def _from_lightness(pixels: Pixels, reading: Reading, encoding: str) -> Elevation:

@@ -9,6 +9,7 @@ import numpy as np
 from PIL import ExifTags, Image, ImageOps, PngImagePlugin
 
 from ...errors import FileError
+from ...geometry.colors import to_srgb
 from ..images import decoding, open_image
 from .elevation import MAX_SAMPLES, Decoder
 
@@ -34,8 +35,7 @@ class Pixels:
         if self.white == 255:
             return bands
         if self.white is None:  # light, in proportion; or heights, which are shown from black to white
-            light = np.nan_to_num(bands / np.float32(max(np.nanquantile(bands, 0.99), 1))).clip(0, 1)
-            shares = np.where(light > 0.0031308, 1.055 * light ** (1 / 2.4) - 0.055, 12.92 * light)
+            shares = to_srgb(np.nan_to_num(bands / np.float32(max(np.nanquantile(bands, 0.99), 1))))
         else:
             shares = bands / np.float32(self.white)
         return np.rint(shares * 255).astype(np.uint8)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...errors import FileError, LimitError, naming
-from ...geometry.terrain.layout import Window
+from ...geometry.terrain.window import Window
 from . import ascii_grid, coordinates
 from .confined import confined
 from .elevation import MAX_SAMPLES, Elevation, Reading, Source

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ...errors import FileError
-from ...geometry.terrain.layout import Window
+from ...geometry.terrain.window import Window
 from . import SIDE_ENDINGS
 from .elevation import Elevation, Reading, Source
 from .entries import Entry, unpacked

@@ -9,9 +9,9 @@ import re
 import numpy as np
 
 from ...errors import FileError
-from ...geometry.terrain.layout import Window
 from ...geometry.terrain.mosaic import shape_of
 from ...geometry.terrain.voids import mark_voids
+from ...geometry.terrain.window import Window
 from .elevation import Elevation, Reading, Source
 from .entries import Entry
 from .globe import DEGREES, degree_lengths

@@ -6,7 +6,7 @@ Triangles are arrays (3, T) of samples, each packed into one integer by `pack`.
 import numpy as np
 
 from ..batches import batches
-from .layout import Blocks
+from .blocks import Blocks
 
 _TRIANGLES_AT_ONCE = 8192
 _SAMPLES_AT_ONCE = 32768

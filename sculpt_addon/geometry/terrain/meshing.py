@@ -8,14 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ...errors import LimitError, ShapeError
+from ...report import Show
 from ..surface import Surface
 from . import filters, mosaic
 from .grid import grid_surface, without_vertices
-from .layout import Window
 from .seams import seam_normals
-from .simplify import Progress, Simplified, simplify_pieces
+from .simplify import Simplified, simplify_pieces
 from .solid import with_base
 from .voids import fill_voids
+from .window import Window
 
 MAX_GRID_VERTICES = 44_000_000  # its UVs stay under 2 GiB
 _BASE_SHARE = 0.02  # of the longer side
@@ -62,9 +63,8 @@ class Meshing:
 class Piece(NamedTuple):
     surface: Surface  # from its own first sample
     error: float  # its largest distance from a sample
-    sides: tuple[
-        float, float, float, float
-    ]  # its first column and row, and its last. A Step may part samples
+    # Its first column and row, and its last. With a Step they may fall between samples.
+    sides: tuple[float, float, float, float]
     number: int = 0  # of its window
     normals: np.ndarray | None = None  # of `seam_normals`
 
@@ -102,7 +102,7 @@ def terrain_surface(
     extent: tuple[float, float],
     z_scale: float,
     meshing: Meshing,
-    progress: Progress = lambda share: None,
+    progress: Show = lambda share: None,
     windows: Sequence[Window] = (),
 ) -> tuple[Surface, float]:
     """The mesh over a rectangle of `extent` from the origin, and its largest distance from a sample.
@@ -131,7 +131,7 @@ def terrain_pieces(
     extent: tuple[float, float],
     z_scale: float,
     meshing: Meshing,
-    progress: Progress,
+    progress: Show,
     windows: Sequence[Window],
 ) -> list[Piece]:
     """As `terrain_surface`, with a mesh for each window that has any face. Neighbours meet exactly."""
@@ -196,7 +196,7 @@ def _regular(grid: _Grid, window: Window, quads: bool) -> Surface:
     return surface if grid.void is None else without_vertices(surface, window.of(grid.void).reshape(-1))
 
 
-def _simplified(grid: _Grid, windows: list[Window], meshing: Meshing, progress: Progress) -> list[Simplified]:
+def _simplified(grid: _Grid, windows: list[Window], meshing: Meshing, progress: Show) -> list[Simplified]:
     limits = meshing.max_error, meshing.max_triangles, meshing.fast
     return simplify_pieces(grid.heights, windows, *limits, grid.void, progress)
 

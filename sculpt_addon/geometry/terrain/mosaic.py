@@ -5,7 +5,7 @@ from itertools import groupby
 
 import numpy as np
 
-from .layout import Window
+from .window import Window
 
 
 def shape_of(window: Window) -> tuple[int, int]:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .blocks import NO_PIECE
 from .deviation import Gauge, pack, unpack
-from .layout import NO_PIECE
 from .merge import Merging, Search
 from .polygons import cheapest_triangulations, corner_triples, diagonals
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..surface import Surface
+from ..vectors import dot, unit
 
 
 def seam_normals(pieces: Sequence[Surface]) -> list[np.ndarray]:
@@ -18,7 +19,7 @@ def seam_normals(pieces: Sequence[Surface]) -> list[np.ndarray]:
     same = same.reshape(-1)
     totals = np.zeros((len(counts), 3))
     np.add.at(totals, same, np.concatenate(sums))
-    shared = np.where(counts[:, None] > 1, _unit(totals), 0)[same]
+    shared = np.where(counts[:, None] > 1, unit(totals), 0)[same]
     normals = [np.zeros(piece.positions.shape, np.float32) for piece in pieces]
     parts = np.split(shared, np.cumsum([len(rim) for rim in rims[:-1]], dtype=np.intp))
     for piece_normals, rim, part in zip(normals, rims, parts, strict=True):
@@ -36,13 +37,9 @@ def _rim_normals(piece: Surface) -> tuple[np.ndarray, np.ndarray]:
     faces = faces[np.unique(np.flatnonzero(on_rim[faces]) // faces.shape[1])]
     corners = piece.positions[faces].astype(np.float64)
     ahead, behind = np.roll(corners, -1, axis=1) - corners, np.roll(corners, 1, axis=1) - corners
-    facing = _unit(np.cross(ahead, behind).sum(axis=1))
-    angles = np.arccos(np.clip((_unit(ahead) * _unit(behind)).sum(axis=2), -1, 1))
+    facing = unit(np.cross(ahead, behind).sum(axis=1))
+    angles = np.arccos(np.clip(dot(unit(ahead), unit(behind)), -1, 1))
     rim = np.flatnonzero(on_rim)
     sums, kept = np.zeros((len(rim), 3)), on_rim[faces]
     np.add.at(sums, np.searchsorted(rim, faces[kept]), (angles[..., None] * facing[:, None])[kept])
     return rim, sums
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-300)

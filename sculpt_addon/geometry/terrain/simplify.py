@@ -1,24 +1,23 @@
 """An irregular mesh that passes within a given vertical distance of every sample."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ...errors import LimitError, ShapeError
-from ...report import within
+from ...report import Show, within
+from .blocks import NO_PIECE, Blocks
 from .deviation import Gauge, unpack
-from .layout import NO_PIECE, Blocks, Window
 from .prune import Pruning, number_vertices
 from .refine import Refinement
 from .voids import shores
+from .window import Window
 
 MAX_TRIANGLES = 16_000_000  # before pruning
 _SURPLUS = 1.8  # pruning takes about this many triangles down to one
 _FORCED = 1e20  # a target that no triangle can meet
-
-Progress = Callable[[float], None]
 
 
 class Simplified(NamedTuple):
@@ -34,7 +33,7 @@ def simplify(
     max_triangles: int = 0,
     fast: bool = False,
     void: np.ndarray | None = None,
-    progress: Progress = lambda share: None,
+    progress: Show = lambda share: None,
 ) -> Simplified:
     """Mesh `heights`, which has no NaN, within `max_error`, or as near as `max_triangles` can come.
 
@@ -50,7 +49,7 @@ def simplify_pieces(
     max_triangles: int = 0,
     fast: bool = False,
     void: np.ndarray | None = None,
-    progress: Progress = lambda share: None,
+    progress: Show = lambda share: None,
 ) -> list[Simplified]:
     """As `simplify`, with a mesh for each window. Neighbours have the same vertices along their seam.
 
@@ -66,7 +65,7 @@ def simplify_levels(
     max_triangles: int,
     growths: Sequence[float],
     void: np.ndarray | None = None,
-    progress: Progress = lambda share: None,
+    progress: Show = lambda share: None,
     fast: bool = False,
 ) -> list[list[Simplified]]:
     """As `simplify_pieces`, followed by a coarser level for each of `growths`, which multiply its error.
@@ -145,7 +144,7 @@ def _forcing(heights: np.ndarray, kept: np.ndarray) -> np.ndarray:
 
 
 def _within_error(
-    gauge: Gauge, kept: np.ndarray | None, limit: float, fast: bool, progress: Progress
+    gauge: Gauge, kept: np.ndarray | None, limit: float, fast: bool, progress: Show
 ) -> np.ndarray:
     def refining(error: float) -> None:
         progress((1 if fast else 0.4) * min(limit / error, 1))
@@ -167,7 +166,7 @@ def _within_error(
 
 
 def _within_budget(
-    gauge: Gauge, kept: np.ndarray | None, relief: float, limit: float, budget: int, progress: Progress
+    gauge: Gauge, kept: np.ndarray | None, relief: float, limit: float, budget: int, progress: Show
 ) -> np.ndarray:
     """Tighten the error until there are triangles to spare, then loosen it until pruning removes them."""
     mesh, wanted = Refinement(gauge), _SURPLUS * budget

@@ -9,8 +9,8 @@ from sculpt_addon.formats.terrain.crop import Crop, read_point
 from sculpt_addon.formats.terrain.elevation import Reading
 from sculpt_addon.formats.terrain.gdal import gdal
 from sculpt_addon.formats.terrain.grounds import Grounds
-from sculpt_addon.geometry.terrain.layout import Window
 from sculpt_addon.geometry.terrain.mosaic import shared_out
+from sculpt_addon.geometry.terrain.window import Window
 from tests.elevation_files import SOUTH, UTM, WEST, read_ground, read_grounds, same, write_raster, write_zip
 from tests.formats.terrain.test_readers import tile as coded
 from tests.terrains import fractal

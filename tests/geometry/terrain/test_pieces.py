@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 
 from sculpt_addon.errors import ShapeError
 from sculpt_addon.geometry.terrain.grid import grid_surface
-from sculpt_addon.geometry.terrain.layout import Window, windows_between
 from sculpt_addon.geometry.terrain.seams import seam_normals
 from sculpt_addon.geometry.terrain.simplify import simplify, simplify_levels, simplify_pieces
+from sculpt_addon.geometry.terrain.window import Window, windows_between
 from tests.geometry.terrain.test_simplify import KINDS, assert_whole, ground, measured
 from tests.terrains import fractal
 

@@ -9,6 +9,7 @@ from ....report import Report
 from ...core.surfaces import SURFACE_TYPES
 from ...model.kinds import active_data, has, is_companion, is_part, is_terrain, is_water
 from ...model.properties.terrain import whole_metres
+from ...model.terrain.water import shown_water
 from ...model.types import Object
 
 
@@ -31,15 +32,21 @@ def chosen_ground(context: Context, report: Report, use_selection: bool = True) 
     return sorted(ground, key=lambda obj: obj != active)
 
 
+def selected_terrains(context: Context) -> list[Any]:
+    """The active one first."""
+    chosen: list[Any] = [context.object, *context.selected_objects]
+    return list(filter(is_terrain, dict.fromkeys(chosen)))
+
+
 def is_elevation_model(context: Context) -> bool:
     return bool(has(active_data(context), "height_field", "source") == "ELEVATION")
 
 
 def offer_own_water(operator: Any, context: Context) -> None:
     """Before a dialog opens, so that it shows the water height that will be used."""
-    terrain = next(filter(is_terrain, list[Any]([context.object, *context.selected_objects])), None)
+    terrain = next(iter(selected_terrains(context)), None)
     if terrain and not operator.properties.is_property_set("water_height"):
-        from ...model.terrain.water import shown_water
-
         shown = shown_water(terrain)
-        operator.water_height = terrain.data.height_field.water_height if shown is None else whole_metres(shown)
+        operator.water_height = (
+            terrain.data.height_field.water_height if shown is None else whole_metres(shown)
+        )

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 import bpy
 import numpy as np
 from bpy.types import Context
-from mathutils import Color
 
 from ....errors import naming
 from ....formats.images import resample
 from ....formats.terrain.colors import ColorPicture, read_colors
 from ....formats.terrain.entries import file_entry
 from ....formats.terrain.grounds import Ground
+from ....geometry.colors import to_linear
 from ....geometry.terrain.meshing import Meshing
 from ....geometry.terrain.proportions import Proportions
 from ....geometry.terrain.relief import USUAL_COLOR, relief_colors
@@ -67,8 +67,7 @@ def apply(context: Context, mesh: Mesh, paint: Paint) -> None:
     else:
         _drape_texture(mesh, paint.picture, paint.name)
     if paint.picture.is_relief:  # Sculpt Mode shows no texture
-        color = Color([channel / 255 for channel in USUAL_COLOR]).from_srgb_to_scene_linear()
-        mesh.materials[-1].diffuse_color = color.r, color.g, color.b, 1
+        mesh.materials[-1].diffuse_color = (*to_linear(np.divide(USUAL_COLOR, 255)), 1)
 
 
 def _paint_vertices(mesh: Mesh, picture: ColorPicture) -> None:

@@ -14,7 +14,7 @@ from ....formats.terrain.writers.geotiff import encode_geotiff
 from ....formats.terrain.writers.levels import Levels
 from ....formats.terrain.writers.png import as_opensimulator_reads, encode_png
 from ....formats.terrain.writers.region import encode_r32, encode_raw
-from ....geometry.terrain.layout import Window
+from ....geometry.terrain.window import Window
 from ...core.properties import Options
 from ...model.terrain.land import Land
 from .exr import encode_exr

@@ -13,7 +13,7 @@ from ...core import jobs
 from ...core.interface import draw_properties, draw_wrapped, labelled
 from ...core.operators import Exporter, LongJob
 from ...core.properties import mixin
-from ...model.controls.terrain import REGION_CONTROLS, SPLIT
+from ...model.controls.terrain import OF_ONE_FILE, REGION_CONTROLS, SPLIT
 from .choosing import chosen_ground, is_elevation_model, offer_own_water
 
 _FORMATS = (
@@ -44,8 +44,7 @@ _TARGETS = (
     ),
     ("PLAIN", "As It Is", "Keep the heights as they are, and stretch the ground over Columns and Rows"),
 )
-_OF_ONE_FILE: Any = {"SKIP_SAVE"}
-_REGION = {name: declare(options=_OF_ONE_FILE) for name, declare in REGION_CONTROLS.items()}
+_REGION = {name: declare(options=OF_ONE_FILE) for name, declare in REGION_CONTROLS.items()}
 
 
 def _kind(operator: Any) -> int:
@@ -85,21 +84,21 @@ class EXPORT_MESH_OT_height_field(LongJob, Exporter, mixin(_REGION)):  # type: i
         description="Write the selected terrains as one ground, instead of all that are shown",
         default=True,
     )
-    target: EnumProperty(name="For", description="What the file is for", items=_TARGETS, options=_OF_ONE_FILE)
-    split: SPLIT(options=_OF_ONE_FILE)
+    target: EnumProperty(name="For", description="What the file is for", items=_TARGETS, options=OF_ONE_FILE)
+    split: SPLIT(options=OF_ONE_FILE)
     columns: IntProperty(
         name="Columns",
         description="Samples from west to east in each file. 0 keeps the terrain's own, or follows Rows",
         min=0,
         max=65536,
-        options=_OF_ONE_FILE,
+        options=OF_ONE_FILE,
     )
     rows: IntProperty(
         name="Rows",
         description="Samples from south to north in each file. 0 keeps the terrain's own, or follows Columns",
         min=0,
         max=65536,
-        options=_OF_ONE_FILE,
+        options=OF_ONE_FILE,
     )
     undo_scale: BoolProperty(
         name="Undo Import Scale",
@@ -107,7 +106,7 @@ class EXPORT_MESH_OT_height_field(LongJob, Exporter, mixin(_REGION)):  # type: i
         default=True,
     )
     clamp: BoolProperty(
-        name="Clamp", description="Level off the heights that the file cannot hold", options=_OF_ONE_FILE
+        name="Clamp", description="Level off the heights that the file cannot hold", options=OF_ONE_FILE
     )
     black_height: FloatProperty(
         name="Black",

@@ -2,7 +2,6 @@
 
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any
 
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 from bpy.types import Context
@@ -14,6 +13,7 @@ from ...core import interface, scene
 from ...core.operators import Importer, LongJob, absolute_path
 from ...core.picture_fields import picture_field
 from ...core.view import bring_into_view
+from ...model.controls.terrain import OF_ONE_FILE
 
 _ENCODINGS = (
     ("AUTO", "Automatic", "Recognise tiles and false-colour palettes, and otherwise take the grey value"),
@@ -64,7 +64,6 @@ _HEIGHT_UNITS = (
     ("FEET", "Feet", "0.3048 m"),
     ("US_FEET", "US Survey Feet", "1200 / 3937 m"),
 )
-_OF_ONE_FILE: Any = {"SKIP_SAVE"}  # what suited the last file would misread the next
 
 
 class IMPORT_MESH_OT_height_field(LongJob, Importer):
@@ -78,7 +77,7 @@ class IMPORT_MESH_OT_height_field(LongJob, Importer):
         name="Encoding",
         description="How a picture's pixels hold heights",
         items=_ENCODINGS,
-        options=_OF_ONE_FILE,
+        options=OF_ONE_FILE,
     )
     size: FloatProperty(
         name="Size",
@@ -99,14 +98,14 @@ class IMPORT_MESH_OT_height_field(LongJob, Importer):
     tiles: EnumProperty(
         name="Tiles", description="What becomes of files that know their places", items=_TILES
     )
-    crop: EnumProperty(name="Crop", description="Import only an area", items=_CROPS, options=_OF_ONE_FILE)
+    crop: EnumProperty(name="Crop", description="Import only an area", items=_CROPS, options=OF_ONE_FILE)
     crop_coordinates: EnumProperty(
         name="Coordinates", description="What the crop's points are given in", items=_COORDINATES
     )
     crop_center: StringProperty(
         name="Center",
         description="Of the crop: two coordinates, such as 46.558, 7.835. Empty takes the middle",
-        options=_OF_ONE_FILE,
+        options=OF_ONE_FILE,
     )
     crop_width: FloatProperty(
         name="Width",
@@ -126,15 +125,15 @@ class IMPORT_MESH_OT_height_field(LongJob, Importer):
     crop_from: StringProperty(
         name="From",
         description="One corner of the crop: two coordinates, such as 46.5, 7.8",
-        options=_OF_ONE_FILE,
+        options=OF_ONE_FILE,
     )
-    crop_to: StringProperty(name="To", description="The opposite corner of the crop", options=_OF_ONE_FILE)
+    crop_to: StringProperty(name="To", description="The opposite corner of the crop", options=OF_ONE_FILE)
     color_mode: EnumProperty(name="Color", description="How the terrain is coloured", items=_COLOR_MODES)
     color_image: StringProperty(
         name="Color Image",
         description="A picture of any size to colour the terrain with, in place of the file's own colours",
         subtype="FILE_PATH",
-        options=_OF_ONE_FILE,
+        options=OF_ONE_FILE,
     )
     color_image_field: picture_field("color_image", "Color Image")
     smooth_terraces: BoolProperty(
@@ -186,34 +185,34 @@ class IMPORT_MESH_OT_height_field(LongJob, Importer):
     no_data_value: StringProperty(
         name="No-Data Value",
         description="A height that stands for no data, besides the file's own and the customary ones",
-        options=_OF_ONE_FILE,
+        options=OF_ONE_FILE,
     )
     height_unit: EnumProperty(
-        name="Height Unit", description="Of the file's heights", items=_HEIGHT_UNITS, options=_OF_ONE_FILE
+        name="Height Unit", description="Of the file's heights", items=_HEIGHT_UNITS, options=OF_ONE_FILE
     )
     columns: IntProperty(
         name="Columns",
         description="The samples in each row of a .r32, .r16 or .raw file. 0 finds squares and whole regions",
         min=0,
         max=65536,
-        options=_OF_ONE_FILE,
+        options=OF_ONE_FILE,
     )
     byte_order: EnumProperty(
         name="Byte Order",
         description="Of a .r32, .r16 or .raw file",
         items=_BYTE_ORDERS,
-        options=_OF_ONE_FILE,
+        options=OF_ONE_FILE,
     )
     tile_order: EnumProperty(
         name="Y Counts",
         description="Of tiles named like land_x0_y0",
         items=_TILE_ORDERS,
-        options=_OF_ONE_FILE,
+        options=OF_ONE_FILE,
     )
     flip_rows: BoolProperty(
         name="Swap North and South",
         description="For a file whose rows run the other way",
-        options=_OF_ONE_FILE,
+        options=OF_ONE_FILE,
     )
 
     def paths(self) -> list[Path]:

@@ -56,7 +56,12 @@ def _has_made_ground(obj: Any) -> bool:
     """Whether it looks as Make Region left it. An archive's ground has textures that would be lost."""
     materials = obj.data.materials
     is_made = obj.data.height_field.source == "REGION" and origin_of(obj) is None
-    return is_made and len(materials) == 1 and is_ours(materials[0]) and source_of(obj).ground == Region("").ground
+    return (
+        is_made
+        and len(materials) == 1
+        and is_ours(materials[0])
+        and source_of(obj).ground == Region("").ground
+    )
 
 
 def _region_face(context: Context, obj: Any) -> FaceSettings:

@@ -8,7 +8,7 @@ import numpy as np
 from ....errors import FileError
 from ....formats.terrain.region import PICTURE_HIGHEST, RAW_HIGHEST, REGION_SIDE
 from ....formats.terrain.writers.engines import ENGINES, Engine
-from ....geometry.terrain.layout import Window, windows_between
+from ....geometry.terrain.window import Window, windows_between
 from ...core.properties import Options
 from ...model.terrain import fitting
 from ...model.terrain.land import Land, Shape, check_samples

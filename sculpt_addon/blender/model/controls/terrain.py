@@ -1,9 +1,13 @@
 """The settings that make regions and tiles of a terrain, for the export and for the panel's operators."""
 
+from typing import Any
+
 from bpy.props import EnumProperty, FloatProperty, IntProperty, IntVectorProperty
 
 from ...core.properties import control
+from ..properties.terrain import HIGHEST_WATER
 
+OF_ONE_FILE: Any = {"SKIP_SAVE"}  # what suited the last file would spoil the next
 _OUTLINES = (
     ("FIT", "Fit", "Keep all of the ground and its proportions, and put sea beside it"),
     ("FILL", "Fill", "Keep its proportions, and cut off the ends that do not fit"),
@@ -13,7 +17,7 @@ _OUTLINES = (
 SPLIT = control(
     IntVectorProperty,
     "Tiles",
-    "How many tiles or regions to split it into, east and north. 0 follows the other, and two leave it whole",
+    "How many tiles or regions to make, east and north. 0 follows the other; two 0s keep it whole",
     size=2,
     min=0,
     max=256,
@@ -58,6 +62,6 @@ REGION_CONTROLS = {
         "The height of the region's water, in metres. If it is not given, a region keeps its own",
         default=20,
         min=0,
-        max=255,
+        max=HIGHEST_WATER,
     ),
 }

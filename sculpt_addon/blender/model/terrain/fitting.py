@@ -10,8 +10,8 @@ from ....formats.linkset.model import Region
 from ....formats.linkset.region_xml import LARGEST_SIDE, MAX_REGIONS
 from ....formats.terrain.region import DEFAULT_WATER, RAW_HIGHEST, REGION_SIDE
 from ....formats.terrain.writers.region import encode_r32
-from ....geometry.terrain.layout import Window
 from ....geometry.terrain.region import INLAND_RISE, Fitted, Fitting, fit_region
+from ....geometry.terrain.window import Window
 from ...core.properties import Options
 from .land import Land, Shape, check_samples, within_limit
 

@@ -1,4 +1,7 @@
-"""Ground that is to be written or split, wherever its heights come from."""
+"""Ground that is to be written or split, wherever its heights come from.
+
+An `Elevation` is one fixed grid, as it was read. A `Land` can be measured on any grid, from that or a mesh.
+"""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace

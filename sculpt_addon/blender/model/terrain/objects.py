@@ -10,10 +10,10 @@ from ....formats.records import from_json
 from ....formats.terrain.elevation import Elevation
 from ....formats.terrain.layout import Layout
 from ....formats.terrain.place import Place
-from ....geometry.terrain.layout import Window
 from ....geometry.terrain.meshing import Meshing, terrain_pieces, terrain_surface
 from ....geometry.terrain.proportions import Proportions
-from ....geometry.terrain.simplify import Progress
+from ....geometry.terrain.window import Window
+from ....report import Show
 from ...core import meshes
 from .. import stored
 from ..types import HeightField, Mesh
@@ -35,7 +35,7 @@ def terrain_mesh(
     elevation: Elevation,
     proportions: Proportions,
     meshing: Meshing,
-    progress: Progress = lambda share: None,
+    progress: Show = lambda share: None,
 ) -> tuple[Mesh, float]:
     """The mesh, and its largest vertical distance from a sample."""
     windows = [window for _, window in elevation.pieces]
@@ -47,7 +47,7 @@ def terrain_mesh(
 
 
 def piece_meshes(
-    elevation: Elevation, proportions: Proportions, meshing: Meshing, progress: Progress
+    elevation: Elevation, proportions: Proportions, meshing: Meshing, progress: Show
 ) -> Iterator[PieceMesh]:
     """A terrain of its own for each of the elevation's pieces."""
     names, windows = zip(*elevation.pieces, strict=True)

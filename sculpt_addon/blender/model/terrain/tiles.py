@@ -10,9 +10,9 @@ from bpy.types import Context
 
 from ....errors import ShapeError
 from ....geometry.surface import Surface
-from ....geometry.terrain.layout import Window, windows_between
 from ....geometry.terrain.seams import seam_normals
 from ....geometry.terrain.simplify import Simplified, simplify_levels
+from ....geometry.terrain.window import Window, windows_between
 from ....report import Report, Show, within
 from ...core import meshes
 from ...core.properties import Options

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ....errors import ShapeError
+from ..place import Pair
 from .levels import Levels
 
-Pair = tuple[float, float]
 _SLACK = 0.97  # losing so few samples is better than a size twice as large
 _UNREAL_SPAN = 512  # centimetres from black to white at a Z scale of 1
 

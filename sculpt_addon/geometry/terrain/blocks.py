@@ -1,33 +1,13 @@
-"""How a grid is divided into pieces, which share the samples along their seams."""
+"""Finding the piece of a grid that a cell, a sample or an edge belongs to."""
 
 from collections.abc import Sequence
-from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
+from .mosaic import whole
+from .window import Window
+
 NO_PIECE = -1
-
-
-class Window(NamedTuple):
-    """A piece's first and last column and row. Its `east` is its neighbour's `west`."""
-
-    west: int
-    south: int
-    east: int
-    north: int
-
-    def of(self, grid: np.ndarray) -> np.ndarray:
-        return grid[self.south : self.north + 1, self.west : self.east + 1]
-
-
-def windows_between(columns: Sequence[int], rows: Sequence[int]) -> list[Window]:
-    """The pieces between these lines, from west to east and then from south to north."""
-    return [
-        Window(west, south, east, north)
-        for south, north in pairwise(rows)
-        for west, east in pairwise(columns)
-    ]
 
 
 class Blocks:
@@ -37,7 +17,7 @@ class Blocks:
     """
 
     def __init__(self, shape: tuple[int, ...], windows: Sequence[Window] = ()) -> None:
-        self.windows = list(windows) or [Window(0, 0, shape[1] - 1, shape[0] - 1)]
+        self.windows = list(windows) or [whole(shape)]
         sides = np.array(self.windows, np.int64)
         self.columns, self.rows = np.unique(sides[:, ::2]), np.unique(sides[:, 1::2])
         self.is_column, self.is_row = np.zeros(shape[1], bool), np.zeros(shape[0], bool)
