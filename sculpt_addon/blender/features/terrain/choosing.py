@@ -7,9 +7,8 @@ from bpy.types import Context
 from ....errors import ShapeError
 from ....report import Report
 from ...core.surfaces import SURFACE_TYPES
+from ...model.controls.terrain import whole_metres
 from ...model.kinds import active_data, has, is_companion, is_part, is_terrain, is_water
-from ...model.properties.terrain import whole_metres
-from ...model.terrain.water import shown_water
 from ...model.types import Object
 
 
@@ -44,6 +43,8 @@ def is_elevation_model(context: Context) -> bool:
 
 def offer_own_water(operator: Any, context: Context) -> None:
     """Before a dialog opens, so that it shows the water height that will be used."""
+    from ...model.terrain.water import shown_water
+
     terrain = next(iter(selected_terrains(context)), None)
     if terrain and not operator.properties.is_property_set("water_height"):
         shown = shown_water(terrain)

@@ -5,8 +5,8 @@ from typing import Any
 from bpy.props import EnumProperty, FloatProperty, IntProperty, IntVectorProperty
 
 from ...core.properties import control
-from ..properties.terrain import HIGHEST_WATER
 
+HIGHEST_WATER = 255  # metres, that a .raw file holds
 OF_ONE_FILE: Any = {"SKIP_SAVE"}  # what suited the last file would spoil the next
 _OUTLINES = (
     ("FIT", "Fit", "Keep all of the ground and its proportions, and put sea beside it"),
@@ -65,3 +65,7 @@ REGION_CONTROLS = {
         max=HIGHEST_WATER,
     ),
 }
+
+
+def whole_metres(water_height: float) -> int:
+    return min(max(round(water_height), 0), HIGHEST_WATER)

@@ -5,13 +5,8 @@ from typing import Any
 import bpy
 from bpy.props import EnumProperty, FloatProperty, IntProperty, StringProperty
 
+from ..controls.terrain import HIGHEST_WATER, whole_metres
 from ..kinds import is_water
-
-HIGHEST_WATER = 255  # metres, that a .raw file holds
-
-
-def whole_metres(water_height: float) -> int:
-    return min(max(round(water_height), 0), HIGHEST_WATER)
 
 
 def _move_water(record: Any, context: bpy.types.Context) -> None:

@@ -11,8 +11,7 @@ from bpy.types import Context
 from ....geometry.surface import Surface
 from ....geometry.terrain.voids import fill_voids
 from ...core import meshes
-from ...core.frames import world_matrix
-from ...core.scene import metres_per_unit
+from ...core.frames import in_metres, world_matrix
 from ..types import Object
 from .land import Land, Shape
 
@@ -36,7 +35,7 @@ class Looks:
         self._colors: np.ndarray | None = None
         self._looks = []
         for obj in sources:
-            matrix = world_matrix(obj)[:2] * metres_per_unit()
+            matrix = in_metres(world_matrix(obj))[:2]
             with meshes.evaluated_mesh(context, obj) as mesh:
                 if mesh.polygons:
                     plan = meshes.read_positions(mesh) @ matrix[:, :3].T + (matrix[:, 3] - land.corner[:2])

@@ -13,10 +13,9 @@ from ....errors import ShapeError, naming
 from ....formats.terrain.region import REGION_SIDE
 from ....geometry.terrain import raster
 from ...core import meshes
-from ...core.frames import world_matrix
-from ...core.scene import metres_per_unit
+from ...core.frames import in_metres, world_matrix
+from ..controls.terrain import whole_metres
 from ..kinds import is_terrain
-from ..properties.terrain import whole_metres
 from ..types import HeightField, Object
 from .land import Land, Shape
 from .objects import SOURCE_HEIGHTS, layout_of, place_of
@@ -73,7 +72,7 @@ def shown_land(context: Context, objects: Sequence[Object]) -> Land:
 
 def _piece(context: Context, obj: Object) -> _Piece | None:
     record = obj.data.height_field if is_terrain(obj) else None
-    matrix = world_matrix(obj)[:3] * metres_per_unit()
+    matrix = in_metres(world_matrix(obj))[:3]
     with meshes.evaluated_mesh(context, obj) as mesh:
         if not mesh.polygons:
             return None
