@@ -49,7 +49,7 @@ def exported(objects=None):
 def assert_comes_back(before, folder, objects=None, slack=2e-4):
     """Export, and import into an empty scene. Returns the build."""
     build = exported(objects)
-    originals.add_to(build, [], is_scene=True)
+    originals.add_to(build, [])
     write_build(replace(build, summary=Summary()), folder / "trip.oar")
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     bpy.ops.import_scene.linkset(filepath=str(folder / "trip.oar"), land=False)

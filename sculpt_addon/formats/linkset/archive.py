@@ -141,7 +141,7 @@ class _Contents:
 
     def _damaged(self, name: str, error: FileError) -> None:
         if not self.skip_damaged:
-            raise FileError(f"{plain_text(name)[:150]}: {error}, or turn on Skip Damaged Objects") from error
+            raise FileError(f"{plain_text(name)[:150]}: {error}, or turn on Skip Damaged") from error
         self.build.summary.add("Damaged files, left out", plain_text(PurePosixPath(name).name))
 
     def _place_regions(self) -> None:

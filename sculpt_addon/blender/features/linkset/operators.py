@@ -5,19 +5,18 @@ from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
-from bpy.types import Context
+from bpy.types import Context, Event
 
 from ....errors import FileError
 from ....formats.linkset import EXPORT_SUFFIXES, IMPORT_SUFFIXES
 from ....report import Report
 from ...core import jobs, scene
-from ...core.interface import DropHandler, show_in_solid_view
+from ...core.interface import DropHandler, draw_wrapped, show_in_solid_view
 from ...core.operators import Exporter, Importer, LongJob
 from ...core.properties import Options
 from ...core.view import bring_into_view
 from ...model.controls.prim import LOD_ITEMS
 from ...model.kinds import is_terrain
-from ...model.linkset import selection
 from ...model.types import Object
 
 _READING_SHARE = 0.5  # of the time that an import takes
@@ -140,41 +139,73 @@ class EXPORT_SCENE_OT_linkset(LongJob, Exporter):
         description="Write the selected objects instead of the whole scene",
         default=True,
     )
+    whole_linksets: BoolProperty(
+        name="Whole Linksets",
+        description="Let a selected prim bring the rest of its linkset",
+        options={"SKIP_SAVE"},
+    )
     as_scene: BoolProperty(
         name="XML for the Console",
         description="Wrap even one object in the scene element that the console's load xml2 command expects",
     )
 
+    def invoke(self, context: Context, event: Event) -> set[Any]:
+        from ...model.linkset.scope import scope_of
+
+        if not self.properties.is_property_set("whole_linksets"):
+            self.whole_linksets = True  # a click selects one prim here, but the whole object in-world
+        regions = scope_of(context, True, self.whole_linksets).regions
+        self._is_part_of_region = not all(each.is_whole for each in regions)
+        return super().invoke(context, event)
+
+    def suggested_path(self, context: Context) -> Path:
+        from ...model.linkset.scope import scope_of
+
+        path, regions = super().suggested_path(context), scope_of(context, self.use_selection, True).regions
+        if len(regions) == 1 and regions[0].is_whole:
+            return path.with_name(f"{Path(regions[0].name).stem}-edited.oar")
+        return path
+
     def run(self, context: Context) -> None:
         from ....formats.linkset.writers import write_build
         from ...model.linkset import originals
         from ...model.linkset.collect import collect_build
+        from ...model.linkset.scope import require_nothing_lost, scope_of
         from ...model.upload.mesh_parts import MeshParts
 
         path = self.path()
-        if path.suffix.lower() not in EXPORT_SUFFIXES:
+        if (kind := path.suffix.lower()) not in EXPORT_SUFFIXES:
             raise FileError(
                 f"{path.name}: a build is written as an archive or XML. End the name in .oar, .iar or .xml"
             )
-        objects: Any = context.selected_objects if self.use_selection else context.view_layer.objects
+        scope = scope_of(context, self.use_selection, self.whole_linksets)
+        require_nothing_lost(path, scope.files)
         originals.mark_copies()
         with jobs.progress(context, path.name) as show:
-            kind = path.suffix.lower()
             meshes = MeshParts if kind in (".oar", ".iar") else None  # a simulator takes no asset from XML
             build = collect_build(
-                context, objects, kind == ".oar", lambda share: show(share / 2), mesh_reader=meshes
+                context, scope.objects, kind == ".oar", lambda share: show(share / 2), mesh_reader=meshes
             )
-            included = selection.with_parts(objects, context)
-            originals.add_to(
-                build, {*list[Any](context.scene.objects)}.difference(included), not self.use_selection
-            )
+            originals.add_to(build, scope.left_behind)
             write_build(build, path, self.as_scene, lambda share: show((1 + share) / 2))
-        self.report_result(f"{path.name}: wrote {build.contents()}", build.summary.lines())
+        result = f"{path.name}: wrote {build.contents()}"
+        if scope.starting_cubes:
+            result += ", without Blender's starting cube"
+        if kind == ".oar" and not all(each.is_whole for each in scope.regions):
+            result += ". That is only part of the region, so load it with --merge"
+        self.report_result(result, build.summary.lines())
 
     def draw(self, context: Context) -> None:
         self.layout.prop(self, "use_selection")
-        if self.filepath.lower().endswith(".xml"):
+        row = self.layout.row()
+        row.active = self.use_selection
+        row.prop(self, "whole_linksets")
+        ending = Path(self.filepath).suffix.lower()
+        if ending == ".xml":
             self.layout.prop(self, "as_scene")
+        if ending == ".oar" and self.use_selection and getattr(self, "_is_part_of_region", False):
+            advice = "Only part of the region is selected. Turn off Selected Only to write all of it."
+            draw_wrapped(self.layout.box(), context, advice, "ERROR")
         column = self.layout.column(align=True)
         column.label(text="The name's ending picks the format:", icon="INFO")
         for text in (".oar for a region", ".iar for inventory", ".xml for objects alone"):

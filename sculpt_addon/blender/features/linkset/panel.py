@@ -31,7 +31,14 @@ def _draw_weights(layout: Any, context: Context, head: Any) -> None:
         draw_wrapped(layout, context, f"Second Life links at most {MOST_LINKED} prims.", "ERROR")
 
 
-def _draw_tools(layout: Any) -> None:
+def _is_from_region(obj: Any) -> bool:
+    from ...model.linkset.originals import kind_of
+
+    first = has(obj, "linkset", "original")
+    return bool(first) and kind_of(first) == ".oar"
+
+
+def _draw_tools(layout: Any, is_in_region: bool) -> None:
     buttons = layout.column(align=True)
     grid = buttons.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
     grid.operator("object.linkset_link", icon="LINKED")
@@ -44,7 +51,9 @@ def _draw_tools(layout: Any) -> None:
     axes.label(icon="MOD_MIRROR")
     for axis in "XYZ":
         axes.operator("object.prim_mirror", text=axis).axis = axis
-    buttons.operator("export_scene.linkset", text="Export Linkset...", icon="EXPORT")
+    buttons.operator("export_scene.linkset", text="Export Linkset...", icon="EXPORT").use_selection = True
+    if is_in_region:
+        buttons.operator("export_scene.linkset", text="Export Region...", icon="WORLD").use_selection = False
 
 
 class VIEW3D_PT_linkset(SidebarPanel):
@@ -59,7 +68,7 @@ class VIEW3D_PT_linkset(SidebarPanel):
         layout = self.layout
         obj: Any = context.object
         _draw_weights(layout, context, head_of(obj))
-        _draw_tools(layout)
+        _draw_tools(layout, _is_from_region(obj))
         if not is_part(obj):
             return
         column = labelled(layout.column())

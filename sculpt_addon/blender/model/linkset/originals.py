@@ -25,6 +25,7 @@ from ..part.source import origin_of
 from ..types import Image, Object
 
 _CHUNK_BYTES = 16 << 20  # Blender hands over a packed file only whole
+_KINDS: dict[str, str] = {}  # by key
 _LATEST: dict[tuple[str, int], list[list[permissions.Details]]] = {}  # of one document, which never changes
 
 
@@ -88,6 +89,13 @@ def load(first: Image) -> Original:
     return original
 
 
+def kind_of(first: Image) -> str:
+    """For the panel, which asks at every redraw."""
+    if (key := first.linkset.original_key) not in _KINDS:
+        _KINDS[key] = load(first).kind
+    return _KINDS[key]
+
+
 class _Files(Mapping[str, bytes]):
     def __init__(self, first: Image, places: dict[str, list[int]]) -> None:
         self._places, self._holders = places, [each.image for each in first.linkset.holders]
@@ -114,20 +122,32 @@ class _Files(Mapping[str, bytes]):
         return len(self._places)
 
 
-def add_to(build: Build, left_behind: Iterable[Object], is_scene: bool) -> None:
-    """An export of the scene, or of all of a file's objects, takes the rest of that file too."""
+def keys_of(objects: Iterable[Object]) -> set[str]:
+    return {origin.key for obj in objects if (origin := origin_of(obj))}
+
+
+def of_objects(objects: Iterable[Object]) -> list[Original]:
+    """The files that they were imported from, as far as the .blend still has them."""
+    firsts = _firsts()
+    return [load(firsts[key]) for key in sorted(keys_of(objects) & firsts.keys())]
+
+
+def _firsts() -> dict[str, Image]:
+    return {has(image, "linkset", "original_key"): image for image in list[Any](bpy.data.images)}
+
+
+def add_to(build: Build, left_behind: Iterable[Object]) -> None:
+    """An export of all of a file's objects takes the rest of that file too."""
     origins = [part.origin for linkset in build.linksets for part in linkset.parts]
     lands = {region.origin.key for region in build.regions if region.origin}
     keys = lands.union(origin.key for origin in origins if origin)
-    firsts = {has(image, "linkset", "original_key"): image for image in list[Any](bpy.data.images)}
+    firsts = _firsts()
     missed = sorted((obj.name, origin.key) for obj in left_behind if (origin := origin_of(obj)))
     for key in sorted(keys & firsts.keys()):
         names = [name for name, its_key in missed if its_key == key]
-        build.originals[key] = replace(load(firsts[key]), is_whole=is_scene or not names)
-        for name in names if is_scene or key in lands else ():
-            build.summary.add(
-                "Imported objects that are not selected or not in the view layer, left out", name
-            )
+        build.originals[key] = replace(load(firsts[key]), is_whole=not names)
+        for name in names if key in lands else ():
+            build.summary.add("Objects of the region that are not selected, left out", name)
 
 
 def mark_copies() -> None:

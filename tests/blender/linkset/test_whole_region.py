@@ -1,0 +1,94 @@
+"""Changing one building of a region and writing it all back, with the slips that a new user makes."""
+
+import bpy
+import pytest
+
+from sculpt_addon.blender.core.operators import Operator
+from tests.blender.linkset.test_export import select
+from tests.blender.linkset.test_lossless import HOUSE, INVENTORY, REGION, ROCK
+from tests.linkset_files import tar
+from tests.lossless import changed_files, changes, prims
+
+
+@pytest.fixture
+def region(load, tmp_path):
+    """Imported into Blender's starting scene."""
+    bpy.ops.wm.read_homefile(use_factory_startup=True)
+    load(tar(REGION))
+    return tmp_path / "build.oar"
+
+
+def names_in(path):
+    return sorted(prim["Name"] for prim in prims(path))
+
+
+@pytest.mark.parametrize("use_selection", [False, True])
+def test_the_starting_cube_stays_out_of_a_region(region, save, use_selection):
+    bpy.ops.object.select_all(action="SELECT")
+    assert not changed_files(region, save(use_selection=use_selection))
+
+
+def test_the_cube_goes_out_alone_or_once_it_is_moved(region, save):
+    select(cube := bpy.data.objects["Cube"])
+    assert names_in(save()) == ["Cube"]
+    cube.location = 9, 9, 30
+    assert "Cube" in names_in(save(use_selection=False))
+
+
+@pytest.mark.parametrize("how", ["exclude", "hide_viewport"])
+def test_collections_that_were_put_out_of_the_way_go_back(region, save, how):
+    bpy.data.objects["Wall"].scale.z = 4
+    for layer in bpy.context.view_layer.layer_collection.children["Collection"].children["Isle"].children:
+        setattr(layer, how, True)
+    after = save(use_selection=False)
+    assert changed_files(region, after) == {"objects/House.xml"}
+    assert changes(region, after) == {"Wall": {"Scale/Z"}}
+
+
+@pytest.mark.parametrize("name", ["build.oar", "written-back.oar"])
+@pytest.mark.parametrize("chosen", ["Wall", "Isle terrain", "Cube"])
+def test_a_part_never_replaces_the_whole(region, save, name, chosen):
+    before = (path := save(name, use_selection=False)).read_bytes()
+    select(bpy.data.objects[chosen])
+    with pytest.raises(RuntimeError, match="Turn off Selected Only"):
+        save(name)
+    assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("name", "data"), [("in.iar", tar(INVENTORY)), ("in.xml", f"<scene>{HOUSE}{ROCK}</scene>".encode())], ids=["iar", "xml"]
+)
+def test_nor_does_it_in_the_other_formats(save, tmp_path, name, data):
+    (path := tmp_path / name).write_bytes(data)
+    bpy.ops.import_scene.linkset(filepath=str(path))
+    select(bpy.data.objects["Wall"].parent)
+    with pytest.raises(RuntimeError, match="Turn off Selected Only"):
+        save(name)
+    assert path.read_bytes() == data
+
+
+def test_a_part_replaces_another_part_or_any_other_file(region, save, tmp_path):
+    (tmp_path / "out.oar").write_text("no archive")
+    for name in ("Wall", "Rock"):
+        select(bpy.data.objects[name])
+        assert names_in(save()) == [name]
+
+
+def test_a_deleted_building_may_leave_the_imported_file(region, save):
+    bpy.data.objects.remove(bpy.data.objects["Rock"])
+    assert names_in(save(region.name, use_selection=False)) == ["Floor", "Leaf", "Wall"]
+
+
+def test_contents_that_were_not_imported_are_not_written_over(load, save):
+    load(tar(REGION), contents=False)
+    with pytest.raises(RuntimeError, match="without Contents"):
+        save("build.oar")
+
+
+def test_one_prim_brings_its_linkset_and_the_report_says_to_merge(region, save, monkeypatch):
+    results = []
+    monkeypatch.setattr(Operator, "report_result", lambda _, result, lines: results.append(result))
+    select(bpy.data.objects["Wall"])
+    assert names_in(save(whole_linksets=True)) == ["Floor", "Leaf", "Wall"]
+    save(use_selection=False)
+    assert ["--merge" in result for result in results] == [True, False]
