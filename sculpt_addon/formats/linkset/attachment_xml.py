@@ -11,6 +11,7 @@ from xml.etree.ElementTree import Element
 from ...geometry.avatar.points import POINTS
 from .documents import set_fields
 from .model import ORIGIN, PRIM_CODE, Attachment, Linkset
+from .steadying import turn_between
 
 FARTHEST = 3.5  # metres from its point; the viewer pulls anything further in
 _LEAST_EDIT = 2e-5  # of a place in metres, or a quaternion
@@ -40,5 +41,5 @@ def is_changed(new: Attachment | None, old: Attachment | None) -> bool:
     """By more than rounding."""
     if new is None or not (new.point and old):
         return new is not None and bool(new.point) != bool(old)
-    turn = min(math.dist(old.rotation, new.rotation), math.dist(old.rotation, [-n for n in new.rotation]))
+    turn = turn_between(old.rotation, new.rotation)
     return new.point != old.point or max(turn, math.dist(old.position, new.position)) > _LEAST_EDIT

@@ -1,6 +1,5 @@
 """Reading viewers' backups: Firestorm's OXP, and the two dialects of LLSD XML."""
 
-import math
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -14,9 +13,10 @@ from ...errors import FileError
 from ...geometry.prim.face_settings import FaceSettings, Pbr
 from ...geometry.prim.volume import Volume
 from . import kept, limits, part_xml, placement
-from .backup_fields import ASSET_TYPES, item_fields, prim_fields, uuid, whole
+from .backup_fields import ASSET_TYPES, item_fields, prim_fields
 from .binary_llsd import inflate, interpreting, parse_binary
 from .documents import document_bytes, new_element, plain_text, set_fields
+from .llsd_values import real, share, uuid, whole
 from .materials import content_id
 from .model import (
     BLANK_PBR,
@@ -184,29 +184,29 @@ def _volume(volume: Map) -> Volume:
         "taper_x",
         "taper_y",
     )
-    values: Map = {name: _real(path[name]) for name in (*shared, "revolutions", "skew")}
+    values: Map = {name: real(path[name]) for name in (*shared, "revolutions", "skew")}
     for name, side in (("path", path), ("profile", profile)):
         values[f"{name}_curve"] = _byte(side["curve"])
-        values |= {f"{name}_{end}": _real(side[end]) for end in ("begin", "end")}
-    return Volume(**values, twist_end=_real(path["twist"]), hollow=_real(profile["hollow"])).rounded()
+        values |= {f"{name}_{end}": real(side[end]) for end in ("begin", "end")}
+    return Volume(**values, twist_end=real(path["twist"]), hollow=real(profile["hollow"])).rounded()
 
 
 def _face(face: Map) -> FaceSettings:
-    red, green, blue, alpha = (min(max(_real(value), 0), 1) for value in face["colors"])
+    red, green, blue, alpha = map(share, face["colors"])
     bump, media = _byte(face.get("bump", 0)), _byte(face.get("media_flags", 0))
     return FaceSettings(
         texture_id=_id(face["imageid"]),
         color=(red, green, blue),
         alpha=alpha,
-        repeats=(_real(face["scales"]), _real(face["scalet"])),
-        offset=(_real(face["offsets"]), _real(face["offsett"])),
-        rotation=_real(face["imagerot"]),
+        repeats=(real(face["scales"]), real(face["scalet"])),
+        offset=(real(face["offsets"]), real(face["offsett"])),
+        rotation=real(face["imagerot"]),
         bump=bump & 0x1F,
         shiny=bump >> 6,
         fullbright=bool(int(face.get("fullbright", 0)) or bump & 0x20),
         mapping="PLANAR" if media & PLANAR_BIT else "DEFAULT",
         media=media & ~PLANAR_BIT,
-        glow=_real(face.get("glow", 0)),
+        glow=real(face.get("glow", 0)),
         **_override(face.get("gltf_override")),
     )
 
@@ -221,12 +221,12 @@ def _override(gltf: str | None) -> Map:
 
 
 def _light(light: Map) -> Light:
-    red, green, blue, intensity = (min(max(_real(value), 0), 1) for value in light["color"])
-    return Light((red, green, blue), intensity, _real(light.get("radius", 0)), _real(light.get("falloff", 0)))
+    red, green, blue, intensity = map(share, light["color"])
+    return Light((red, green, blue), intensity, real(light.get("radius", 0)), real(light.get("falloff", 0)))
 
 
 def _projector(projector: Map) -> Projector | None:
-    field_of_view, focus, ambiance = map(_real, projector["params"])
+    field_of_view, focus, ambiance = map(real, projector["params"])
     key = uuid(projector["texture"])
     return Projector("", field_of_view, focus, ambiance, str(key)) if key.int else None
 
@@ -239,13 +239,13 @@ def _sculpt(prim: Map) -> Sculpt | None:
 
 
 def _flexi(flexible: Map) -> Flexi:
-    x, y, z = map(_real, flexible.get("user_force", ORIGIN))
+    x, y, z = map(real, flexible.get("user_force", ORIGIN))
     return Flexi(
         softness=min(_byte(flexible["simulate_lod"]), 3),
-        gravity=_real(flexible["gravity"]),
-        drag=_real(flexible["air_friction"]),
-        wind=_real(flexible["wind_sensitivity"]),
-        tension=_real(flexible["tension"]),
+        gravity=real(flexible["gravity"]),
+        drag=real(flexible["air_friction"]),
+        wind=real(flexible["wind_sensitivity"]),
+        tension=real(flexible["tension"]),
         force=(x, y, z),
     )
 
@@ -256,9 +256,3 @@ def _id(value: object) -> str:
 
 def _byte(value: Any) -> int:
     return int(value) % 256
-
-
-def _real(value: Any) -> float:
-    if not math.fabs(float(value)) < 1e30:
-        raise ValueError(f"{value} stands where a number belongs")
-    return float(value)

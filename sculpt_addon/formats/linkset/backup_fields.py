@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 from uuid import UUID
 
-from .model import NO_ID
+from .llsd_values import uuid, whole
 
 Map = Mapping[str, Any]
 # By the viewer's name for an asset type: its number, its inventory type and the end of its file's name.
@@ -51,15 +51,6 @@ _PARTICLE_FLAGS = (
     *("INTERP_COLOR", "INTERP_SCALE", "BOUNCE", "WIND", "FOLLOW_SRC", "FOLLOW_VELOCITY"),
     *("TARGET_POS", "TARGET_LINEAR", "EMISSIVE", "BEAM"),
 )
-
-
-def whole(value: Any) -> int:
-    """Unsigned numbers are written as bytes, the high ones first, or as text."""
-    return int.from_bytes(value, "big") if isinstance(value, bytes) else int(value or 0) % 2**32
-
-
-def uuid(value: object) -> UUID:
-    return UUID(str(value or NO_ID).strip())
 
 
 def prim_fields(prim: Map) -> dict[str, Any]:

@@ -97,6 +97,11 @@ def id_in(parent: Element, name: str) -> str:
     return "" if child is None else "".join(child.itertext()).strip().lower()
 
 
+def number(text: str | None) -> float:
+    """Old simulators wrote the decimal comma of their machine's language, and never grouped digits."""
+    return float(text.replace(",", ".")) if text else 0.0
+
+
 def document_bytes(root: Element) -> bytes:
     """ASCII with character references, which survives whatever encoding a simulator assumes."""
     return _SPARE_REFERENCE.sub(_as_it_was, tostring(root, encoding="us-ascii").replace(b"\r", b"&#13;"))

@@ -16,10 +16,10 @@ from xml.etree.ElementTree import Element
 from . import kept, permissions
 from .archive import OBJECT_TYPE, is_item
 from .assets import Assets, File, ascii_stem
-from .documents import document_bytes, id_in, indented_bytes, new_element, parse_document, set_fields
+from .documents import document_bytes, id_in, indented_bytes, new_element, number, parse_document, set_fields
 from .groups import Group, Groups
 from .model import NO_ID, ORIGIN, Build, Origin
-from .object_xml import groups_in, number
+from .object_xml import groups_in
 
 _SEVERAL_OBJECTS = 0x200000  # an item's flag
 

@@ -7,6 +7,7 @@ import llsd
 
 from ...geometry.prim.face_settings import ALPHA_MODES, BLANK_FACE, FaceSettings, TextureMap
 from .extra_params import as_byte, finite
+from .llsd_values import uuid
 from .model import NO_ID
 
 _STEPS = 10_000
@@ -46,7 +47,7 @@ def _keys(prefix: str) -> list[str]:
 
 
 def _map(values: Any, prefix: str) -> TextureMap | None:
-    key = str(UUID(str(values.get(f"{prefix}Map") or NO_ID)))
+    key = str(uuid(values.get(f"{prefix}Map")))
     amounts = (values.get(name, _STEPS * ("Repeat" in name)) / _STEPS for name in _keys(prefix))
     across, up, right, above, rotation = finite(amounts)
     return None if key == NO_ID else TextureMap("", (across, up), (right, above), rotation, key)

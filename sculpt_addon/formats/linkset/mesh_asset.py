@@ -7,18 +7,18 @@ import numpy as np
 from ...geometry.surface import Surface
 from ...geometry.upload.impact import Contents
 from ...geometry.upload.model import MOST_FACES
+from ...geometry.vectors import unit
 from . import limits
 from .binary_llsd import inflate, interpreting, parse_binary
 
 LEVELS = {"LOWEST": "lowest_lod", "LOW": "low_lod", "MEDIUM": "medium_lod", "HIGH": "high_lod"}
-MOST_MESH_FACES = MOST_FACES
 _MAX_VALUES = 10_000
 
 
 def read_mesh_asset(data: bytes, lod: str, mirror: bool = False, invert: bool = False) -> tuple[Surface, int]:
     """The unit-size mesh, and its number of faces, counting empty ones."""
     with interpreting("mesh"):
-        faces = _read_level(data, lod)[:MOST_MESH_FACES]
+        faces = _read_level(data, lod)[:MOST_FACES]
         drawn = {number: face for number, face in enumerate(faces) if "NoGeometry" not in face}
         positions, normals, uvs = map(np.concatenate, zip(*map(_corners, drawn.values()), strict=True))
         numbers = np.repeat(list(drawn), [len(face["TriangleList"]) // 6 for face in drawn.values()])
@@ -101,11 +101,10 @@ def _welded(positions: np.ndarray, normals: np.ndarray, uvs: np.ndarray, numbers
     repeats = np.setdiff1d(np.arange(len(triangles)), firsts)
     copies = vertices[triangles[repeats]].reshape(-1, 3)
     triangles[repeats] = len(vertices) + np.arange(len(copies)).reshape(-1, 3)
-    lengths = np.linalg.norm(normals[keep], axis=2, keepdims=True)
     return Surface.from_faces(
         np.concatenate([vertices, copies]),
         triangles,
         uvs=uvs[keep].reshape(-1, 2),
-        normals=(normals[keep] / np.maximum(lengths, 1e-9)).reshape(-1, 3),
+        normals=unit(normals[keep]).reshape(-1, 3),
         face_numbers=numbers[keep],
     )

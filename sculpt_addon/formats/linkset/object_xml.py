@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 from ...errors import FileError, LimitError, naming
 from . import limits, placement
 from .attachment_xml import read_attachment
-from .documents import id_in
+from .documents import id_in, number
 from .extra_params import finite, read_extra_params
 from .face_fields import with_face_fields
 from .materials import read_inline
@@ -194,8 +194,3 @@ def _spelled_sculpt(shape: Element) -> Sculpt | None:
 def _numbers(parent: Element, name: str, axes: str = "XYZ") -> list[float]:
     element = parent.find(name)
     return [] if element is None else [number(element.findtext(axis)) for axis in axes]
-
-
-def number(text: str | None) -> float:
-    """Old simulators wrote the decimal comma of their machine's language, and never grouped digits."""
-    return float(text.replace(",", ".")) if text else 0.0

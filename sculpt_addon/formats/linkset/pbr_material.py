@@ -9,6 +9,7 @@ import llsd
 
 from ...geometry.prim.face_settings import PBR_ALPHA_MODES, PBR_MAPS, Pbr, TextureMap
 from .binary_llsd import format_binary, parse_binary
+from .llsd_values import real, share, uuid
 from .model import NO_ID
 
 TRANSFORM = "KHR_texture_transform"
@@ -99,7 +100,7 @@ def override_text(base: Pbr, pbr: Pbr) -> str:
 
 def _factors(pbr: Pbr) -> dict[str, Any]:
     shares = {"mf": pbr.metallic, "rf": pbr.roughness, "ac": pbr.alpha_cutoff}
-    return {key: _tidy(share) for key, share in shares.items()} | {
+    return {key: _tidy(value) for key, value in shares.items()} | {
         "bc": [*map(_tidy, (*pbr.color, pbr.alpha))],
         "ec": [*map(_tidy, pbr.emission)],
         "am": PBR_ALPHA_MODES.index(pbr.alpha_mode),
@@ -121,35 +122,25 @@ def _differences(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
 
 def _changed(pbr: Pbr, changes: Any) -> Pbr:
     values = _factors(pbr) | {key: value for key, value in changes.items() if value is not None}
-    red, green, blue, alpha = map(_share, values["bc"])
-    emission: Any = tuple(_share(values["ec"][channel]) for channel in range(3))
+    red, green, blue, alpha = map(share, values["bc"])
+    emission: Any = tuple(share(values["ec"][channel]) for channel in range(3))
     textures, transforms = ([*values.get(key, ()), *[None] * 4] for key in ("tex", "ti"))
     maps = map(_changed_map, pbr[:4], textures, transforms)
     return Pbr(
         **dict(zip(PBR_MAPS, maps, strict=True)),
         color=(red, green, blue),
         alpha=alpha,
-        metallic=_share(values["mf"]),
-        roughness=_share(values["rf"]),
+        metallic=share(values["mf"]),
+        roughness=share(values["rf"]),
         emission=emission,
         alpha_mode=PBR_ALPHA_MODES[values["am"]],
-        alpha_cutoff=_share(values["ac"]),
+        alpha_cutoff=share(values["ac"]),
         double_sided=bool(values["ds"]),
     )
 
 
 def _changed_map(each: TextureMap, texture: object, transform: Any) -> TextureMap:
-    key, values = str(UUID(str(texture or NO_ID))), _placing(each) | (transform or {})
-    (right, above), (across, up) = map(_real, values["o"]), map(_real, values["s"])
+    key, values = str(uuid(texture)), _placing(each) | (transform or {})
+    (right, above), (across, up) = map(real, values["o"]), map(real, values["s"])
     key = {NO_ID: each.texture_id, _REMOVED: ""}.get(key, key)
-    return TextureMap("", (across, up), (right, above), _real(values["r"]), key)
-
-
-def _share(value: Any) -> float:
-    return min(max(_real(value), 0.0), 1.0)
-
-
-def _real(value: Any) -> float:
-    if not abs(value) < 1e30:
-        raise ValueError(f"{value} stands where a number belongs")
-    return float(value)
+    return TextureMap("", (across, up), (right, above), real(values["r"]), key)

@@ -8,9 +8,8 @@ from uuid import UUID, uuid5
 from xml.etree.ElementTree import Element, SubElement
 
 from ...errors import FileError, LimitError
-from .documents import indented_bytes, new_element, parse_document, set_fields
+from .documents import indented_bytes, new_element, number, parse_document, set_fields
 from .model import NO_ID, REGION_SIDE, Ground, Plot, Region
-from .object_xml import number
 
 Pair = tuple[int, int]
 LARGEST_SIDE = 4096

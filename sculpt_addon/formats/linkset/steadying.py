@@ -3,7 +3,7 @@
 import math
 
 from ...geometry.prim.face_settings import FaceSettings
-from .model import Part, Spin
+from .model import Part, Rotation, Spin
 
 LEAST_EDIT = 5e-6  # of a place in metres, a quaternion, or a share of a size
 
@@ -11,7 +11,7 @@ LEAST_EDIT = 5e-6  # of a place in metres, a quaternion, or a share of a size
 def steadied(new: Part, old: Part) -> Part:
     """`new`, with the numbers of `old` where they differ by no more than rounding."""
     far = LEAST_EDIT * (1 + math.hypot(*old.position))
-    turn = min(math.dist(old.rotation, new.rotation), math.dist(old.rotation, [-n for n in new.rotation]))
+    turn = turn_between(old.rotation, new.rotation)
     a, b = old.sculpt, new.sculpt
     is_same_map = (
         a
@@ -32,6 +32,11 @@ def steadied(new: Part, old: Part) -> Part:
         spin=old.spin if _is_same_spin(old.spin, new.spin) else new.spin,
         faces=old.faces if _starts_alike(old.faces, new.faces) else new.faces,
     )
+
+
+def turn_between(first: Rotation, second: Rotation) -> float:
+    """The distance between two quaternions, of which each is the same turn as its negative."""
+    return min(math.dist(first, second), math.dist(first, [-n for n in second]))
 
 
 def _is_same_spin(old: Spin | None, new: Spin | None) -> bool:

@@ -56,7 +56,9 @@ def test_a_part_never_replaces_the_whole(region, save, name, chosen):
 
 
 @pytest.mark.parametrize(
-    ("name", "data"), [("in.iar", tar(INVENTORY)), ("in.xml", f"<scene>{HOUSE}{ROCK}</scene>".encode())], ids=["iar", "xml"]
+    ("name", "data"),
+    [("in.iar", tar(INVENTORY)), ("in.xml", f"<scene>{HOUSE}{ROCK}</scene>".encode())],
+    ids=["iar", "xml"],
 )
 def test_nor_does_it_in_the_other_formats(save, tmp_path, name, data):
     (path := tmp_path / name).write_bytes(data)

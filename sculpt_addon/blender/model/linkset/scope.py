@@ -11,6 +11,7 @@ from ....errors import FileError
 from ....formats.linkset.model import Original
 from ....formats.linkset.region_archive import is_archive_of
 from ...core import meshes
+from ...core.frames import world_matrix
 from ..kinds import has, has_faces
 from ..types import Object
 from . import originals, selection
@@ -53,7 +54,7 @@ def _is_starting_cube(obj: Object) -> bool:
     is_plain = not (obj.parent or obj.modifiers or has_faces(obj.data) or has(obj, "linkset", "origin"))
     return (
         is_plain
-        and np.array_equal(obj.matrix_basis, np.eye(4))
+        and np.array_equal(world_matrix(obj), np.eye(4))
         and bool((np.abs(meshes.read_array(obj.data.vertices, "co", 3)) == 1).all())
     )
 

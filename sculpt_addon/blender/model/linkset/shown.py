@@ -22,7 +22,7 @@ from ..faces.reading import face_shown
 from ..faces.sizes import is_same_size, resized_mesh, shown_size
 from ..kinds import is_prim, is_sculpt
 from ..live import built_checksum, is_edited
-from ..part.mirror import flagged_image, prim_image
+from ..part.mirror import VISIBLE_ERROR, flagged_image, prim_image
 from ..part.objects import read_part
 from ..part.pictures import ExportedPictures
 from ..part.source import held_assets, shape_checksum, source_of
@@ -31,7 +31,6 @@ from ..types import Object
 from ..volumes import lod_of, volume_of
 from .copies import Copies, has_other_modifiers, without
 
-_VISIBLE_ERROR = 0.02  # of a picture's width
 _FLIP_X = transform(FLIP_X)
 
 
@@ -214,7 +213,7 @@ class PartReader:
         return shown
 
     def _placed(self, refit: Refit, obj: Object) -> Faces:
-        if refit.error > _VISIBLE_ERROR:
+        if refit.error > VISIBLE_ERROR:
             self._note("Textures that a prim cannot place as they are shown, placed as near as it can", obj)
         return refit.faces
 

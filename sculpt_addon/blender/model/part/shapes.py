@@ -10,7 +10,7 @@ import bpy
 
 from ....errors import PrimwrightError
 from ....formats.linkset.materials import Materials, lost_materials
-from ....formats.linkset.mesh_asset import MOST_MESH_FACES, read_mesh_asset
+from ....formats.linkset.mesh_asset import read_mesh_asset
 from ....formats.linkset.model import PLANT_CODES, PLANT_VOLUME, PRIM_CODE, Build, Part, Sculpt
 from ....geometry.prim.detail import Flexible
 from ....geometry.prim.face_settings import BLANK_FACE, FaceSettings
@@ -18,6 +18,7 @@ from ....geometry.prim.roles import face_roles
 from ....geometry.prim.sweep import prim_surface
 from ....geometry.prim.volume import Volume
 from ....geometry.surface import Surface
+from ....geometry.upload.model import MOST_FACES
 from ...core.text import blenders_order
 from .. import building, live
 from ..faces.materials import Palette
@@ -146,4 +147,4 @@ class Shapes:
                     self._uploads[sculpt] = read_mesh_asset(
                         asset.data, self.lod, sculpt.mirror, sculpt.invert
                     )
-        return self._uploads[sculpt] or (prim_surface(Volume()), MOST_MESH_FACES)
+        return self._uploads[sculpt] or (prim_surface(Volume()), MOST_FACES)
