@@ -2,13 +2,10 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from uuid import uuid4
 
-from ...errors import PrimwrightError
-from ..files import open_file
-from . import kept, region_xml, tar_stream
+from . import kept, region_xml
 from .assets import Assets, File, ascii_stem
 from .documents import document_bytes, id_in, indented_bytes
 from .groups import Group, Groups
@@ -40,16 +37,6 @@ def region_files(build: Build, groups: Groups, assets: Assets) -> Iterator[File]
         yield from assets.as_imported(original, names)
     # A texture that the archive lacked may have come from an earlier import.
     yield from assets.needed_files([*users, " ".join(build.assets).encode()], written)
-
-
-def is_archive_of(path: Path, original: Original) -> bool:
-    """Whether the file is the original or all of it written back. Only those start with its archive.xml."""
-    if original.kind == ".oar" and "archive.xml" in original.files:
-        control = kept.read(original, "archive.xml")
-        with suppress(PrimwrightError), open_file(path) as file:
-            _, first = next(tar_stream.members(file, kept.is_media), ("", b""))
-            return first in (control, region_xml.loadable(control))
-    return False
 
 
 def _has_layout_of(original: Original, regions: Sequence[Region]) -> bool:

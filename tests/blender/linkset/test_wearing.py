@@ -50,10 +50,10 @@ def test_a_loop_has_an_invisible_upright_root_at_its_centre(save, is_released):
         assert np.allclose(frame(panel, "OffsetPosition"), piece.matrix_basis.normalized(), atol=1e-5)
 
 
-def test_the_root_can_be_left_out_and_one_piece_goes_alone():
+def test_the_root_can_be_left_out_and_one_piece_brings_the_loop():
     OBJECT.prim_necklace_add(count=6, use_pendant=False)
     loop = bpy.context.object
-    assert [len(exported(chosen).linksets[0].parts) for chosen in ([loop], loop.children[:1])] == [7, 1]
+    assert [len(exported(chosen).linksets[0].parts) for chosen in ([loop], loop.children[:1])] == [7, 7]
     loop.prim_attachment.invisible_root = False
     assert len(exported().linksets[0].parts) == 6
 

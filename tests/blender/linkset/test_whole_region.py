@@ -45,14 +45,13 @@ def test_collections_that_were_put_out_of_the_way_go_back(region, save, how):
     assert changes(region, after) == {"Wall": {"Scale/Z"}}
 
 
-@pytest.mark.parametrize("name", ["build.oar", "written-back.oar"])
 @pytest.mark.parametrize("chosen", ["Wall", "Isle terrain", "Cube"])
-def test_a_part_never_replaces_the_whole(region, save, name, chosen):
-    before = (path := save(name, use_selection=False)).read_bytes()
+def test_a_part_never_replaces_the_whole(region, save, chosen):
+    before = region.read_bytes()
     select(bpy.data.objects[chosen])
     with pytest.raises(RuntimeError, match="Turn off Selected Only"):
-        save(name)
-    assert path.read_bytes() == before
+        save(region.name)
+    assert region.read_bytes() == before
 
 
 @pytest.mark.parametrize(
@@ -69,8 +68,8 @@ def test_nor_does_it_in_the_other_formats(save, tmp_path, name, data):
     assert path.read_bytes() == data
 
 
-def test_a_part_replaces_another_part_or_any_other_file(region, save, tmp_path):
-    (tmp_path / "out.oar").write_text("no archive")
+def test_a_part_replaces_a_file_that_was_not_imported(region, save):
+    save(use_selection=False)
     for name in ("Wall", "Rock"):
         select(bpy.data.objects[name])
         assert names_in(save()) == [name]

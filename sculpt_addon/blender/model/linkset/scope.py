@@ -9,7 +9,6 @@ from bpy.types import Context
 
 from ....errors import FileError
 from ....formats.linkset.model import Original
-from ....formats.linkset.region_archive import is_archive_of
 from ...core import meshes
 from ...core.frames import world_matrix
 from ..kinds import has, has_faces
@@ -60,17 +59,16 @@ def _is_starting_cube(obj: Object) -> bool:
 
 
 def require_nothing_lost(path: Path, files: Sequence[Original]) -> None:
-    """An imported file, or what it was written back as, is replaced only by the whole of it."""
-    if not path.is_file():
-        return
+    """An imported file is replaced only by the whole of it."""
     named = [each for each in files if each.name.casefold() == path.name.casefold()]
-    held = named or [each for each in files if is_archive_of(path, each)]
-    if held and not any(each.is_whole for each in held):
+    if not (named and path.is_file()):
+        return
+    if not any(each.is_whole for each in named):
         raise FileError(
             f"{path.name} holds objects or land that are not selected, and they would be lost. "
             "Turn off Selected Only, or choose another name"
         )
-    if named and all(each.left_out for each in named):
+    if all(each.left_out for each in named):
         raise FileError(
             f"{path.name} was imported without Contents, and they would be lost. Choose another name"
         )
