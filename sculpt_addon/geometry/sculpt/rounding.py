@@ -17,6 +17,7 @@ class Baked(NamedTuple):
     error: float  # the farthest that rounding to bytes moved a vertex, in metres
     notes: list[str]
     is_unedited: bool = False  # the bytes are those of the object's stored map
+    is_flipped: bool = False  # its columns run the other way from the object's UVs, to keep the outside out
 
 
 class Reading(NamedTuple):
@@ -55,7 +56,7 @@ def rounded(reading: Reading, stretch: np.ndarray, mode: str, stored: SculptMap 
     if stored and reading.is_own_grid and not is_flipped:
         sculpt = with_pinned_corners(sculpt, stored)
     error = float(np.linalg.norm(sculpt.points() * box.size + box.center - points, axis=2).max())
-    return Baked(sculpt, error, reading.notes + notes)
+    return Baked(sculpt, error, reading.notes + notes, is_flipped=bool(is_flipped))
 
 
 def _box(points: np.ndarray, mode: str, size: np.ndarray, stored: SculptMap | None) -> tuple[Box, list[str]]:

@@ -55,7 +55,7 @@ class Sheet:
         covered = np.abs(self.uv_areas())
         if covered.sum() > 1.01:
             raise NotAGridError(
-                "some faces lie on top of others in the grid, as after mirroring or duplicating"
+                "some faces lie on top of others in the grid, as after mirroring, duplicating or remeshing"
             )
         flat = self.positions[covered < 1e-12]
         spans = np.linalg.norm(np.cross(flat[:, 1] - flat[:, 0], flat[:, 2] - flat[:, 0]), axis=1)

@@ -9,6 +9,7 @@ from scripts import fit_shapes as shapes
 from sculpt_addon.blender.core.images import read_pixels
 from sculpt_addon.blender.features.sculpt.textures import shown_face, texture_of
 from sculpt_addon.blender.model.faces.settings import change_face
+from sculpt_addon.blender.model.sculpt import last_export
 from tests.blender.sculpt_fit.test_fit_operator import carried_colors, new_material
 
 KINDS = "objects", "meshes", "scenes", "worlds", "node_groups"
@@ -177,3 +178,39 @@ def test_export_writes_a_users_picture_unless_told_not_to_and_outlives_a_missing
     picture.unlink()
     bpy.ops.export_mesh.sculpt_map(filepath=str(tmp_path / "c.png"))
     assert sorted(file.stem for file in tmp_path.glob("*.png")) == ["a", "a-texture", "b", "c"]
+
+
+@pytest.mark.parametrize("how", ["negative scale", "applied", "flag after an edit", "placed"])
+def test_a_mirrored_sculpt_wears_its_exported_texture_as_it_did(tmp_path, how):
+    obj = sculpt()
+    obj.scale = 3, 3, 3
+    color_by_place(obj)
+    bake(shading="NONE")
+    if how == "flag after an edit":
+        obj.data.vertices[500].co *= 0.99
+        obj.data.sculpt.mirror = True
+    else:
+        obj.scale.x = -3
+    if how == "applied":
+        bpy.ops.object.transform_apply()
+    if how == "placed":
+        change_face(obj.data, 0, repeats=(0.5, 0.5), offset=(0.1, 0.1), rotation=0.3)
+    bpy.context.view_layer.update()
+    places, colors = carried_colors(obj)
+    bpy.ops.export_mesh.sculpt_map(filepath=str(tmp_path / "a.png"))
+    bpy.ops.import_mesh.sculpt_map(filepath=str(tmp_path / "a.png"), texture=str(tmp_path / "a-texture.png"))
+    if how == "placed":
+        assert "opposite sign" in last_export.recall(obj)[-1]
+        change_face(bpy.context.object.data, 0, repeats=(0.5, 0.5), offset=(-0.1, 0.1), rotation=-0.3)
+    bpy.context.view_layer.update()
+    new_places, new_colors = carried_colors(bpy.context.object)
+    nearest = np.linalg.norm(new_places[:, None] - places, axis=2).argmin(axis=1)
+    assert new_colors == pytest.approx(colors[nearest], abs=0.04)
+
+
+def test_the_panel_keeps_the_size_that_an_edited_sculpt_needs_in_world(tmp_path):
+    obj = sculpt()
+    max(obj.data.vertices, key=lambda vertex: vertex.co.z).co.z += 0.25
+    assert last_export.recall(obj) == []
+    bpy.ops.export_mesh.sculpt_map(filepath=str(tmp_path / "a.png"))
+    assert last_export.recall(obj)[:3] == ["Exported a.png", "Size 1 x 1 x 1.25 m", "Stitching Sphere"]

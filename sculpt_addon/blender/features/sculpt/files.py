@@ -1,6 +1,6 @@
 """Sculpt map files to objects and back, with what the user is told about each."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,7 +14,7 @@ from ....errors import FileError, PrimwrightError, ShapeError, naming
 from ....formats import sculpt_alpha
 from ....formats.export_files import ExportFiles
 from ....formats.files import identity, read_file, safe_stem
-from ....formats.images import MAX_FILE_BYTES
+from ....formats.images import MAX_FILE_BYTES, encode_image, texture_pixels
 from ....formats.sculpt_map import decode_map, encode_map
 from ....geometry.prim.face_settings import BLANK_FACE, FaceSettings
 from ....geometry.prim.sizes import LARGEST_SIDE
@@ -29,6 +29,7 @@ from ...core.scene import metres_per_unit
 from ...model.controls.sculpt import parse_map_size
 from ...model.faces.materials import Palette
 from ...model.faces.textures import open_texture, plain_file
+from ...model.sculpt import last_export
 from ...model.sculpt.baking import bake_object
 from ...model.sculpt.objects import MADE_FROM, map_image, new_sculpt_data, object_for
 from ...model.types import Object
@@ -71,18 +72,29 @@ def _logo(options: Options) -> bytes:
         return read_file(absolute_path(options.logo), MAX_FILE_BYTES)
 
 
+def bake_map(context: Context, obj: Object, options: Options) -> Baked:
+    with naming(obj.name):
+        return bake_object(context, obj, parse_map_size(options.map_size), options.box, options.stitching)
+
+
 def export_maps(
-    context: Context, objects: Sequence[Object], path: Path, options: Options, report: Report
+    context: Context,
+    objects: Sequence[Object],
+    path: Path,
+    options: Options,
+    report: Report,
+    ready: Mapping[Object, Baked] = {},
 ) -> list[Path]:
-    """Write one map to `path`, or several beside it as STEM-OBJECT. Returns the files that it wrote."""
-    logo, map_size = _logo(options), parse_map_size(options.map_size)
-    files = ExportFiles(path)
-    failures = []
+    """Write one map to `path`, or several beside it as STEM-OBJECT. Returns the files that it wrote.
+
+    `ready` holds those that `bake_map` has already given.
+    """
+    logo, files = _logo(options), ExportFiles(path)
+    failures, entries = [], {}
     sources: set[object] = set()
     for obj in objects:
         try:
-            with naming(obj.name):
-                baked = bake_object(context, obj, map_size, options.box, options.stitching)
+            baked = ready.get(obj) or bake_map(context, obj, options)
         except PrimwrightError as error:
             failures.append(str(error))
             continue
@@ -94,12 +106,15 @@ def export_maps(
             name = files.add_named(data)
         else:
             name = files.add(f"{path.stem}-{safe_stem(obj.name)}", path.suffix, data)
-        texture_note = ""
+        texture_note = []
         if options.use_texture and (texture := texture_of(obj)):
-            texture_note = _add_texture(obj, texture, Path(name).stem, files, report)
+            texture_note = _add_texture(obj, texture, baked.is_flipped, Path(name).stem, files, report)
             sources.add(identity(Path(texture.get(MADE_FROM, ""))))
         report.warn(*(f"{name}: {warning}" for warning in _warnings(baked)))
-        report.info(f"{name}: {instructions(baked)}{texture_note}")
+        steps = _steps_in_world(baked.sculpt)
+        rounding = f"Largest rounding error {baked.error * 1000:.3f} mm"
+        report.info(". ".join([f"{name}: {', '.join(steps)}", "Tick lossless upload", rounding, *texture_note]))
+        entries[obj] = [f"Exported {name}", *(step[0].upper() + step[1:] for step in steps), *texture_note]
         report.add(
             "maps", file=name, stitching=baked.sculpt.stitching, size=baked.sculpt.size, error=baked.error
         )
@@ -108,6 +123,8 @@ def export_maps(
     if clash := [name for name in files.contents if identity(path.with_name(name)) in sources]:
         raise FileError(f"{clash[0]} is the picture that the sculpt was made from. Choose another name")
     written = files.write()
+    for obj, lines in entries.items():
+        last_export.remember(obj, lines)
     report.warn(*files.notes, *failures)
     return written
 
@@ -120,17 +137,24 @@ def _placed(context: Context, obj: bpy.types.Object, sculpt: SculptMap) -> Sculp
     return replace(sculpt, center=center[:], rotation=turn.to_euler()[:])
 
 
-def _add_texture(obj: Object, image: bpy.types.Image, stem: str, files: ExportFiles, report: Report) -> str:
+def _add_texture(obj: Object, image: bpy.types.Image, is_flipped: bool, stem: str, files: ExportFiles, report: Report) -> list[str]:
     """Returns what to tell of it. Sculpts that have the same picture share its file."""
     try:
         suffix, data = plain_file(image)
+        if is_flipped:
+            pixels = texture_pixels(images.readable(images.texture_bytes(image)))
+            suffix, data = ".png", encode_image(pixels[:, ::-1])
     except FileError as error:
         report.warn(f"{obj.name}: its texture is left out, because {error}")
-        return ""
+        return []
     shared = [name for name, written in files.contents.items() if written == data]
     name = shared[0] if shared else files.add(f"{stem}-texture", suffix, data)
-    is_placed = shown_face(obj).placement != BLANK_FACE.placement
-    return f". Texture {name}" + ", with the repeats, offset and rotation of the Faces panel" * is_placed
+    face, note = shown_face(obj), f"Texture {name}"
+    if face.placement != BLANK_FACE.placement:
+        note += ", with the repeats, offset and rotation of the Faces panel"
+    if is_flipped and (face.offset[0] or face.rotation):
+        note += ", but the opposite sign for the horizontal offset and the rotation"
+    return [note]
 
 
 def _alpha(sculpt: SculptMap, kind: str, logo: bytes) -> np.ndarray | None:
@@ -142,13 +166,12 @@ def _alpha(sculpt: SculptMap, kind: str, logo: bytes) -> np.ndarray | None:
     return np.zeros(sculpt.pixels.shape[:2], np.uint8) if kind == "CLEAR" else None
 
 
-def instructions(baked: Baked) -> str:
-    sculpt = baked.sculpt
+def _steps_in_world(sculpt: SculptMap) -> list[str]:
     steps = ["size {:.5g} x {:.5g} x {:.5g} m".format(*sculpt.size), f"stitching {sculpt.stitching.title()}"]
     steps += ["Mirror on"] * sculpt.mirror + ["Inside-out on"] * sculpt.invert
     if np.abs(sculpt.center).max() > 1e-4 * max(sculpt.size):
         steps.append("centre moved by {:.4f}, {:.4f}, {:.4f} m".format(*sculpt.center))
-    return f"{', '.join(steps)}. Tick lossless upload. Largest rounding error {baked.error * 1000:.3f} mm"
+    return steps
 
 
 def _warnings(baked: Baked) -> list[str]:

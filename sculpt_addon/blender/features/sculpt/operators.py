@@ -167,6 +167,8 @@ class EXPORT_MESH_OT_sculpt_map(Exporter):
         written = export_maps(context, _selection(context), path, self.given, report := Report())
         history.note_written(written, path)
         self.tell(report)
+        for area in context.screen.areas if context.screen else ():
+            area.tag_redraw()  # the Sculpt panel shows what to enter in-world
 
 
 def _selection(context: Context) -> list[Any]:

@@ -6,6 +6,7 @@ from bpy.types import Context, UILayout
 
 from ...core.interface import SidebarPanel, draw_properties, draw_wrapped
 from ...model.kinds import active_data, is_sculpt
+from ...model.sculpt import last_export
 from ...model.types import Curve, Mesh
 from .size import draw_size
 from .state import draw_state
@@ -43,6 +44,10 @@ class VIEW3D_PT_sculpt(SidebarPanel):
             row.operator("object.sculpt_texture_add", text="Paint", icon="BRUSH_DATA")
             row.operator("object.sculpt_texture_bake", text="Bake...", icon="RENDER_STILL")
         layout.operator("export_mesh.sculpt_map", text="Export Map...", icon="EXPORT")
+        if lines := last_export.recall(obj):
+            column = layout.box().column(align=True)
+            for line in lines:
+                draw_wrapped(column, context, line)
 
 
 def _draw_nurbs_state(layout: UILayout, context: Context, curve: Curve) -> None:
