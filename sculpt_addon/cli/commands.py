@@ -1,6 +1,7 @@
 """What each command does with one input. They call what the operators call."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from ..blender.core import scene
@@ -9,16 +10,15 @@ from ..blender.features.batch import models
 from ..blender.features.batch.operators import filled
 from ..blender.features.gltf.exporting import LISTENING
 from ..blender.features.linkset.operators import import_build
-from ..blender.features.sculpt.files import export_maps, import_map
+from ..blender.features.sculpt.files import bake_map, export_maps, import_map
 from ..blender.features.sculpt.operators import BAKEABLE_TYPES
 from ..blender.features.sculpt_fit.fitting import add_fitted
 from ..blender.features.shape.add_prim import new_prim
 from ..blender.features.upload.exporting import upload_files
 from ..blender.features.web.exporting import web_files
 from ..blender.model.face_maps.legacy import adopt_file
-from ..blender.model.sculpt.baking import bake_object
 from ..blender.model.types import Object
-from ..errors import NotAGridError, PrimwrightError, ShapeError, naming
+from ..errors import NotAGridError, PrimwrightError, ShapeError
 from ..formats import linkset, terrain, upload
 from ..formats.sculpt_map import KINDS
 from ..formats.terrain.writers import EXPORT_EXTENSIONS
@@ -105,16 +105,19 @@ def _bake(task: Task) -> None:
     if not objects:
         raise ShapeError("it has no visible mesh or surface. Check that the file is whole")
     grids: list[Object] = []
+    options, baked = filled("export_mesh.sculpt_map", task.values), {}
     for obj in objects:
         names = (obj.name, f"{obj.name}-") if len(objects) > 1 else (task.target.stem, "")
         try:
-            grids += [obj] if _is_grid(task, obj) else _fit(task, obj, *names)
+            with suppress(NotAGridError):
+                baked[obj] = bake_map(context, obj, options)
+            grids += [obj] if obj in baked else _fit(task, obj, *names)
         except PrimwrightError as error:
             task.failures.append(str(error))
     if not grids:
         raise ShapeError("; ".join(task.failures))
     context.view_layer.update()
-    export_maps(context, grids, task.target, filled("export_mesh.sculpt_map", task.values), task.report)
+    export_maps(context, grids, task.target, options, task.report, baked)
 
 
 def _fit(task: Task, obj: Object, name: str, prefix: str) -> list[Object]:
@@ -124,15 +127,6 @@ def _fit(task: Task, obj: Object, name: str, prefix: str) -> list[Object]:
     for number, part in enumerate(parts, 1):
         part.name = name if number == 1 else f"{prefix}{number}"
     return parts
-
-
-def _is_grid(task: Task, obj: Object) -> bool:
-    try:
-        with naming(obj.name):
-            bake_object(task.context, obj)
-    except NotAGridError:
-        return False
-    return True
 
 
 COMMANDS = {
