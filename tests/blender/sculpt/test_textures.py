@@ -214,3 +214,37 @@ def test_the_panel_keeps_the_size_that_an_edited_sculpt_needs_in_world(tmp_path)
     assert last_export.recall(obj) == []
     bpy.ops.export_mesh.sculpt_map(filepath=str(tmp_path / "a.png"))
     assert last_export.recall(obj)[:3] == ["Exported a.png", "Size 1 x 1 x 1.25 m", "Stitching Sphere"]
+
+
+def test_a_second_bake_replaces_the_shading_and_keeps_later_paint(tmp_path):
+    change_face(sculpt("TORUS").data, 0, color=(1, 0.6, 0.2))
+    first = bake()
+    assert first[..., 0].min() < 0.95
+    assert bake() == pytest.approx(first, abs=0.01)
+    painted = read_pixels(image := texture_of(bpy.context.object))
+    painted[20:40, 20:40] = 0, 0, 1, 1
+    image.pixels.foreach_set(painted.ravel())
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "saved.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "saved.blend"))
+    plain = bake(shading="NONE")
+    assert np.abs(plain[22:38, 22:38] - (0, 0, 1, 1)).max() < 0.01
+    assert np.abs(plain[45:] - (1, 0.6, 0.2, 1)).max() < 0.01
+    assert "Unshaded" not in bpy.data.images
+
+
+def test_paint_goes_on_with_a_sculpts_own_texture_and_gives_a_duplicate_another():
+    obj = sculpt()
+    bpy.ops.object.sculpt_texture_add(texture_size="128")
+    image = texture_of(obj)
+    bpy.ops.object.sculpt_texture_add()
+    assert texture_of(obj) == image
+    bpy.ops.object.duplicate()
+    bpy.ops.object.sculpt_texture_add(texture_size="128")
+    assert texture_of(obj) == image != texture_of(bpy.context.object)
+
+
+def test_paint_keeps_the_detail_of_a_large_picture():
+    picture = bpy.data.images.new("Large", 600, 8)
+    change_face((obj := sculpt()).data, 0, texture=picture.name)
+    bpy.ops.object.sculpt_texture_add()
+    assert texture_of(obj).size[:] == (1024, 1024)

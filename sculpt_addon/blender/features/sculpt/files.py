@@ -113,7 +113,9 @@ def export_maps(
         report.warn(*(f"{name}: {warning}" for warning in _warnings(baked)))
         steps = _steps_in_world(baked.sculpt)
         rounding = f"Largest rounding error {baked.error * 1000:.3f} mm"
-        report.info(". ".join([f"{name}: {', '.join(steps)}", "Tick lossless upload", rounding, *texture_note]))
+        report.info(
+            ". ".join([f"{name}: {', '.join(steps)}", "Tick lossless upload", rounding, *texture_note])
+        )
         entries[obj] = [f"Exported {name}", *(step[0].upper() + step[1:] for step in steps), *texture_note]
         report.add(
             "maps", file=name, stitching=baked.sculpt.stitching, size=baked.sculpt.size, error=baked.error
@@ -137,7 +139,9 @@ def _placed(context: Context, obj: bpy.types.Object, sculpt: SculptMap) -> Sculp
     return replace(sculpt, center=center[:], rotation=turn.to_euler()[:])
 
 
-def _add_texture(obj: Object, image: bpy.types.Image, is_flipped: bool, stem: str, files: ExportFiles, report: Report) -> list[str]:
+def _add_texture(
+    obj: Object, image: bpy.types.Image, is_flipped: bool, stem: str, files: ExportFiles, report: Report
+) -> list[str]:
     """Returns what to tell of it. Sculpts that have the same picture share its file."""
     try:
         suffix, data = plain_file(image)

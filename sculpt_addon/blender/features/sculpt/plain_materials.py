@@ -3,7 +3,7 @@
 Cycles' own colour pass is black for metal, glass and whatever glows, so each shader is swapped.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from typing import Any
 
@@ -12,6 +12,7 @@ import bpy
 from ...core.nodes import building_nodes, feed
 
 Swap = Callable[[Any, Any], Any]  # a node tree and one of its shaders -> the node to take its place
+StandIns = Mapping[bpy.types.Image, bpy.types.Image]  # pictures to use in place of the material's own
 _CLEAR = {"BSDF_TRANSPARENT", "HOLDOUT"}
 _UNPAINTED = (0.8, 0.8, 0.8, 1.0)  # as Blender draws a face with no material
 
@@ -50,7 +51,9 @@ def _carry(tree: Any, source: Any, target: Any) -> None:
         target.default_value = source.default_value
 
 
-def swapped(material: Any, swap: Swap, canvas: bpy.types.Image, tidy: ExitStack) -> bpy.types.Material:
+def swapped(
+    material: Any, swap: Swap, canvas: bpy.types.Image, stand_ins: StandIns, tidy: ExitStack
+) -> bpy.types.Material:
     """A copy whose bakes go to `canvas`. `tidy` removes it."""
     if material and material.node_tree and material.node_tree.get_output_node("CYCLES"):
         copy = material.copy()
@@ -62,6 +65,9 @@ def swapped(material: Any, swap: Swap, canvas: bpy.types.Image, tidy: ExitStack)
             feed(nodes.add("OutputMaterial", (200, 0)), Surface=shader.outputs[0])
     tidy.callback(bpy.data.materials.remove, copy)
     tree = copy.node_tree
+    for node in tree.nodes:
+        if node.type == "TEX_IMAGE" and node.image in stand_ins:
+            node.image = stand_ins[node.image]
     _swap_shaders(tree, swap, tidy)
     target = tree.nodes.new("ShaderNodeTexImage")
     target.image, target.select, tree.nodes.active = canvas, True, target

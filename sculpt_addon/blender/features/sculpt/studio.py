@@ -14,7 +14,7 @@ from ....geometry.colors import to_srgb
 from ...core import images, jobs, meshes
 from ...core.frames import evaluated, world_matrix
 from ...model.types import Object
-from .plain_materials import Swap, as_chalk, as_color, as_opacity, swapped
+from .plain_materials import StandIns, Swap, as_chalk, as_color, as_opacity, swapped
 
 _GRID_UVS = "Sculpt Grid"
 _COLOR_SAMPLES = 4
@@ -29,10 +29,15 @@ class Studio:
     """Holds copies of the objects as they are shown. `tidy` removes them."""
 
     def __init__(
-        self, context: Context, sculpts: Sequence[Object], sources: Sequence[Object], tidy: ExitStack
+        self,
+        context: Context,
+        sculpts: Sequence[Object],
+        sources: Sequence[Object],
+        stand_ins: StandIns,
+        tidy: ExitStack,
     ) -> None:
         """`sources` give their look to the `sculpts`. With none, each sculpt has its own."""
-        self._context, self._tidy = context, tidy
+        self._context, self._stand_ins, self._tidy = context, stand_ins, tidy
         self._scene: Any = cast(Any, bpy.data.scenes.new("Baking"))
         tidy.callback(bpy.data.scenes.remove, self._scene)
         if not hasattr(self._scene, "cycles"):
@@ -51,8 +56,11 @@ class Studio:
 
     def bake(
         self, obj: Object, uvs: np.ndarray, side: int, shading: str, show: Callable[[float], None]
-    ) -> np.ndarray:
-        """(side, side, 4) uint8 in sRGB, laid out by `uvs` (L, 2) on the corners of `mesh_of(obj)`."""
+    ) -> list[np.ndarray]:
+        """Without the shading and with it, each (side, side, 4) uint8 in sRGB.
+
+        They are laid out by `uvs` (L, 2) on the corners of `mesh_of(obj)`.
+        """
         target = self._copies[obj]
         if target.data.uv_layers.new(name=_GRID_UVS, do_init=False) is None:
             raise ShapeError(
@@ -80,8 +88,11 @@ class Studio:
                 self._scene.cycles.seed = done
                 kind = "AO" if shading == "OCCLUSION" else "DIFFUSE"
                 light += self._pass(target, canvas, as_chalk, kind, -(-_LIGHT_SAMPLES // rounds)) / rounds
-        colors = to_srgb((colors / np.maximum(cover, 1e-4)[..., None] * _blurred(light)).clip(0, 1))
-        return np.rint(255 * np.dstack([colors, opacity.clip(0, 1)])).astype(np.uint8)
+        colors = colors / np.maximum(cover, 1e-4)[..., None]
+        return [
+            np.rint(255 * np.dstack([to_srgb(each), opacity.clip(0, 1)])).astype(np.uint8)
+            for each in (colors, colors * _blurred(light))
+        ]
 
     def _lights(self, shading: str, tidy: ExitStack) -> list[Any]:
         shown = self._context.scene
@@ -99,7 +110,7 @@ class Studio:
         with ExitStack() as tidy, jobs.unbroken():
             for slots in (each.data.materials for each in chosen):
                 for index, material in enumerate(slots):
-                    slots[index] = swapped(material, swap, canvas, tidy)
+                    slots[index] = swapped(material, swap, canvas, self._stand_ins, tidy)
                     tidy.callback(slots.__setitem__, index, material)
             # Where a ray misses the source, and between a pole's triangles, the pixels stay opaque.
             canvas.generated_color = (1, 1, 1, 1)

@@ -35,29 +35,28 @@ class _TextureMaker(LongJob):
     def poll(cls: Any, context: Context) -> bool:
         return bool(cls.require(_is_paintable(context.object) or _sculpts(context), _NO_SCULPT))
 
-    def make(self: Any, context: Context, sources: list[Object], shading: str) -> list[bpy.types.Image]:
-        from .textures import make_textures
-
-        scene.leave_edit_mode(context)
-        made = make_textures(
-            context, _sculpts(context), sources, int(self.texture_size), shading, report := Report()
-        )
+    def show(self: Any, context: Context, made: list[bpy.types.Image], report: Report) -> None:
         show_in_solid_view(context, "TEXTURE")
-        result = f"Made {made[0].name}" if len(made) == 1 else f"Made {len(made)} textures"
-        self.report({"INFO"}, ". ".join([result, *report.texts("INFO")]))
-        return made
+        if made:
+            result = f"Made {made[0].name}" if len(made) == 1 else f"Made {len(made)} textures"
+            self.report({"INFO"}, ". ".join([result, *report.texts("INFO")]))
 
 
 class OBJECT_OT_sculpt_texture_add(_TextureMaker, Operator):
-    """Give each selected sculpt a new texture that looks as it does now, and paint on it"""
+    """Paint on the sculpt. Each selected one that needs a texture gets one that looks as it does now"""
 
     bl_idname = "object.sculpt_texture_add"
     bl_label = "Add Texture to Paint"
 
-    texture_size: TEXTURE_SIZE()
+    texture_size: TEXTURE_SIZE(options={"SKIP_SAVE"})  # left alone, it follows the sculpt's picture
 
     def run(self, context: Context) -> None:
-        self.make(context, [], "NONE")
+        from .textures import textures_to_paint
+
+        scene.leave_edit_mode(context)
+        side, is_chosen = int(self.texture_size), self.properties.is_property_set("texture_size")
+        made = textures_to_paint(context, _sculpts(context), side, is_chosen, report := Report())
+        self.show(context, made, report)
         if self.options.is_invoke and _is_paintable(context.object) and context.object in _sculpts(context):
             context.tool_settings.image_paint.mode = "MATERIAL"
             bpy.ops.object.mode_set(mode="TEXTURE_PAINT")
@@ -89,7 +88,12 @@ class OBJECT_OT_sculpt_texture_bake(_TextureMaker, Operator):
         self.layout.label(text=f"From {', '.join(names) or 'its own material'}", icon="INFO", translate=False)
 
     def run(self, context: Context) -> None:
-        self.make(context, _sources(context), self.shading)
+        from .textures import make_textures
+
+        scene.leave_edit_mode(context)
+        side, report = int(self.texture_size), Report()
+        made = make_textures(context, _sculpts(context), _sources(context), side, self.shading, report)
+        self.show(context, made, report)
 
 
 def _sources(context: Context) -> list[Object]:

@@ -13,6 +13,7 @@ from ....formats.images import encode_image
 from ....geometry.prim.face_settings import BLANK_FACE, FaceSettings, placing_of
 from ....report import Report, within
 from ...core import images, jobs, meshes
+from ...model.controls.sculpt import TEXTURE_SIDES
 from ...model.faces import slots, store
 from ...model.faces.materials import is_ours
 from ...model.faces.reading import face_shown
@@ -21,6 +22,7 @@ from ...model.kinds import has_faces, is_sculpt
 from ...model.sculpt.objects import GRID_ATTRIBUTE, MADE_FROM, stored_map
 from ...model.stored import require_editable
 from ...model.types import Object
+from . import unshaded
 from .studio import Studio
 
 
@@ -44,6 +46,34 @@ def _material(obj: Object) -> Any:
     return obj.material_slots[0].material if obj.material_slots else None
 
 
+def textures_to_paint(
+    context: Context, sculpts: Sequence[Object], side: int, is_side_chosen: bool, report: Report
+) -> list[bpy.types.Image]:
+    """Give a new texture to each sculpt that has none of its own to paint on yet."""
+    sides = [max(image.size) for obj in sculpts if (image := texture_of(obj))]
+    if not is_side_chosen:  # a picture keeps its detail
+        side = min(1 << (max([side, *sides]) - 1).bit_length(), TEXTURE_SIDES[-1])
+    bare = [obj for obj in sculpts if not _has_canvas(obj, side if is_side_chosen else None)]
+    return make_textures(context, bare, [], side, "NONE", report, keeps_shading=True)
+
+
+def _has_canvas(obj: Object, side: int | None) -> bool:
+    """Whether it shows a texture of ours just as it is, on which paint would reach no other sculpt."""
+    image, face, material = texture_of(obj), shown_face(obj), _material(obj)
+    if not (image and MADE_FROM in image and not image.library and is_ours(material)):
+        return False
+    if face != _showing(face, image)._replace(texture_id=face.texture_id) or side not in (
+        None,
+        image.size[0],
+    ):
+        return False
+    materials = cast(Any, bpy.data).user_map(subset=[image], value_types={"MATERIAL"})[image]
+    return not any(
+        mesh.users and mesh != obj.data and not materials.isdisjoint(mesh.materials)
+        for mesh in bpy.data.meshes
+    )
+
+
 def make_textures(
     context: Context,
     sculpts: Sequence[Object],
@@ -51,8 +81,12 @@ def make_textures(
     side: int,
     shading: str,
     report: Report,
+    keeps_shading: bool = False,
 ) -> list[bpy.types.Image]:
-    """Give each sculpt a new texture of how it looks, or of how `sources` look where it lies on them."""
+    """Give each sculpt a new texture of how it looks, or of how `sources` look where it lies on them.
+
+    The shading of an earlier bake is taken out first, unless `keeps_shading`.
+    """
     owners = {obj.data: obj for obj in reversed(sculpts)}  # linked duplicates share a texture
     for obj in owners.values():
         with naming(obj.name):
@@ -60,17 +94,20 @@ def make_textures(
     pictures = {}
     with ExitStack() as tidy, jobs.progress(context, "Baking") as show:
         studio = None
+        stand_ins: dict[bpy.types.Image, bpy.types.Image] = {}
+        for image in () if keeps_shading else {texture_of(obj) for obj in owners.values()}:
+            stand_ins |= unshaded.stand_in(image, tidy)
         for done, obj in enumerate(owners.values()):
             step = within(show, done / len(owners), 1 / len(owners))
             step(0)
             if shading == "NONE" and not sources and (color := _plain_color(obj)):
-                pictures[obj] = np.full((side, side, 4), np.rint(np.multiply(color, 255)), np.uint8)
+                pictures[obj] = [np.full((side, side, 4), np.rint(np.multiply(color, 255)), np.uint8)] * 2
                 continue
-            studio = studio or Studio(context, sculpts, sources, tidy)
+            studio = studio or Studio(context, sculpts, sources, stand_ins, tidy)
             with naming(obj.name):
                 uvs = _grid_uvs(obj, studio.mesh_of(obj))
                 pictures[obj] = studio.bake(obj, uvs, side, shading, step)
-    return [_put_on(obj, pixels, report) for obj, pixels in pictures.items()]
+    return [_put_on(obj, plain, shaded, report) for obj, (plain, shaded) in pictures.items()]
 
 
 def _check(obj: Object) -> None:
@@ -102,16 +139,22 @@ def _grid_uvs(obj: Object, mesh: bpy.types.Mesh) -> np.ndarray:
     return np.where(flip, 1 - uvs, uvs)
 
 
-def _put_on(obj: Object, pixels: np.ndarray, report: Report) -> bpy.types.Image:
+def _showing(face: FaceSettings, image: bpy.types.Image) -> FaceSettings:
+    """`face` with `image` laid once over the grid, and no tint."""
+    face = face._replace(**placing_of(BLANK_FACE), mapping="DEFAULT", animation=None)
+    face = face._replace(texture=image.name, texture_id="", color=BLANK_FACE.color, alpha=1.0)
+    return face._replace(pbr=None, pbr_id="", pbr_override="")
+
+
+def _put_on(obj: Object, plain: np.ndarray, pixels: np.ndarray, report: Report) -> bpy.types.Image:
     """In place of the colour, the picture and its placement, which are all in `pixels` (H, W, 4) now."""
     is_opaque = pixels[..., 3].min() == 255
     image = images.packed_image(f"{obj.name} Texture", encode_image(pixels[..., : 4 - is_opaque]))
     image[MADE_FROM] = ""
+    unshaded.keep(image, plain, pixels)
     material, before = _material(obj), texture_of(obj)
     replaced = [before, material if material and not is_ours(material) else None]
-    face = store.faces_of(obj.data)[0]._replace(**placing_of(BLANK_FACE), mapping="DEFAULT", animation=None)
-    face = face._replace(texture=image.name, texture_id="", color=BLANK_FACE.color, alpha=1.0)
-    face = face._replace(pbr=None, pbr_id="", pbr_override="")
+    face = _showing(store.faces_of(obj.data)[0], image)
     for slot in obj.material_slots[:1]:
         slots.link_to_object(slot, None)
     set_faces(obj.data, [face])

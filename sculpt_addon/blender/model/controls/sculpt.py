@@ -26,14 +26,12 @@ INVERT = control(
 )
 LOD = control(EnumProperty, "Detail", "Which of the viewer's levels of detail to show", items=LOD_ITEMS)
 BUILD = control(EnumProperty, "Build", "What to make of the map", items=BUILD_ITEMS)
+TEXTURE_SIDES = 128, 256, 512, 1024, 2048
 TEXTURE_SIZE = control(
     EnumProperty,
     "Texture Size",
     "The side of the texture in pixels",
-    items=[
-        (str(side), f"{side} x {side}", f"A texture {side} pixels square")
-        for side in (128, 256, 512, 1024, 2048)
-    ],
+    items=[(str(side), f"{side} x {side}", f"A texture {side} pixels square") for side in TEXTURE_SIDES],
     default="512",
 )
 
