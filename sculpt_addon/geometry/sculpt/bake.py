@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from .grid import CELL_BUDGETS, Grid, layout, pixel_indices
+from .grid import CELL_BUDGETS, Grid, layout, on_triangles, pixel_indices
 from .sculpt_map import SculptMap
 
 _FLATTEST = 1e-3  # a box's least side, as a share of its longest
@@ -85,10 +85,8 @@ def paint_map(values: np.ndarray, grid: Grid) -> np.ndarray:
     left, right = column, column + 1
     if grid.is_reversed:
         left, right, across = right, left, 1 - across
-    low, high = np.minimum(up, across), np.maximum(up, across)
-    off_diagonal = np.where(across > up, values[row, right], values[row + 1, left])
-    mixed = (1 - high) * values[row, left] + (high - low) * off_diagonal + low * values[row + 1, right]
-    pixels = np.rint(mixed).astype(np.uint8)
+    corners = values[row, left], values[row, right], values[row + 1, right], values[row + 1, left]
+    pixels = np.rint(on_triangles(corners, up, across)).astype(np.uint8)
     pixels[pixel_indices(grid)] = values
     return pixels
 

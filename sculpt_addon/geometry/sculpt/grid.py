@@ -4,6 +4,7 @@ Arrays of shape (R, C, ...) are in the map's order: rows from the bottom, column
 stitched seams and poles repeated. With no flag set, the front is the side that sees them in that order.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from math import isqrt
@@ -112,7 +113,7 @@ def layout(grid: Grid) -> WeldedGrid:
     vertex_of = vertex_of.reshape(rows, columns).astype(np.int32)
 
     drawn = np.arange(rows * columns).reshape(rows, columns)[:, :: -1 if grid.is_reversed else 1]
-    quads = np.stack([drawn[:-1, :-1], drawn[:-1, 1:], drawn[1:, 1:], drawn[1:, :-1]], axis=-1).reshape(-1, 4)
+    quads = quads_of(drawn)
     vertices = vertex_of.ravel()[quads]
     kept = vertices != np.roll(vertices, 1, axis=1)
     kept[kept.sum(axis=1) < 3] = False
@@ -135,6 +136,19 @@ def layout(grid: Grid) -> WeldedGrid:
     return WeldedGrid(
         vertex_of, point_of, coordinates, faces, np.repeat(np.arange(len(sizes)), sizes), surface
     )
+
+
+def quads_of(points: np.ndarray) -> np.ndarray:
+    """(Q, 4) from the numbers of a grid's `points` (R, C). The viewer splits each from first to third."""
+    corners = points[:-1, :-1], points[:-1, 1:], points[1:, 1:], points[1:, :-1]
+    return np.stack(corners, axis=-1).reshape(-1, 4)
+
+
+def on_triangles(corners: Sequence[np.ndarray], up: np.ndarray, across: np.ndarray) -> np.ndarray:
+    """The value at shares `up` and `across` of quads, whose four `corners` are ordered as by `quads_of`."""
+    first, right, opposite, above = corners
+    low, high = np.minimum(up, across), np.maximum(up, across)
+    return (1 - high) * first + (high - low) * np.where(across > up, right, above) + low * opposite
 
 
 def _stitch(grid: Grid) -> np.ndarray:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...errors import NotAGridError
+from ..vectors import cross_2d
 from .grid import Grid
 from .stitching import closures, stitching_for
 
@@ -43,7 +44,7 @@ class Sheet:
     def uv_areas(self) -> np.ndarray:
         """(T,) negative where the front of a triangle sees the UVs mirrored."""
         first, second = self.uvs[:, 1] - self.uvs[:, 0], self.uvs[:, 2] - self.uvs[:, 0]
-        return (first[:, 0] * second[:, 1] - first[:, 1] * second[:, 0]) / 2
+        return cross_2d(first, second) / 2
 
     def cell_counts(self) -> tuple[float, float]:
         """About how many cells the mesh has, up and across."""
@@ -128,8 +129,8 @@ def _trace(positions: np.ndarray, uvs: np.ndarray, v: float, tolerance: float) -
     corners = np.dstack([uvs[..., ::-1], positions]).astype(np.float64)
     bottom, middle, top = np.take_along_axis(corners, order[..., None], axis=1).transpose(1, 0, 2)
     below = ((v < middle[:, 0]) | (middle[:, 0] == top[:, 0]))[:, None]
-    short = _cross(np.where(below, bottom, middle), np.where(below, middle, top), v)
-    ends = np.stack([_cross(bottom, top, v), short], axis=1)
+    short = _at_height(np.where(below, bottom, middle), np.where(below, middle, top), v)
+    ends = np.stack([_at_height(bottom, top, v), short], axis=1)
     ends = np.take_along_axis(ends, np.argsort(ends[..., :1], axis=1), axis=1)
     wide = ends[:, 1, 0] - ends[:, 0, 0] > 1e-7
     ends = ends[wide] if wide.any() else ends
@@ -145,7 +146,7 @@ def _trace(positions: np.ndarray, uvs: np.ndarray, v: float, tolerance: float) -
     return ends.reshape(-1, 4)
 
 
-def _cross(start: np.ndarray, end: np.ndarray, v: float) -> np.ndarray:
+def _at_height(start: np.ndarray, end: np.ndarray, v: float) -> np.ndarray:
     """Where edges, whose ends are rows of v, u, x, y, z, reach `v`."""
     share = (v - start[:, :1]) / (end[:, :1] - start[:, :1])
     return (start + share * (end - start))[:, 1:]

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from sculpt_addon.errors import ShapeError
 from sculpt_addon.geometry.sculpt.makers.extrude import Extrusion, extrude, extrude_outline
-from sculpt_addon.geometry.sculpt.makers.polygons import with_holes
+from sculpt_addon.geometry.sculpt.polygons import with_holes
 from tests.made_sculpts import CURVED, LODS, POLYGONS, area_vectors, drawn, polar, shoelace, triangles
 from tests.viewer_sculpts import farthest, volume
 

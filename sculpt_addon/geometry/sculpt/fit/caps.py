@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...labels import components, renumber
+from ...vectors import TINY
 from .fields import Field, Laplacian, follow_creases
 from .form import Form
 from .symmetry import Mirrored
@@ -25,7 +26,7 @@ def capped_fields(laplacian: Laplacian, creases: np.ndarray, mirrored: Mirrored 
     touches = np.array([holds[:, vertices].any(axis=1) for vertices in holds])
     # Two ends stay apart, and most other patches run from the one to the other.
     spanned = np.einsum("ak,bk,k->ab", touches, touches, areas) + areas + areas[:, None]
-    likeness = np.minimum(areas, areas[:, None]) / (np.maximum(areas, areas[:, None]) + 1e-30)
+    likeness = np.minimum(areas, areas[:, None]) / (np.maximum(areas, areas[:, None]) + TINY)
     merits = np.triu(~touches) * (spanned / areas.sum() + 0.3 * likeness)
     best = np.argsort(-merits.round(6), axis=None, kind="stable")[:_MOST_PAIRS]
 

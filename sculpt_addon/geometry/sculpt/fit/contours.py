@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...batches import expand
 from ...labels import pair_keys
 from ...vectors import TINY
 from .fields import Field
@@ -44,10 +45,9 @@ def trace(mesh: Mesh, field: Field, levels: np.ndarray) -> list[Contour]:
     turns = np.rint(values[starts] + rises - values[stops]).astype(np.int64)
     steps = ranks[stops] + turns * len(levels) - ranks[starts]
 
-    counts = np.abs(steps)
-    sides = np.repeat(np.arange(len(steps)), counts)
+    sides, nth = expand(np.abs(steps))
     lowest = ranks[starts] + np.minimum(steps, 0)
-    lap, level = np.divmod(np.arange(len(sides)) - (np.cumsum(counts) - counts - lowest)[sides], len(levels))
+    lap, level = np.divmod(lowest[sides] + nth, len(levels))
     shares = ((levels[level] + lap - values[starts[sides]]) / (rises[sides] + TINY)).clip(0, 1)
     a, b = starts[sides], stops[sides]
     points = mesh.positions[a] + shares[:, None] * (mesh.positions[b] - mesh.positions[a])

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...labels import components, renumber
 from ...vectors import dot, unit
-from ..makers.polygons import area, contains, distances
+from ..polygons import area, contains, distances
 from .matching import Finder
 from .mesh import Mesh
 from .parts import Part, obstacle

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...labels import has_three_corners, renumber
 from ...vectors import area_vectors, dot, unit
-from ..grid import Grid
+from ..grid import Grid, quads_of
 from .form import Form
 from .symmetry import Symmetry, mirror_signs
 
@@ -75,22 +75,16 @@ def make_net(
     for lod in ("MEDIUM", "LOW"):
         pairs = zip(Grid(width, height, form.stitching, lod).stations(), grid.stations(), strict=True)
         coarser.append(
-            _triangles(_quads(point_of[np.ix_(*(np.abs(a[:, None] - b).argmin(axis=1) for a, b in pairs))]))
+            _triangles(quads_of(point_of[np.ix_(*(np.abs(a[:, None] - b).argmin(axis=1) for a, b in pairs))]))
         )
     lines = np.concatenate([_lines(point_of, form.wraps_across), _lines(point_of.T, form.wraps_up)])
-    quads = _quads(point_of)
+    quads = quads_of(point_of)
     if has_twin:
         quads = np.concatenate([quads, np.roll(quads, 1, axis=1)])
     partner, signs = np.arange(len(used)), np.ones(3)
     if symmetry:
         partner[point_of], signs = np.flip(point_of, symmetry.dimension), mirror_signs(symmetry.axis)
     return Net(point_of, _triangles(quads), quads, tuple(coarser), lines, rim, partner, signs, has_twin)
-
-
-def _quads(points: np.ndarray) -> np.ndarray:
-    return np.stack([points[:-1, :-1], points[:-1, 1:], points[1:, 1:], points[1:, :-1]], axis=-1).reshape(
-        -1, 4
-    )
 
 
 def _triangles(quads: np.ndarray) -> np.ndarray:

@@ -118,7 +118,7 @@ def _close_holes(mesh: Mesh, close_all: bool, covers: Sequence[Mesh] = ()) -> tu
     largest = np.inf if close_all else SMALL_HOLE * mesh.areas.sum()
     for rim in rims:
         points, following = mesh.positions[rim], mesh.positions[np.roll(rim, -1)]
-        sides = length(following - points) + 1e-30
+        sides = length(following - points) + TINY
         middle = np.average((points + following) / 2, axis=0, weights=sides)
         fan = np.cross(following - middle, points - middle) / 2
         if length(fan).sum() <= largest:

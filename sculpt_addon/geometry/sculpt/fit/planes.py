@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...labels import components, renumber
-from ...vectors import dot, length, unit
+from ...vectors import TINY, dot, length, unit
 from .mesh import Mesh
 from .symmetry import mirror_signs
 
@@ -61,7 +61,7 @@ def options(mesh: Mesh, axis: int | None, places: int) -> Iterator[Option]:
 
 def _directions(mesh: Mesh, axis: int | None) -> np.ndarray:
     """Those of the cube, and the mesh's own longest and shortest. None is the mirror image of another."""
-    own = np.linalg.eigh(np.cov(mesh.positions.T, aweights=mesh.vertex_areas + 1e-30))[1].T
+    own = np.linalg.eigh(np.cov(mesh.positions.T, aweights=mesh.vertex_areas + TINY))[1].T
     usual = unit(_DIRECTIONS.astype(float))
     found = np.concatenate([usual, own[np.abs(own @ usual.T).max(axis=1) < 0.995]])
     if axis is None:
@@ -108,7 +108,7 @@ def _seam(mesh: Mesh, heights: np.ndarray, lump: np.ndarray) -> float:
     border = np.flatnonzero(lump[mesh.triangles].sum(axis=1) % 3)
     spans = np.ptp(heights[mesh.triangles[border]], axis=1)
     sizes = length(np.ptp(mesh.positions[mesh.triangles[border]], axis=1))
-    return float((mesh.areas[border] / (spans + 0.02 * sizes + 1e-30)).sum())
+    return float((mesh.areas[border] / (spans + 0.02 * sizes + TINY)).sum())
 
 
 def topology(mesh: Mesh, inside: np.ndarray) -> tuple[int, int]:

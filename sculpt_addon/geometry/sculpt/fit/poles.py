@@ -5,7 +5,7 @@ from collections import deque
 import numpy as np
 
 from ...labels import components, sum_by
-from ...vectors import dot, length, unit
+from ...vectors import TINY, dot, length, unit
 from .fields import Field, Laplacian
 from .form import Form
 from .mesh import Mesh
@@ -72,7 +72,7 @@ def _ends_along(mesh: Mesh, axis: np.ndarray) -> np.ndarray:
     ends = []
     for heights in (-dot(mesh.positions, axis), dot(mesh.positions, axis)):
         top = np.flatnonzero(heights >= heights.max() - 1e-3 * np.ptp(heights))
-        middle = np.average(mesh.positions[top], axis=0, weights=mesh.vertex_areas[top] + 1e-30)
+        middle = np.average(mesh.positions[top], axis=0, weights=mesh.vertex_areas[top] + TINY)
         near_top = np.flatnonzero(heights >= heights.max() - 0.03 * np.ptp(heights))
         ends.append(near_top[length(mesh.positions[near_top] - middle).argmin()])
     return np.array(ends)

@@ -6,7 +6,8 @@ each shrinks to a point on the line across its mouth, while the rest of the ring
 
 import numpy as np
 
-from . import polygons
+from ...vectors import cross_2d
+from .. import polygons
 
 _MOUTH_POINTS = (0.5, 0.2, 0.8)
 _LEAST_GAIN = 0.1  # of the best pocket's; a lesser one tends to leave a narrow neck behind
@@ -94,8 +95,8 @@ def _pockets(polygon: np.ndarray, kept: np.ndarray) -> list[tuple[int, int, np.n
     views = np.array([np.where(outside, np.inf, _clearances(polygon, p)).min(axis=1) for p in points])
     view, point = views.max(axis=0), points[views.argmax(axis=0), np.arange(len(first))]
 
-    swept = polygons.cross(polygon, np.roll(polygon, -1, axis=0))
-    areas = (~outside @ swept + polygons.cross(end, start)) / 2
+    swept = cross_2d(polygon, np.roll(polygon, -1, axis=0))
+    areas = (~outside @ swept + cross_2d(end, start)) / 2
     # A long mouth cuts a sliver off the side of a limb, and leaves a narrow neck.
     perimeters = ~outside @ np.hypot(*(np.roll(polygon, -1, axis=0) - polygon).T)
     gains = areas * (1 - np.hypot(*(end - start).T) / perimeters) ** 2

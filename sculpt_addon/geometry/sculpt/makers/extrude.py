@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ....errors import ShapeError
+from ...vectors import cross_2d, length
+from .. import polygons
 from ..grid import Grid
 from ..sculpt_map import SculptMap
-from . import polygons
 from .caps import cap_rings
 from .maps import box_of, to_bytes, whole_map
-from .paths import Path, lengths
+from .paths import Path
 from .spacing import Axis, curved_angle, sharp_corners, spread
 
 _WALL_STEPS = 512
@@ -107,8 +108,8 @@ def _merge_folded_rows(
     flat = values[..., :2].astype(np.int64)
     diagonal = flat[1:, 1:] - flat[:-1, :-1]
     areas = (
-        polygons.cross(np.diff(flat[:-1], axis=1), diagonal),
-        polygons.cross(diagonal, np.diff(flat, axis=0)[:, :-1]),
+        cross_2d(np.diff(flat[:-1], axis=1), diagonal),
+        cross_2d(diagonal, np.diff(flat, axis=0)[:, :-1]),
     )
     for first, second, row_areas in zip(high[:-1], high[1:], np.hstack(areas), strict=True):
         ends = sorted(stage[[first, second]], key=lambda value: value % 1)  # the spare one last
@@ -123,7 +124,7 @@ def _column_places(outline: Path, columns: Axis, crisp: bool) -> np.ndarray:
     """A slit to a hole gets columns at its ends and none along it, so that its two sides round alike."""
     middles = (outline.points[1:] + outline.points[:-1]) / 2
     order = np.argsort(middles @ [np.cos(1), np.sin(1)])  # twins end up side by side
-    twins = np.flatnonzero(lengths(np.diff(middles[order], axis=0)) < 1e-8 * outline.length)
+    twins = np.flatnonzero(length(np.diff(middles[order], axis=0)) < 1e-8 * outline.length)
     slits = order[np.append(twins, twins + 1)]
     if 2 * len(slits) >= columns.cells:
         raise ShapeError("the outline has too many holes for this map size. Split it, or choose a wider one")

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from ...labels import sum_by
+from ...vectors import length, unit
 from ..grid import Grid, layout
 from .descent import minimise
-from .paths import lengths
 
 _STEPS = 250
 # How firmly a vertex is held, along the surface and off it, for a move of one typical edge.
@@ -18,19 +19,18 @@ def fair(points: np.ndarray, grid: Grid, is_free: np.ndarray) -> np.ndarray:
     neighbours = _neighbours(triangles)
     start = points.reshape(-1, 3)[welded.point_of]
     areas = np.cross(*(start[triangles[:, 1:]] - start[triangles[:, :1]]).swapaxes(0, 1))
-    unit = np.sqrt(lengths(areas).mean())
-    outward = _gather(triangles, np.repeat(areas[:, None], 3, axis=1))
-    outward /= np.maximum(lengths(outward), 1e-300)[:, None]
+    edge = np.sqrt(length(areas).mean())
+    outward = unit(sum_by(triangles.ravel(), np.repeat(areas, 3, axis=0), len(start)))
     free = is_free.reshape(-1, 1)[welded.point_of]
 
     def energy(flat: np.ndarray) -> tuple[float, np.ndarray]:
         moves = flat.reshape(-1, 3)
-        bending, gradient = _bending(start / unit + moves, triangles, neighbours)
+        bending, gradient = _bending(start / edge + moves, triangles, neighbours)
         hold = _HOLD_ALONG * moves + _HOLD_OFF * outward * (moves * outward).sum(axis=1, keepdims=True)
         return bending + float((hold * moves).sum()), ((gradient + 2 * hold) * free).ravel()
 
     moves = minimise(energy, np.zeros(start.size), _STEPS).reshape(-1, 3)
-    return (start + moves * unit)[welded.vertex_of]
+    return (start + moves * edge)[welded.vertex_of]
 
 
 def _neighbours(triangles: np.ndarray) -> np.ndarray:
@@ -48,13 +48,9 @@ def _bending(
     """The sum over edges of the squared difference between the two normals, and its gradient."""
     opposite = positions[triangles[:, [2, 0, 1]]] - positions[triangles[:, [1, 2, 0]]]
     areas = np.cross(opposite[:, 0], opposite[:, 1])
-    sizes = np.sqrt(lengths(areas) ** 2 + 1e-4)[:, None]  # a face with no area has no normal
+    sizes = np.sqrt(length(areas) ** 2 + 1e-4)[:, None]  # a face with no area has no normal
     normals = areas / sizes
     pull = 2 * (3 * normals - normals[neighbours].sum(axis=1))
     by_area = (pull - normals * (pull * normals).sum(axis=1, keepdims=True)) / sizes
-    return float((pull * normals).sum() / 2), _gather(triangles, np.cross(by_area[:, None], opposite))
-
-
-def _gather(triangles: np.ndarray, vectors: np.ndarray) -> np.ndarray:
-    """(V, 3) the sum at each vertex of `vectors` (T, 3, 3), one for each corner."""
-    return np.stack([np.bincount(triangles.ravel(), vectors[..., axis].ravel()) for axis in range(3)], axis=1)
+    by_corner = np.cross(by_area[:, None], opposite).reshape(-1, 3)
+    return float((pull * normals).sum() / 2), sum_by(triangles.ravel(), by_corner, len(positions))

@@ -8,10 +8,11 @@ run from the hole to the outline.
 import numpy as np
 
 from ....errors import ShapeError
+from ...vectors import cross_2d, length
+from .. import polygons
 from ..grid import Grid
-from . import polygons
 from .fairing import fair
-from .paths import Path, lengths
+from .paths import Path
 from .spacing import Axis, spread
 from .untangle import untangle
 
@@ -58,7 +59,7 @@ def choose_grid(outline: np.ndarray, hole: np.ndarray | None, size: tuple[int, i
     square = Grid(64, 64, "SPHERE")
     left, right, widths = _sides(outline, Axis.both(square)[0])
     border = _border(left, right)
-    if widths.max() < _SLENDER * lengths(np.diff(border, axis=0)).sum() / 2:
+    if widths.max() < _SLENDER * length(np.diff(border, axis=0)).sum() / 2:
         return Grid(32, 128, "SPHERE")
     stray = np.percentile(polygons.distances(border, outline), 95) / np.ptp(outline, axis=0).max()
     return square if stray < _STRAY else Grid(64, 128, "SPHERE")
@@ -92,14 +93,14 @@ def _ring_sides(
     _, outer, inner = polygons.bridge(outline, hole)
     sides = (Path(np.vstack([loop, loop[:1]]), grain=0.004) for loop in (inner, outer))
     left, right = (side.at(spread(side, rows, repeats=False)[rows.high]) for side in sides)
-    return left, right, lengths(right - left)
+    return left, right, length(right - left)
 
 
 def _inner_distances(polygon: np.ndarray) -> np.ndarray:
     """(N, N) the length of the shortest way between two corners that stays inside."""
     neighbours = np.roll(np.eye(len(polygon), dtype=bool), 1, axis=0)
     is_straight = polygons.diagonals(polygon) | neighbours | neighbours.T | np.eye(len(polygon), dtype=bool)
-    distances = np.where(is_straight, lengths(polygon - polygon[:, None]), np.inf)
+    distances = np.where(is_straight, length(polygon - polygon[:, None]), np.inf)
     for via in range(len(polygon)):
         distances = np.minimum(distances, distances[:, via, None] + distances[via])
     return distances
@@ -114,7 +115,7 @@ def _poles(polygon: np.ndarray) -> tuple[int, int]:
     right = np.rint(first[..., None] + shares * span[..., None]).astype(np.int64) % count
     left = np.rint(first[..., None] - shares * (count - span[..., None])).astype(np.int64) % count
     line = polygon[(first + span) % count] - polygon[first]
-    lean = np.abs(line[..., 0]) / np.maximum(lengths(line), 1e-12)  # only settles ties
+    lean = np.abs(line[..., 0]) / np.maximum(length(line), 1e-12)  # only settles ties
     costs = (distances[left, right] ** 2).mean(axis=2) * (count - span) * (1 + 0.05 * lean)
     remoteness = distances.mean(axis=1)  # the rows close in on a pole, which suits a tip best
     costs /= (remoteness[first] * remoteness[(first + span) % count]) ** 2
@@ -154,12 +155,12 @@ def _depths(loops: list[np.ndarray], points: np.ndarray) -> np.ndarray:
         following - points[..., None, :],
         following - corners,
     )
-    heights = polygons.cross(starts, edges)
+    heights = cross_2d(starts, edges)
     total = np.zeros(points.shape[:-1])
     for angle in (np.arange(_RAYS) + 0.5) * np.pi / _RAYS:
         way = np.array([np.cos(angle), np.sin(angle)])
-        is_hit = (polygons.cross(way, starts) > 0) != (polygons.cross(way, ends) > 0)
-        nearness = is_hit * polygons.cross(way, edges) / np.where(heights == 0, 1e-12, heights)
+        is_hit = (cross_2d(way, starts) > 0) != (cross_2d(way, ends) > 0)
+        nearness = is_hit * cross_2d(way, edges) / np.where(heights == 0, 1e-12, heights)
         total += nearness.max(axis=-1) * -nearness.min(axis=-1)
     is_inside = sum(polygons.contains(loop, points) for loop in loops) == 1
     return np.where(is_inside, np.sqrt(_RAYS / 2 / np.maximum(total, 1e-300)), 0)

@@ -6,7 +6,7 @@ from itertools import takewhile
 import numpy as np
 
 from ....errors import LimitError, ShapeError
-from . import polygons
+from .. import polygons
 
 MAX_SHAPES = 16
 _SPECK = 0.03  # a patch smaller than this share of the largest is dirt

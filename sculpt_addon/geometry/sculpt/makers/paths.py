@@ -5,6 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from ...vectors import length, unit
+
 
 @dataclass(frozen=True, eq=False)
 class Path:
@@ -22,7 +24,7 @@ class Path:
         """From points that may repeat. A closed path starts at its sharpest corner."""
         points = np.asarray(points, float)
         points = np.vstack([points, points[:1]]) if closed else points
-        steps = lengths(np.diff(points, axis=0))
+        steps = length(np.diff(points, axis=0))
         path = cls(points[np.append(True, steps > 1e-8 * steps.sum())], closed, grain)
         if not closed or len(path.points) < 4 or not path.corners.any():
             return path
@@ -34,7 +36,7 @@ class Path:
     @cached_property
     def places(self) -> np.ndarray:
         """(N,) the place of each point."""
-        return np.append(0, np.cumsum(lengths(np.diff(self.points, axis=0))))
+        return np.append(0, np.cumsum(length(np.diff(self.points, axis=0))))
 
     @property
     def length(self) -> float:
@@ -87,14 +89,10 @@ def steadied(points: np.ndarray, closed: bool) -> np.ndarray:
     bell = np.exp(-(np.linspace(-2.5, 2.5, 31) ** 2) / 2)
     smooth = np.stack([np.convolve(values, bell / bell.sum(), "valid") for values in padded.T], axis=1)
     is_calmer = 3 * Path.through(smooth, closed).turns.sum() + np.pi < path.turns.sum()
-    is_close = np.percentile(lengths(smooth - even), 90) < np.ptp(points, axis=0).max() / 255
+    is_close = np.percentile(length(smooth - even), 90) < np.ptp(points, axis=0).max() / 255
     return smooth if is_calmer and is_close else points
 
 
-def lengths(vectors: np.ndarray) -> np.ndarray:
-    return np.sqrt(np.einsum("...i,...i", vectors, vectors))
-
-
 def _angles(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    first, second = (vectors / np.maximum(lengths(vectors), 1e-300)[:, None] for vectors in (first, second))
-    return 2 * np.arctan2(lengths(first - second), lengths(first + second))
+    first, second = unit(first), unit(second)
+    return 2 * np.arctan2(length(first - second), length(first + second))

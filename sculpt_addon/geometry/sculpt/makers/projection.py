@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..grid import Grid
+from ..grid import Grid, on_triangles
 
 
 def project(colors: np.ndarray, places: np.ndarray, grid: Grid, side: int) -> np.ndarray:
@@ -11,12 +11,9 @@ def project(colors: np.ndarray, places: np.ndarray, grid: Grid, side: int) -> np
         np.divmod((np.arange(side) + 0.5) / side * cells, 1) for cells in grid.cells
     )
     row, up, column = row.astype(np.int64)[:, None], up[:, None], column.astype(np.int64)
-    low, high = np.minimum(up, across), np.maximum(up, across)
-    corners = places @ [1, 1j]
-    off_diagonal = np.where(across > up, corners[row, column + 1], corners[row + 1, column])
-    place = (
-        (1 - high) * corners[row, column] + (high - low) * off_diagonal + low * corners[row + 1, column + 1]
-    )
+    flat = places @ [1, 1j]
+    corners = flat[row, column], flat[row, column + 1], flat[row + 1, column + 1], flat[row + 1, column]
+    place = on_triangles(corners, up, across)
     return np.rint(_bilinear(colors, place.real - 0.5, place.imag - 0.5)).astype(np.uint8)
 
 

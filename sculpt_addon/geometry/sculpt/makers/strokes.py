@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ....errors import ShapeError
-from . import polygons
+from ...vectors import length
+from .. import polygons
 from .lathe import ON_AXIS
-from .paths import lengths, steadied
+from .paths import steadied
 
 # Rotations whose third column is the axis. In order of preference.
 AXIS_FRAMES = {
@@ -59,7 +60,7 @@ def _touching(positions: np.ndarray, ends: np.ndarray, edges: np.ndarray) -> lis
     """Pairs of `ends` that are each other's nearest, and close."""
     if not len(ends):
         return []
-    gaps = lengths(positions[ends] - positions[ends, None]) + np.diag(np.full(len(ends), np.inf))
+    gaps = length(positions[ends] - positions[ends, None]) + np.diag(np.full(len(ends), np.inf))
     nearest, index = gaps.argmin(axis=1), np.arange(len(ends))
     is_close = gaps.min(axis=1) < _TOUCHING * np.ptp(positions[edges.ravel()], axis=0).max()
     is_pair = is_close & (nearest[nearest] == index) & (index < nearest)
@@ -113,7 +114,7 @@ def plane_frame(strokes: list[Stroke], pivot: Frame) -> tuple[Frame, float]:
     normal = normal * np.sign(normal[nearest])
     across = AXIS_FRAMES["XYZ"[nearest]][:, 0]
     across = across - normal * (across @ normal)
-    across /= lengths(across)
+    across /= length(across)
     rotation = pivot.rotation @ np.stack([across, np.cross(normal, across), normal], axis=1)
     stray = np.ptp(points @ normal) / np.ptp(points, axis=0).max()
     return Frame(rotation, pivot.origin + pivot.rotation @ middle), float(stray)

@@ -2,19 +2,17 @@
 
 import numpy as np
 
-
-def cross(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    return first[..., 0] * second[..., 1] - first[..., 1] * second[..., 0]
+from ..vectors import cross_2d
 
 
 def area(polygon: np.ndarray) -> float:
     """Positive if the polygon runs anticlockwise."""
-    return float(cross(polygon - polygon[0], np.roll(polygon, -1, axis=0) - polygon[0]).sum() / 2)
+    return float(cross_2d(polygon - polygon[0], np.roll(polygon, -1, axis=0) - polygon[0]).sum() / 2)
 
 
 def centroid(polygon: np.ndarray) -> np.ndarray:
     following = np.roll(polygon, -1, axis=0)
-    return cross(polygon, following) @ (polygon + following) / (6 * area(polygon))
+    return cross_2d(polygon, following) @ (polygon + following) / (6 * area(polygon))
 
 
 def anticlockwise(polygon: np.ndarray) -> np.ndarray:
@@ -30,7 +28,7 @@ def contains(polygon: np.ndarray, points: np.ndarray) -> np.ndarray:
     """(...,) whether each of `points` (..., 2) is inside."""
     start, end = polygon - points[..., None, :], np.roll(polygon, -1, axis=0) - points[..., None, :]
     spans = (start[..., 1] > 0) != (end[..., 1] > 0)
-    return (spans & ((cross(start, end) > 0) == (end[..., 1] > 0))).sum(axis=-1) % 2 == 1
+    return (spans & ((cross_2d(start, end) > 0) == (end[..., 1] > 0))).sum(axis=-1) % 2 == 1
 
 
 def crossings(polygon: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
@@ -39,8 +37,8 @@ def crossings(polygon: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.n
     starts, ends = starts[..., None, :], ends[..., None, :]
     edges, segments = following - polygon, ends - starts
     least = -1e-22 * np.ptp(polygon, axis=0).max() ** 4
-    splits_edge = cross(segments, polygon - starts) * cross(segments, following - starts) < least
-    return splits_edge & (cross(edges, starts - polygon) * cross(edges, ends - polygon) < least)
+    splits_edge = cross_2d(segments, polygon - starts) * cross_2d(segments, following - starts) < least
+    return splits_edge & (cross_2d(edges, starts - polygon) * cross_2d(edges, ends - polygon) < least)
 
 
 def crosses_itself(polygon: np.ndarray) -> bool:
@@ -52,15 +50,18 @@ def diagonals(polygon: np.ndarray) -> np.ndarray:
     lines = polygon - polygon[:, None]
     before, after = (np.roll(polygon, step, axis=0) - polygon for step in (1, -1))
     least = 1e-11 * np.ptp(polygon, axis=0).max() ** 2
-    left_of_next, right_of_last = cross(after[:, None], lines) > least, cross(lines, before[:, None]) > least
-    is_convex = (cross(after, before) > 0)[:, None]
+    left_of_next, right_of_last = (
+        cross_2d(after[:, None], lines) > least,
+        cross_2d(lines, before[:, None]) > least,
+    )
+    is_convex = (cross_2d(after, before) > 0)[:, None]
     inward = np.where(is_convex, left_of_next & right_of_last, left_of_next | right_of_last)
     found = np.triu(inward & inward.T)
     for start, row in enumerate(found):
         rays = lines[start, row]
         along = rays @ lines[start].T
         between = (along > least) & (along < (rays**2).sum(axis=1)[:, None] - least)
-        grazes = between & (np.abs(cross(rays[:, None], lines[start])) <= least)
+        grazes = between & (np.abs(cross_2d(rays[:, None], lines[start])) <= least)
         row[row] = ~(grazes | crossings(polygon, polygon[start], polygon[row])).any(axis=1)
     return found | found.T
 
