@@ -6,8 +6,9 @@ import bpy
 import numpy as np
 
 from ....geometry.surface import Surface
+from ...core.formulas import Nodes, Value, node_group
 from ...core.meshes import COLOR_LAYER
-from ...core.nodes import building_nodes, connect, feed
+from ...core.nodes import building_nodes, feed
 
 NAME = "Sculpt Dots"
 _DOT_RADIUS = 0.011  # as a share of the sculpt's average side
@@ -27,40 +28,26 @@ def show_dots(obj: bpy.types.Object, shown: bool = True) -> None:
     modifier: Any = obj.modifiers.get(NAME)
     if shown and not modifier:
         modifier = obj.modifiers.new(NAME, "NODES")
-        modifier.node_group = bpy.data.node_groups.get(NAME) or _new_dot_nodes()
+        modifier.node_group = node_group(
+            NAME, "GeometryNodeTree", {"Geometry": "Geometry"}, "Geometry", _dots
+        )
     elif modifier and not shown:
         obj.modifiers.remove(modifier)
 
 
-def _new_dot_nodes() -> Any:
-    tree: Any = bpy.data.node_groups.new(NAME, "GeometryNodeTree")  # type: ignore[arg-type]
-    for side in ("INPUT", "OUTPUT"):
-        tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
-
-    def add(kind: str, inputs: dict[str | int, object], **options: str) -> Any:
-        node = tree.nodes.new(kind)
-        node.location = (180 * len(tree.nodes), 0)
-        for option, value in options.items():
-            setattr(node, option, value)
-        for socket, fed in inputs.items():
-            connect(node.inputs[socket], fed)
-        return node.outputs
-
-    vertices = add("NodeGroupInput", {})[0]
+def _dots(nodes: Nodes, vertices: Value) -> Value:
     # The dots undo the object's uneven scale, to stay round.
-    scale = add("GeometryNodeObjectInfo", {"Object": add("GeometryNodeSelfObject", {})[0]})["Scale"]
-    scale = add("ShaderNodeVectorMath", {0: scale}, operation="ABSOLUTE")[0]
-    side = add("ShaderNodeVectorMath", {0: scale, 1: (1 / 3,) * 3}, operation="DOT_PRODUCT")["Value"]
-    evened = add("ShaderNodeVectorMath", {0: side, 1: scale}, operation="DIVIDE")[0]
-    ball = add("GeometryNodeMeshIcoSphere", {"Radius": _DOT_RADIUS, "Subdivisions": 1})[0]
-    dots = add("GeometryNodeInstanceOnPoints", {"Points": vertices, "Instance": ball, "Scale": evened})[0]
-    dots = add("GeometryNodeRealizeInstances", {0: dots})[0]
-    dots = add("GeometryNodeSetMaterial", {0: dots, "Material": _new_dot_material()})[0]
+    scale = nodes.output("GeometryNodeObjectInfo", "Scale", *nodes.add("GeometryNodeSelfObject"))
+    scale = scale.math("ABSOLUTE")
+    evened = scale.math("DOT_PRODUCT", (1 / 3,) * 3) / scale
+    ball = nodes.add("GeometryNodeMeshIcoSphere", _DOT_RADIUS, 1)[0]
+    dots = nodes.add("GeometryNodeInstanceOnPoints", vertices, None, ball, None, None, None, evened)[0]
+    dots = nodes.add("GeometryNodeRealizeInstances", dots)[0]
+    dots = nodes.add("GeometryNodeSetMaterial", dots, None, _new_dot_material())[0]
     # The vertices stay in the result, which hands on the active colour and lets export find them.
-    joined = add("GeometryNodeJoinGeometry", {0: dots})[0]
-    tree.links.new(vertices, joined.node.inputs[0])
-    add("NodeGroupOutput", {0: joined})
-    return tree
+    joined = nodes.add("GeometryNodeJoinGeometry", dots)[0]
+    nodes.feed(joined.socket.node, vertices)
+    return joined
 
 
 def _new_dot_material() -> bpy.types.Material:
