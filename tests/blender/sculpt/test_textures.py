@@ -248,3 +248,17 @@ def test_paint_keeps_the_detail_of_a_large_picture():
     change_face((obj := sculpt()).data, 0, texture=picture.name)
     bpy.ops.object.sculpt_texture_add()
     assert texture_of(obj).size[:] == (1024, 1024)
+
+
+def test_the_preview_of_a_mirrored_sculpt_wears_the_texture_as_it_does():
+    obj = sculpt()
+    obj.scale = 3, 3, 3
+    color_by_place(obj)
+    bake(shading="NONE")
+    obj.scale.x = -3
+    bpy.ops.object.sculpt_preview()
+    bpy.context.view_layer.update()
+    places, colors = carried_colors(high := bpy.data.objects["High"])
+    assert colors == pytest.approx(
+        ((places - high.location) * (-0.25, 0.25, 0.25) + 0.5) ** (1 / 2.2), abs=0.04
+    )

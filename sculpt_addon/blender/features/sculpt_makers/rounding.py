@@ -9,6 +9,7 @@ from bpy.types import Context
 from mathutils import Matrix, Vector
 
 from ....errors import ShapeError
+from ....geometry.prim.refit import flipped_across
 from ....geometry.sculpt.grid import CELL_BUDGETS
 from ....geometry.sculpt.rounding import Baked
 from ...core import meshes
@@ -38,6 +39,8 @@ def preview_levels(context: Context, obj: Object, map_size: tuple[int, int] | No
     scene[PREVIEW_KEY] = collection.name
     image = map_image(f"{obj.name} Preview", sculpt)
     faces = faces_of(obj.data) if has_faces(obj.data) else ()
+    if baked.is_flipped:
+        faces = tuple(face if face.mapping == "PLANAR" else flipped_across(face) for face in faces)
     for index, lod in enumerate(CELL_BUDGETS, start=1):
         level: Any = new_sculpt(lod.title(), sculpt, lod, image=image, faces=faces)
         level.location, level.rotation_euler = start + Vector((index * step, 0, 0)), rotation.to_euler()
