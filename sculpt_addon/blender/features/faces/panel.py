@@ -66,7 +66,7 @@ class VIEW3D_PT_prim_faces(SidebarPanel):
             box.operator("object.prim_face_restore").use_selection = True
             form.placement(layout.column())
         elif _is_wrapped(first):
-            draw_wrapped(layout, context, "The texture is set under Loop > Picture.", "INFO")
+            draw_wrapped(layout, context, "The loop's Picture sets the texture.", "INFO")
             form.look(layout, has_texture=False)
         else:
             form.look(layout)
