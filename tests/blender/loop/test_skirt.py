@@ -1,4 +1,7 @@
-"""A skirt's Length and Flexible, and what becomes of them in a joined mesh."""
+"""A skirt: its Length, Flexible and colour, and what is kept when it is joined or exported."""
+
+import tarfile
+from xml.etree import ElementTree
 
 import bpy
 import numpy as np
@@ -188,3 +191,13 @@ def test_the_faces_panel_colours_the_whole_skirt(picture, is_wrapped, is_clicked
     assert_alike(before, unbent(loop))
     loop.prim_loop.count = 10
     assert {face.color for piece in loop.children for face in faces_of(piece.data)} == {(1, 0, 0)}
+
+
+def test_a_clicked_panel_brings_the_whole_skirt_into_either_export(tmp_path):
+    select_only(bpy.context, [skirt().children[3]])
+    bpy.ops.export_scene.linkset(filepath=str(tmp_path / "skirt.iar"))
+    bpy.ops.export_scene.lsl_script(filepath=str(tmp_path / "skirt.lsl"))
+    with tarfile.open(tmp_path / "skirt.iar") as archive:
+        (name,) = (name for name in archive.getnames() if name.endswith("_object.xml"))
+        assert len([*ElementTree.parse(archive.extractfile(name)).iter("SceneObjectPart")]) == 9
+    assert "integer PRIMS = 9;" in (tmp_path / "skirt.lsl").read_text()
