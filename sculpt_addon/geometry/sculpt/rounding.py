@@ -33,7 +33,8 @@ def read_edited(sheet: Sheet, grid: Grid, stored: SculptMap, lod: str) -> Readin
     sheet.check()
     points = sheet.sample(*grid.shape)
     notes = []
-    if lod != "HIGH":
+    # A level that was chosen after the edit has not changed the mesh.
+    if lod != "HIGH" and np.prod(sheet.cell_counts()) < 0.9 * np.prod(stored.grid().cells):
         notes.append("it was edited at a lower level of detail, and has only that detail")
     across, up, poles = closures(points, sheet.tolerance)
     is_closed_as = {"SPHERE": across and poles, "TORUS": across and up, "CYLINDER": across, "PLANE": True}

@@ -10,6 +10,7 @@ from mathutils.bvhtree import BVHTree
 from PIL import Image
 
 from sculpt_addon.blender.core import meshes
+from sculpt_addon.blender.model.sculpt.baking import bake_object
 from tests.blender.sculpt.test_import import BLOB, imported
 from tests.viewer_sculpts import MAPS, STITCHINGS, farthest, load, save, viewer_bytes, viewer_points, volume
 
@@ -370,3 +371,14 @@ def test_a_subdivided_primstar_sphere_keeps_its_poles(export, kind):
     if kind == "MULTIRES":
         bpy.ops.object.multires_subdivide(modifier="Smooth")
     assert stored(export())["stitching"] == "SPHERE"
+
+
+@pytest.mark.parametrize("is_chosen_first", [True, False])
+def test_only_an_edit_at_a_lower_level_is_said_to_lack_detail(is_chosen_first):
+    bpy.ops.mesh.sculpt_add()
+    obj = bpy.context.object
+    if is_chosen_first:
+        obj.data.sculpt.lod = "MEDIUM"
+    obj.data.vertices[20].co *= 0.9
+    obj.data.sculpt.lod = "MEDIUM"
+    assert any("lower level" in note for note in bake_object(bpy.context, obj).notes) == is_chosen_first
