@@ -13,6 +13,7 @@ from .. import gltf
 from ..glb import GlbWriter, Json, extremes
 from . import quantising
 from .looks import SURFACE, TINT, UNLIT
+from .names import without_asset_ids
 from .pictures import Packed
 from .reader import LIGHTS
 from .scene import Channel, Node, Picture, Scene, Skin, textures_in, with_textures
@@ -142,6 +143,8 @@ class Writer:
         """One tint goes into the material, and several stay on the vertices."""
         look, values = self.looks[primitive.look], dict(primitive.attributes)
         material = with_textures(look, self._texture)
+        if "name" in material:
+            material["name"] = without_asset_ids(material["name"])
         if (values[COLOR] == values[COLOR][0]).all():
             material[SURFACE][TINT] = values.pop(COLOR)[0].astype(float).round(6).tolist()
         layers = (info.get("texCoord", 0) for _, info in textures_in(look))

@@ -215,7 +215,7 @@ class OBJECT_OT_face_map_from_materials(_Making):
         name="Names",
         description="What to call the face maps",
         items=(
-            ("AUTO", "Automatic", "Face numbers on prims, material names on other meshes"),
+            ("AUTO", "Automatic", "Face numbers on prims, sculpts and uploads, and otherwise material names"),
             ("MATERIAL", "Materials", "The material's name. Slots with one material share a face map"),
             ("NUMBER", "Face Numbers", "Face 0, Face 1 and so on, by material slot"),
         ),

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import bpy
 import numpy as np
 
+from ....formats.web.names import without_asset_ids
 from ...core import meshes, vertex_groups
-from ..kinds import is_prim
+from ..kinds import has_faces, is_live
 from ..types import Object
 from . import members
 from .members import NO_MAP
@@ -18,11 +19,11 @@ class Division(NamedTuple):
 
 
 def by_material(obj: Object, naming: str = "AUTO") -> Division:
-    """`naming` is MATERIAL, NUMBER, or AUTO: numbers for a prim, whose slots are its faces."""
-    numbered = naming == "NUMBER" or (naming == "AUTO" and is_prim(obj.data))
+    """`naming` is MATERIAL, NUMBER, or AUTO: numbers where the slots are a prim's faces."""
+    numbered = naming == "NUMBER" or (naming == "AUTO" and (is_live(obj.data) or has_faces(obj.data)))
     materials = [slot.material for slot in obj.material_slots] or [None]
     names = [
-        f"Face {slot}" if numbered or material is None else material.name
+        f"Face {slot}" if numbered or material is None else without_asset_ids(material.name)
         for slot, material in enumerate(materials)
     ]
     slots = meshes.read_array(obj.data.polygons, "material_index", dtype=np.int32)
