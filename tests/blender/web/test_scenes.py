@@ -9,9 +9,11 @@ import pytest
 from sculpt_addon.blender.core import meshes
 from sculpt_addon.blender.model.face_maps import members
 from sculpt_addon.formats.web import making
+from tests.blender.face_maps.making import add_map, add_rig
 from tests.blender.prims import activate, add, reload, set_face
 from tests.blender.web.judging import assert_alike, cube, mapped, own_material, tree_of
 from tests.drawn import Drawn, volume
+from tests.glb import Glb
 from tests.terrains import fractal
 
 
@@ -198,6 +200,68 @@ def test_shape_keys_stay(web):
     ]
 
 
+def smiling(*modifiers):
+    """A rigged cube whose lowest corner drops over ten frames."""
+    obj = cube(location=(0, 0, 0))
+    for vertex in obj.data.vertices:
+        vertex.co.x += 2
+    add_map(obj, "top", [5])
+    obj.shape_key_add(name="Basis")
+    smile = obj.shape_key_add(name="Smile")
+    smile.data[0].co.z -= 0.25
+    for frame, smile.value in (11, 1), (1, 0):
+        smile.keyframe_insert("value", frame=frame)
+    for kind in modifiers:
+        obj.modifiers.new(kind, kind)
+    add_rig(obj, "Bone")
+    return obj
+
+
+@pytest.mark.parametrize("modifiers", [(), ("MIRROR",), ("MIRROR", "ARRAY")])
+def test_shape_keys_go_through_modifiers(modifiers, web, said, ordinary):
+    obj = smiling(*modifiers)
+    own, before, actions = obj.data, state(), bpy.data.actions[:]
+    model = web()
+    assert said[1:] == [] and state() == before and obj.data == own and bpy.data.actions[:] == actions
+    assert all(each.show_viewport for each in obj.modifiers) and len(bpy.data.shape_keys) == 1
+    ((primitive,),) = (mesh["primitives"] for mesh in model.json["meshes"])
+    offsets = model.array(primitive["targets"][0]["POSITION"])
+    moved = model.array(primitive["attributes"]["POSITION"])[offsets.any(axis=1)]
+    assert len(np.unique(moved, axis=0)) == 2 ** len(modifiers) and offsets.min() == -0.25
+    assert "JOINTS_0" in primitive["attributes"] and set(model.maps) == {"top", ""}
+    assert [each["target"]["path"] for each in model.json["animations"][0]["channels"]] == ["weights"]
+    assert_alike(model, ordinary())
+
+
+def test_what_a_modifier_loses_is_in_the_report(web, said):
+    obj = smiling("REMESH")
+    obj.modifiers[0].mode = "BLOCKS"
+    web()
+    assert "its shape keys are left out" in said[1]
+    assert obj.data.shape_keys and len(bpy.data.meshes) == 1
+
+
+def test_no_textures_uuid_is_in_a_materials_name(web):
+    cube().active_material.name = "89556747-24cb-43ed-920b-47caed15465f bright"
+    assert b"89556747" not in web().path.read_bytes()
+
+
+def test_an_empty_above_every_build_is_no_linkset(web, tmp_path):
+    town, hut, cart = empty("Town"), empty("Hut"), empty("Cart")
+    parents = {hut: town, cart: town, add(): hut}
+    for number, (name, parent) in enumerate({"Sign": hut, "Wheel": cart, "Rock": town}.items(), 1):
+        parents[cube(name, location=(3 * number, 0, 0))] = parent
+    for obj, parent in parents.items():
+        obj.parent = parent
+    model = web()
+    wanted = {"Box": "Hut", "Sign": "Hut", "Wheel": "Cart", "Rock": "Rock"}
+    assert dict(zip(model.objects, model.linksets, strict=True)) == wanted
+    bpy.ops.export_scene.web_model(filepath=str(tmp_path / "a.glb"), use_selection=False, separate_files=True)
+    assert {path.stem for path in tmp_path.glob("*.glb")} == {"a-Hut", "a-Cart", "a-Rock"}
+    cube("Moon", location=(0, 0, 50))
+    assert set(web().linksets) == {"Hut", "Town", "Moon"}
+
+
 @pytest.mark.parametrize("name", ["RobotExpressive", "relm-avatars"])
 def test_an_avatar_keeps_its_skin_and_clips_and_the_scene_its_pose(name, samples, web, said, ordinary):
     bpy.ops.import_scene.gltf(filepath=str(samples / f"gltf/{name}.glb"))
@@ -208,6 +272,30 @@ def test_an_avatar_keeps_its_skin_and_clips_and_the_scene_its_pose(name, samples
     clips = [[clip["name"] for clip in each.json["animations"]] for each in (model, plain)]
     assert clips[0] == clips[1] and model.json["skins"] and set(model.maps) == set(plain.maps)
     assert model.calls <= plain.calls and model.path.stat().st_size < 0.8 * plain.path.stat().st_size
+
+
+def test_the_robots_clips_move_only_what_they_moved_in_its_own_file(samples, web):
+    bpy.ops.import_scene.gltf(filepath=str(path := samples / "gltf/RobotExpressive.glb"))
+    ours, theirs = (
+        sorted(
+            sum(each["target"]["path"] != "weights" for each in clip["channels"])
+            for clip in file["animations"]
+        )
+        for file in (web().json, Glb(path).json)
+    )
+    assert ours == theirs
+
+
+def test_a_bone_with_no_keys_stays_as_it_is_posed(web):
+    rig = add_rig(cube(), "Bone")
+    bone = rig.pose.bones[0]
+    bone.location.x = 3
+    for frame, bone.scale in (11, (2, 2, 2)), (1, (1, 1, 1)):
+        bone.keyframe_insert("scale", frame=frame)
+    model = web()
+    ((channel,),) = (clip["channels"] for clip in model.json["animations"])
+    assert channel["target"]["path"] == "scale"
+    assert model.json["nodes"][channel["target"]["node"]]["translation"] == pytest.approx((3, 0, 0))
 
 
 def ground_error(model, terrain):

@@ -1,16 +1,16 @@
 """Preview in Browser: the viewer's page, with the selection inside it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context
 
-from ....errors import FileError, ShapeError, naming
+from ....errors import FileError, LimitError, ShapeError
+from ....report import Report
 from ...core.operators import Operator, absolute_path
-from ...core.selection import outside_edit_mode, selection_with_children
+from ...core.selection import selection_with_children
 
 PAGE = Path(__file__).with_name("viewer.html")
 MODEL_SLOT = b'<script id="model" type="application/octet-stream">'
@@ -43,72 +43,28 @@ class EXPORT_SCENE_OT_browser_preview(Operator):
         import webbrowser
 
         path = absolute_path(self.filepath) if self.filepath else Path(bpy.app.tempdir, "preview.html")
-        write_page(context, selection_with_children(context), path)
+        report = Report()
+        write_page(context, selection_with_children(context), path, report)
         if self.open_browser and not webbrowser.open(path.as_uri()):
-            self.report({"WARNING"}, f"No browser could be started. Open {path} in one")
-        else:
-            self.report({"INFO"}, f"The preview is {path}")
+            report.warn("No browser could be started, so open it in one")
+        self.report_result(f"The preview is {path}", report.texts("WARNING"))
 
 
-def write_page(context: Context, objects: list[bpy.types.Object], path: Path) -> None:
+def write_page(context: Context, objects: list[Any], path: Path, report: Report) -> None:
     import base64
 
     from ....formats.writing import write_file
+    from ...model.exported import exported_glb
 
     if not any(obj.type in _SHAPES or obj.instance_collection for obj in objects):
         raise ShapeError("The selection has no surface to show. Select a mesh")
     if not PAGE.is_file():
         raise FileError("The viewer's page has not been built in this checkout. Run scripts/viewer.py")
-    model = base64.b64encode(_as_glb(context, objects))
-    write_file(path, PAGE.read_bytes().replace(MODEL_SLOT, MODEL_SLOT + model, 1))
-
-
-def _as_glb(context: Context, objects: list[bpy.types.Object]) -> bytes:
-    import tempfile
-
-    from ....formats.files import read_file
-    from ....formats.metadata import strip_gltf
-
-    if "io_scene_gltf2" not in context.preferences.addons:
-        raise FileError("Blender's glTF add-on is off. Turn it on in Preferences > Add-ons")
     rigs = [rig for obj in objects if (rig := obj.find_armature())]
-    # Applying modifiers drops shape keys, so it is done only when it changes something.
-    apply = any(modifier.type != "ARMATURE" for obj in objects for modifier in obj.modifiers)
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "preview.glb")
-        with outside_edit_mode(context), _also_selected([*objects, *rigs]), _all_parts(context):
-            try:
-                bpy.ops.export_scene.gltf(
-                    filepath=str(path), use_selection=True, use_active_scene=True, export_apply=apply
-                )
-            except RuntimeError as error:
-                raise FileError(str(error).removeprefix("Error: ").strip()) from error
-        with naming("The exported selection"):
-            if path.is_file():
-                strip_gltf(path)
-            return read_file(path, MAX_MODEL_BYTES)
-
-
-@contextmanager
-def _also_selected(objects: list[bpy.types.Object]) -> Iterator[None]:
-    added = [obj for obj in objects if obj.visible_get() and not obj.select_get()]
-    try:
-        for obj in added:
-            obj.select_set(True)
-        yield
-    finally:
-        for obj in added:
-            obj.select_set(False)
-
-
-@contextmanager
-def _all_parts(context: Context) -> Iterator[None]:
-    scene = context.scene
-    unticked = [option for option in ("gltf_face_maps", "gltf_vertex_groups") if not getattr(scene, option)]
-    try:
-        for option in unticked:
-            setattr(scene, option, True)
-        yield
-    finally:
-        for option in unticked:
-            setattr(scene, option, False)
+    model = exported_glb(context, [*objects, *rigs], False, report)
+    if len(model) > MAX_MODEL_BYTES:
+        raise LimitError(
+            f"A preview holds up to {MAX_MODEL_BYTES >> 20} MB, and the selection is {len(model) >> 20} MB. "
+            "Select less, or export a web model and drop it on the page of a smaller preview"
+        )
+    write_file(path, PAGE.read_bytes().replace(MODEL_SLOT, MODEL_SLOT + base64.b64encode(model), 1))

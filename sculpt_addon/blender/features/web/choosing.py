@@ -72,7 +72,7 @@ def choose(context: Context, objects: Iterable[Any], summary: Summary) -> Chosen
         obj for obj in shown if obj.type == "EMPTY" and obj.parent in carriers | others and not obj.children
     }
     everything = sorted(others | carriers, key=lambda obj: obj.name)
-    return Chosen(prims, everything, {obj: _head(obj) for obj in (*prims, *everything)})
+    return Chosen(prims, everything, _heads([*prims, *everything]))
 
 
 def cell_of(obj: Object) -> float:
@@ -121,9 +121,28 @@ def _carriers(obj: Object) -> list[Object]:
     ]
 
 
-def _head(obj: Object) -> Object:
-    if is_part(obj) or is_water(obj):
-        return head_of(obj)
-    if obj.type == "EMPTY" and any(map(is_part, obj.children)):
-        return obj
-    return _ancestry(obj.find_armature() or obj)[-1]
+def _heads(objects: list[Object]) -> dict[Object, Object]:
+    """A part's is its linkset's. Anything else goes with the linkset or the topmost object above it."""
+    linksets = {head_of(obj) for obj in objects if is_part(obj)}
+    lines = {obj: _ancestry(obj.find_armature() or obj) for obj in objects}
+    passed = _gatherers([_ancestry(obj) for obj in objects if _has_surface(obj)], linksets)
+
+    def head(obj: Object) -> Object:
+        if is_part(obj) or is_water(obj):
+            return head_of(obj)
+        line = [each for each in lines[obj] if each not in passed] or [obj]
+        return next((each for each in line if each in linksets), line[-1])
+
+    return {obj: head(obj) for obj in objects}
+
+
+def _gatherers(lines: list[list[Object]], linksets: set[Object]) -> set[Object]:
+    """The Empties above everything, which only gather builds. The three.js module passes over them too."""
+    found: set[Object] = set()
+    while len(tops := {line[-1] for line in lines}) == 1 and max(map(len, lines)) > 2:
+        (top,) = tops
+        if top.type != "EMPTY" or top.is_instancer or top in linksets:
+            break
+        found.add(top)
+        lines = [line[:-1] for line in lines]
+    return found

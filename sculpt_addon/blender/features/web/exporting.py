@@ -42,7 +42,7 @@ def web_files(
     with jobs.progress(context, path.name) as show:
         context.view_layer.update()
         chosen = choose(context, objects, summary)
-        scene = _read(context, chosen, options.lights, within(show, 0, 0.2))
+        scene = _read(context, chosen, options.lights, report, within(show, 0, 0.2))
         if options.separate_files:
             models = _add_each(files, scene, chosen, make, within(show, 0.2, 0.8))
         elif models := [*filter(None, [make(scene, path.stem, np.zeros(3), within(show, 0.2, 0.8))])]:
@@ -54,12 +54,12 @@ def web_files(
     return files
 
 
-def _read(context: Context, chosen: Chosen, with_lights: bool, show: Show) -> Scene:
+def _read(context: Context, chosen: Chosen, with_lights: bool, report: Report, show: Show) -> Scene:
     scene, linksets = Scene(metres_per_unit()), {obj: head.name for obj, head in chosen.heads.items()}
     with at_rest(context):
         PrimReader(scene, linksets, with_lights).add(context, chosen.prims, show)
     if chosen.others:
-        add_others(scene, context, chosen.others, linksets, with_lights)
+        add_others(scene, context, chosen.others, linksets, with_lights, report)
     scene.has_seams = sum(copy.shape.cell > 0 for copy in scene.copies) > 1
     return scene
 

@@ -9,6 +9,7 @@ from bpy.types import Context
 
 from ....formats.web.reader import Source, add_exported
 from ....formats.web.scene import Copy, Scene
+from ....report import Report
 from ...core import meshes
 from ...core.jobs import unbroken
 from ...model.exported import exported_glb
@@ -24,6 +25,7 @@ def add_others(
     objects: Sequence[Object],
     linksets: Mapping[Object, str],
     with_lights: bool,
+    report: Report,
 ) -> None:
     """The exporter leaves out what Geometry Nodes instance. It is given a stand-in for each such mesh."""
     with ExitStack() as restore, unbroken():
@@ -41,7 +43,7 @@ def add_others(
         ]
         stand_ins = {each.mesh.name: each.mesh for each in scattered}
         plain = [obj for obj in objects if has_own_surface(obj) or not has_nodes(obj)]
-        data = exported_glb(context, [*plain, *stand_ins.values()], with_lights)
+        data = exported_glb(context, [*plain, *stand_ins.values()], with_lights, report)
         first = len(scene.copies)
         add_exported(
             scene, data, {obj.name: Source(linksets[obj], cell_of(obj), obj.is_instancer) for obj in plain}

@@ -23,7 +23,7 @@ from ...core import images, meshes
 from ...core.frames import world_matrices, world_matrix
 from ...model.effects.lights import gltf_light
 from ...model.effects.spin import is_spinning, spin_in_world, turned_by
-from ...model.face_maps.members import map_indices
+from ...model.face_maps.members import map_indices, per_corner
 from ...model.face_maps.names import map_names
 from ...model.kinds import has
 from ...model.sections import read_section
@@ -108,7 +108,7 @@ class PrimReader:
         """Meshes that are equal become one shape, though they are not linked."""
         if not mesh.polygons:
             return Shape([])
-        corners, starts = meshes.read_faces(mesh)
+        corners = meshes.read_faces(mesh)[0]
         positions, triangles = meshes.read_positions(mesh), meshes.read_triangles(mesh)
         if not np.isfinite(positions).all():
             raise ShapeError("some of its vertices are at no real place. Correct or delete them")
@@ -122,7 +122,7 @@ class PrimReader:
                 POSITION: y_up(positions)[corners],
                 NORMAL: y_up(normals),
                 UV: uvs * np.array((1, -1), np.float32) + np.array((0, 1), np.float32),
-                FACE_MAP: np.repeat(maps.astype(np.int32), np.diff(starts, append=len(corners)))[:, None],
+                FACE_MAP: per_corner(mesh, maps.astype(np.int32))[:, None],
             }
             primitives = [
                 Primitive(attributes, triangles, look).with_triangles(triangles[members]).welded()
