@@ -16,7 +16,11 @@ const devTools = /chrom/i.test(await browser.version()) ? await page.createCDPSe
 const faults = [];
 page.on("pageerror", (error) => faults.push(error.message));
 page.on("console", (message) => /Shader Error|Content.Security/.test(message.text()) && faults.push(message.text()));
-page.on("request", (request) => /^(file|blob|data):/.test(request.url()) || faults.push(request.url()));
+let site; // the test's own server, which is the only one that a page may ask
+page.on("request", (request) => {
+  const { protocol, origin, href } = new URL(request.url());
+  if (!/^(file|blob|data):/.test(protocol) && origin !== site) faults.push(href);
+});
 
 /** Wait for the page's timers and for the drawing that they ask for. */
 const settle = () =>
@@ -63,7 +67,18 @@ const actions = {
     await devTools?.send("Emulation.setTouchEmulationEnabled", { enabled: hasTouch }); // Puppeteer's own way reloads the page
   },
   async visit(path) {
+    site = undefined;
     await page.goto(pathToFileURL(path).href);
+  },
+  /** Open the page of a server on this machine, and wait until it has loaded its models. */
+  async visitServer(port) {
+    site = `http://127.0.0.1:${port}`;
+    await page.goto(site);
+    return statusAfter("Loading");
+  },
+  async screenshot(path) {
+    await settle();
+    await page.screenshot({ path });
   },
   status: () => actions.text("#status"),
   text: (selector) => page.$eval(selector, (element) => element.value ?? element.textContent),
