@@ -11,6 +11,8 @@ from ...geometry.prim.volume import FLEXIBLE, STRAIGHT
 from ..linkset.model import Linkset, Part, Summary
 from . import rules
 
+_HAS_MEDIA = 0x01
+
 
 def differences(linkset: Linkset) -> list[str]:
     parts = linkset.parts
@@ -54,6 +56,8 @@ def _losses(parts: Sequence[Part]) -> list[str]:
             summary.add("Shapes with values that no script can set, which will differ", part.name)
         if any(face.material_id and not has_material(face) for face in rules.shown_faces(part)):
             summary.add("Materials that were missing from the imported file, which are left out", part.name)
+        if any(face.media & _HAS_MEDIA for face in rules.shown_faces(part)):
+            summary.add("Faces with media, which is left out", part.name)
     root = parts[0]
     if root.physical:  # which would fall, and refuse its sizes, while the other scripts are still at work
         summary.add("Physical, to tick in the Build window once the scripts are done", root.name)

@@ -8,6 +8,7 @@ from PIL import Image
 
 from sculpt_addon.blender.model.faces.store import faces_of
 from sculpt_addon.blender.model.volumes import volume_of
+from tests.linkset_files import group, oar, part
 from tests.lsl_world import World
 
 KEY = "d962089b-2197-993c-9ec9-4993eb0a95f2"
@@ -142,3 +143,17 @@ def test_hand_edits_are_not_pasted_over(text):
     with pytest.raises(RuntimeError, match="edited by hand"):
         bpy.ops.object.prim_paste_lsl(text=text)
     assert obj.data.vertices[0].co.x == 3 and obj.scale.x == 0.5
+
+
+def test_the_instructions_name_the_prims_whose_contents_stay_behind(tmp_path):
+    item = f"<TaskInventoryItem><AssetID><UUID>{KEY}</UUID></AssetID><Name>open</Name><Type>10</Type>"
+    door = part("Door", 2).replace(
+        "<Shape>", f"<TaskInventory>{item}</TaskInventoryItem></TaskInventory><Shape>"
+    )
+    (tmp_path / "house.oar").write_bytes(oar(group(part("Wall", 1), door), terrain=np.zeros((256, 256))))
+    bpy.ops.import_scene.linkset(filepath=str(tmp_path / "house.oar"))
+    bpy.ops.object.select_all(action="SELECT")
+    assert len(in_world(tmp_path).prims) == 2
+    assert "an archive carries, left out (1): Door" in (tmp_path / "out/build-instructions.txt").read_text(
+        "utf-8"
+    )

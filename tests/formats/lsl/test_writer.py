@@ -185,6 +185,7 @@ def test_the_wrong_object_is_left_alone(prims, words):
         ([Part("A")] * 257, "257 prims"),
         ([Part("A"), Part("B", (60, 0, 0))], "60 m apart"),
         ([Part("Statue", sculpt=Sculpt(KEY, 5))], "cannot make meshes"),
+        ([Part("Screen", faces=(FaceSettings(media=1),))], "media, which is left out (1): Screen"),
         ([Part("Egg", volume=Volume(profile_curve=5, path_curve=32, skew=0.5))], "no script can set"),
         ([Part("Coil", volume=TORUS._replace(radius_offset=-0.2))], "negative radius offset into 0"),
         ([Part("Ramp", volume=Volume(shear_y=-0.2))], "negative top shear into 0"),

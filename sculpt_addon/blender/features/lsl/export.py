@@ -6,8 +6,12 @@ from bpy.types import Context
 
 from ....formats import history
 from ....formats.export_files import ExportFiles
+from ....formats.linkset.model import Summary
 from ....formats.lsl.writer import Kit, Namer, write_kit
+from ...model.kinds import has, is_part
 from ...model.linkset.collect import collect_build
+from ...model.linkset.originals import details_of
+from ...model.linkset.selection import with_parts
 
 
 def kit_of(
@@ -15,8 +19,17 @@ def kit_of(
 ) -> Kit:
     """For the selected objects, as one linkset. `stem` names the scripts."""
     build = collect_build(context, context.selected_objects, as_one=True)
+    _note_contents(context, build.summary)
     linkset, warnings = build.linksets[0], build.summary.lines()
     return write_kit(linkset, build.assets, stem, reuse_keys, move, name_file=name_file, warnings=warnings)
+
+
+def _note_contents(context: Context, summary: Summary) -> None:
+    parts = filter(is_part, with_parts(context.selected_objects, context))
+    imported = [obj for obj in parts if has(obj, "linkset", "original") and obj.linkset.origin]
+    for obj in sorted(imported, key=lambda obj: obj.linkset.origin):  # so that each document is read once
+        if details_of(obj).contents:
+            summary.add("Scripts and other contents, which only an archive carries, left out", obj.name)
 
 
 def export_kit(context: Context, path: Path, reuse_keys: bool, move: bool) -> tuple[str, list[str]]:
