@@ -191,7 +191,7 @@ def _advice(fitting: Fitting, fitted: Fitted) -> list[str]:
     if rise <= 0:
         return ["All of it is under water. To get dry land, lower Sea Level"]
     if not fitting.peak and rise < _LOOKS_FLAT * max(fitting.shape):
-        return [f"True to scale it rises only {rise:.2g} m from the water. For hills, set Highest Point"]
+        return [f"True to scale it rises only {rise:.1f} m from the water. For hills, set Highest Point"]
     return []
 
 
