@@ -3,6 +3,7 @@
 import hashlib
 import os
 import platform
+import re
 import secrets
 import shutil
 import subprocess
@@ -11,8 +12,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 RUNTIME_REQUIREMENTS = Path(__file__).with_name("requirements.txt")
-ELEVATION_REQUIREMENTS = Path(__file__).with_name("elevation-requirements.txt")
-ALL_REQUIREMENTS = (RUNTIME_REQUIREMENTS, ELEVATION_REQUIREMENTS)
+_ELEVATION_HEADING = "# Apart"  # in that file, above the libraries that only elevation files need
 NEWEST_WHEEL_MACOS = "15_0"  # what the most demanding of rasterio's wheels needs
 
 
@@ -86,9 +86,9 @@ def libraries(python_version: str, further: Sequence[Path] = ()) -> list[Path]:
     """Folders for `sys.path` with the add-on's libraries and `further` ones, built for Blender's Python."""
 
     def fill(folder: Path) -> None:
-        _install(folder, python_version, [RUNTIME_REQUIREMENTS], "--no-deps")
+        _install(folder, python_version, "--no-deps", *_runtime_packages()[0])
         if further:
-            _install(folder, python_version, further)
+            _install(folder, python_version, *requirement_options(further))
 
     name = f"libraries-{python_version}-{fingerprint([RUNTIME_REQUIREMENTS, *further])}"
     return [cached(name, fill), *_elevation_libraries(python_version)]
@@ -103,10 +103,10 @@ def _elevation_libraries(python_version: str) -> list[Path]:
     system = [f"--platform=macosx_{NEWEST_WHEEL_MACOS}_{platform.machine()}"] if is_mac else []
 
     def fill(folder: Path) -> None:
-        _install(folder, python_version, [ELEVATION_REQUIREMENTS], "--no-deps", *system)
+        _install(folder, python_version, "--no-deps", *system, *_runtime_packages()[1])
 
     try:
-        return [cached(f"elevation-{python_version}-{fingerprint([ELEVATION_REQUIREMENTS])}", fill)]
+        return [cached(f"elevation-{python_version}-{fingerprint([RUNTIME_REQUIREMENTS])}", fill)]
     except SetupError as error:
         cause = str(error).strip().splitlines()[-1]
         print(
@@ -115,6 +115,12 @@ def _elevation_libraries(python_version: str) -> list[Path]:
         return []
 
 
-def _install(folder: Path, python_version: str, requirements: Sequence[Path], *options: str) -> None:
+def _runtime_packages() -> list[list[str]]:
+    """Those that everything needs, and those for elevation files."""
+    halves = RUNTIME_REQUIREMENTS.read_text("utf-8").split(_ELEVATION_HEADING)
+    return [re.findall(r"^[\w-]+==\S+", half, re.MULTILINE) for half in halves]
+
+
+def _install(folder: Path, python_version: str, *arguments: str) -> None:
     target = [f"--target={folder}", f"--python-version={python_version}", "--only-binary=:all:"]
-    pip("install", "--no-compile", *options, *target, *requirement_options(requirements))
+    pip("install", "--no-compile", *target, *arguments)

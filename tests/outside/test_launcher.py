@@ -106,7 +106,7 @@ def test_a_job_tidies_up_after_a_key_in_the_console(key):
 
 def test_a_system_with_no_wheel_of_rasterio_gets_the_other_libraries(tmp_path, monkeypatch, capsys):
     def pip(*arguments):
-        if f"--requirement={cache.ELEVATION_REQUIREMENTS}" in arguments:
+        if any(str(each).startswith("rasterio==") for each in arguments):
             raise cache.SetupError("pip failed:\nNo matching distribution found for rasterio")
 
     monkeypatch.setenv("PRIMWRIGHT_CACHE", str(tmp_path))
