@@ -262,3 +262,16 @@ def test_the_preview_of_a_mirrored_sculpt_wears_the_texture_as_it_does():
     assert colors == pytest.approx(
         ((places - high.location) * (-0.25, 0.25, 0.25) + 0.5) ** (1 / 2.2), abs=0.04
     )
+
+
+def test_a_sculpt_with_an_applied_negative_scale_keeps_its_texture_in_an_archive(tmp_path):
+    obj = sculpt()
+    obj.scale = -3, 3, 3
+    bpy.ops.object.transform_apply()
+    color_by_place(obj)
+    bake(shading="NONE")
+    bpy.ops.export_scene.linkset(filepath=str(tmp_path / "a.iar"))
+    bpy.data.objects.remove(obj)
+    bpy.ops.import_scene.linkset(filepath=str(tmp_path / "a.iar"))
+    (back,) = (each for each in bpy.context.scene.objects if each.type == "MESH")
+    assert_colored_by_place(back)

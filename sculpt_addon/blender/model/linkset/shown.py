@@ -14,7 +14,7 @@ from ....formats.linkset.model import ORIGIN, PLANT_CODES, Build, Part, Sculpt
 from ....formats.sculpt_map import encode_map
 from ....geometry.frames import Frames, fitted_transforms, transform
 from ....geometry.prim.mirror import FLIP_X
-from ....geometry.prim.refit import Corners, Faces, Refit, corner_order, refitted, resized
+from ....geometry.prim.refit import Corners, Faces, Refit, corner_order, flipped_across, refitted, resized
 from ....geometry.prim.sweep import prim_surface
 from ....geometry.sculpt.rounding import Baked
 from ...core import meshes
@@ -149,7 +149,11 @@ class PartReader:
         if not baked.is_unedited:
             box = np.linalg.pinv(transform(stretch)) @ transform(np.diag(made.size), np.array(made.center))
         part = part._replace(sculpt=Sculpt.of(key, made.stitching, made.mirror, made.invert))
-        return self._mirrored_by_flag(shown, part, box)
+        part, shown = self._mirrored_by_flag(shown, part, box)
+        if baked.is_flipped:
+            faces = (face if face.mapping == "PLANAR" else flipped_across(face) for face in part.faces)
+            part = part._replace(faces=tuple(faces))
+        return part, shown
 
     def _baked(self, shown: Shown, stretch: np.ndarray) -> tuple[Baked, str]:
         """With the map's id. Sculpts that show one map as it is are baked once, whatever their sizes."""
