@@ -13,7 +13,9 @@ from .documents import document_bytes, id_in, parse_document, set_fields
 from .materials import Materials
 from .model import NO_ID, ORIGIN, Attachment, Build, Document, Linkset, Origin, Original, Part, Vector
 from .object_xml import ObjectReader, groups_in
-from .steadying import LEAST_EDIT, steadied
+from .steadying import LEAST_EDIT, steadied, turn_between
+
+_ASKEW = 0.01  # between quaternions: about a degree
 
 _NOISE = 4e-7  # of a 32-bit number, as a share of it
 _PRIM_TAGS = ("SceneObjectPart", "RootPart", "OtherParts")
@@ -147,6 +149,15 @@ class Groups:
         old = group.imported.linkset if group.imported else None
         if old and not attachment_xml.is_changed(attachment, old.attachment):
             return group._replace(worn_at=old.position if worn else None)
+        if (
+            attachment
+            and attachment.point
+            and not worn
+            and turn_between(attachment.rotation, linkset.rotation) > _ASKEW
+        ):
+            self.build.summary.add(
+                "Attachments that will be worn askew; an .iar keeps their rotation", linkset.parts[0].name
+            )
         return group._replace(is_edited=True, attachment=attachment, worn_at=worn.position if worn else None)
 
     def _is_item(self, linkset: Linkset) -> bool:

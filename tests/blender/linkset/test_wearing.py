@@ -113,6 +113,17 @@ def test_an_imported_attachment_changes_only_when_its_fit_does(load, save, tmp_p
     assert points_of(stored_groups(save("out.iar"))[0][0]) == [0, 0]
 
 
+@pytest.mark.parametrize(
+    ("point", "name", "is_told"),
+    [("SKULL", "hat.oar", True), ("SKULL", "hat.iar", False), ("PELVIS", "hat.oar", False)],
+)
+def test_a_format_that_cannot_hold_the_worn_rotation_says_so(point, name, is_told, save, notes):
+    bpy.ops.mesh.prim_add()
+    bpy.context.object.prim_attachment.point = point
+    save(name)
+    assert any("askew" in line for line in notes) == is_told
+
+
 def test_an_object_in_a_region_remembers_its_point(load, save, tmp_path):
     load(oar(group(part("Hat", LastAttachPoint=2, State=0)), group(part("Oak", PCode=255, State=5))))
     hat, oak = bpy.data.objects["Hat"], bpy.data.objects["Oak"]
