@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
+from .gltf import glb_bytes
+
 _PNG_CHUNKS = {b"IHDR", b"PLTE", b"tRNS", b"IDAT", b"IEND"}
 _WEBP_CHUNKS = {b"VP8X", b"VP8 ", b"VP8L", b"ALPH", b"ANIM", b"ANMF"}
 _WEBP_FLAGS = 0x12  # alpha and animation
@@ -96,9 +98,7 @@ def strip_gltf(path: Path) -> None:
     views = {each["bufferView"] for each in pictures if "bufferView" in each}
     if is_binary and views:
         buffer = _stripped_buffer(document, views, data[end + 8 :])
-        text = json.dumps(document, separators=(",", ":")).encode()
-        chunks = _glb_chunk(b"JSON", text, b" ") + _glb_chunk(b"BIN\0", buffer, b"\0")
-        path.write_bytes(data[:8] + struct.pack("<I", 12 + len(chunks)) + chunks)
+        path.write_bytes(glb_bytes(document, buffer))
 
 
 def _stripped_buffer(document: dict[str, Any], picture_views: set[int], buffer: bytes) -> bytes:
@@ -118,8 +118,3 @@ def _stripped_buffer(document: dict[str, Any], picture_views: set[int], buffer: 
         packed += data + bytes(-len(data) % 4)
     document["buffers"][0]["byteLength"] = len(packed)
     return bytes(packed)
-
-
-def _glb_chunk(kind: bytes, data: bytes, padding: bytes) -> bytes:
-    data += padding * (-len(data) % 4)
-    return struct.pack("<I4s", len(data), kind) + data

@@ -2,6 +2,7 @@ import bpy
 import pytest
 
 from primwright_launcher.inside import enable_addon
+from sculpt_addon.blender.core.operators import Operator
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -13,6 +14,18 @@ def addon():
 def own_history(tmp_path_factory, monkeypatch):
     """Exports note what they write, and the developer's cache is no place for that."""
     monkeypatch.setenv("PRIMWRIGHT_CACHE", str(tmp_path_factory.getbasetemp() / "cache"))
+
+
+@pytest.fixture
+def said(monkeypatch):
+    """The lines of the last report."""
+    lines = []
+    monkeypatch.setattr(
+        Operator,
+        "report_result",
+        lambda _, result, warnings: lines.__setitem__(slice(None), [result, *warnings]),
+    )
+    return lines
 
 
 @pytest.fixture(autouse=True)

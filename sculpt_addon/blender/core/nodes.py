@@ -3,11 +3,11 @@
 `Tree` is for materials that are painted again and again, and `formulas` for trees that are written whole.
 """
 
+from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-import numpy as np
 from bpy.types import Material, Node, NodeSocket, NodeTree
 
 
@@ -76,7 +76,9 @@ def connect(socket: Any, value: object) -> None:
 
 def _is_stored_as(value: object, stored: Any) -> bool:
     if isinstance(value, (tuple, float)):
-        return np.array(value, np.float32).tolist() == (list(stored) if isinstance(value, tuple) else stored)
+        return array("f", value if isinstance(value, tuple) else [value]).tolist() == (
+            list(stored) if isinstance(value, tuple) else [stored]
+        )
     return stored == value
 
 

@@ -3,20 +3,7 @@ import shutil
 import bpy
 import pytest
 
-from sculpt_addon.blender.core.operators import Operator
 from tests.uploader import read_kit
-
-
-@pytest.fixture
-def said(monkeypatch):
-    """The lines of the last report."""
-    lines = []
-    monkeypatch.setattr(
-        Operator,
-        "report_result",
-        lambda _, result, warnings: lines.__setitem__(slice(None), [result, *warnings]),
-    )
-    return lines
 
 
 @pytest.fixture
