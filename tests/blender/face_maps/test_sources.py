@@ -69,11 +69,12 @@ def test_no_map_is_named_after_a_textures_uuid(naming):
     rock = next(obj for obj in bpy.data.objects if obj.type == "MESH" and obj.name.startswith("Rock"))
     keys = [f"{digit * 8}-2222-3333-4444-555555555555" for digit in "ab"]
     add_materials(own := cube(), [f"{key} bright" for key in keys], [0, 0, 0, 1, 1, 1])
-    rock.select_set(True)
+    ops.select_all(action="SELECT")
     ops.face_map_from_materials(naming=naming)
     assert sorted(maps_of(own.data).values()) == [[0, 1, 2], [3, 4, 5]]
     assert not any("-4444-" in name for name in maps_of(own.data))
     assert (list(maps_of(rock.data)) == ["Face 0"]) == (naming == "AUTO")
+    assert (list(maps_of(bpy.data.objects["Island water"].data)) == ["Water"]) == (naming == "AUTO")
 
 
 def test_a_face_goes_to_the_strongest_group_that_holds_all_its_vertices():

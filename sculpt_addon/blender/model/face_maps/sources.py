@@ -7,7 +7,7 @@ import numpy as np
 
 from ....formats.web.names import without_asset_ids
 from ...core import meshes, vertex_groups
-from ..kinds import has_faces, is_live
+from ..kinds import has_faces, is_live, is_water
 from ..types import Object
 from . import members
 from .members import NO_MAP
@@ -26,6 +26,8 @@ def by_material(obj: Object, naming: str = "AUTO") -> Division:
         f"Face {slot}" if numbered or material is None else without_asset_ids(material.name)
         for slot, material in enumerate(materials)
     ]
+    if naming == "AUTO" and is_water(obj):  # whose material is named after its colour
+        names = ["Water"]
     slots = meshes.read_array(obj.data.polygons, "material_index", dtype=np.int32)
     return Division(names, slots.clip(0, len(names) - 1))
 
