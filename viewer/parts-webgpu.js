@@ -41,11 +41,8 @@ const findCoat = Fn(() => {
   const isTinted = float(place.x.greaterThanEqual(0));
   const vertex = texel(vertices, float(vertexIndex).mul(isTinted)).toVar();
   const entry = texel(coats, place.dot(vec3(1, vertex.y, float(instanceIndex))).max(0)).toVar();
-  const isMapped = float(vertex.x.greaterThanEqual(0));
-  const coat = texel(coats, entry.x.add(vertex.x.max(0)))
-    .mul(isMapped)
-    .toVar();
-  const lit = entry.z.max(float(vertex.x.equal(entry.y)).mul(isMapped)).toVar();
+  const coat = texel(coats, entry.x.add(vertex.x)).toVar();
+  const lit = entry.z.max(float(vertex.x.equal(entry.y))).toVar();
   Loop({ start: int(vertex.z), end: int(vertex.w) }, ({ i }) => {
     const group = texel(vertices, i).toVar();
     coat.assign(lay(coat, texel(coats, entry.x.add(group.x)).mul(group.y)));

@@ -6,10 +6,12 @@ export interface Part {
   readonly kind: "facemap" | "group";
 }
 
-/** One object's share of a part, with a name such as "Roof/Face 1". */
-export interface OwnPart extends Part {
-  /** The model-wide name, such as "Face 1". */
-  readonly part: string;
+/** One object's share of a part, such as "Roof/Face 1", or the whole of an object that has no parts, such as "Rock". */
+export interface OwnPart {
+  readonly name: string;
+  readonly kind: Part["kind"] | "object";
+  /** The model-wide name, such as "Face 1", or null for a whole object. */
+  readonly part: string | null;
   readonly object: string;
 }
 

@@ -4,7 +4,7 @@
 import { Catalog } from "./parts/catalog.js";
 import { boundsOf, meanColor } from "./parts/measure.js";
 import { Painter } from "./parts/painter.js";
-import { known, makeTint, readPalette, TintEditor, tintsOf, vertexCoats } from "./parts/tints.js";
+import { known, makeTint, ownPartOf, readPalette, TintEditor, tintsOf, vertexCoats } from "./parts/tints.js";
 
 export class Parts {
   #model;
@@ -89,7 +89,7 @@ export class Parts {
     const { face, instanceId: instance = null } = intersection;
     const object = piece.objectAt(piece.layout.slotAt(face.a), instance);
     const part = piece.partAt(intersection) ?? null;
-    const ownPart = object.parts.find((own) => own.part === part?.name) ?? null;
+    const ownPart = ownPartOf(object, part) ?? null;
     return { object, linkset: object.linkset, part, ownPart, instance, intersection };
   }
 
@@ -123,7 +123,7 @@ export class Parts {
     this.#painter.attach();
   }
 
-  /** `{ part, object }` for a part's name, or `{ object }` for one of `objects`. */
+  /** `{ part, object }` for a part's name, or `{ object }` for a whole object. */
   #find(target) {
     const { named, piecesOf } = this.#catalog;
     return piecesOf.has(target) ? { object: target } : named.get(known(target, named));

@@ -442,7 +442,7 @@ def test_everything_can_be_done_with_the_keyboard(page, hut, look):
 def test_a_long_list_folds_searches_and_makes_only_the_rows_in_sight(page, hut):
     assert page.rows(".row")[:5] == ["Face maps of all objects", "grass", "roof", "walls", "Ground"]
     page.press("grass")
-    page.keys("End", "ArrowRight", "ArrowDown", "ArrowDown")
+    page.keys("End", "ArrowUp", "ArrowRight", "ArrowDown", "ArrowDown")
     assert page.rows(".row")[-3:] == ["Hut 299", "Hut 299/roof", "Hut 299/walls"]
     assert page.evaluate("document.querySelectorAll('.row').length") < 30
     page.type("/no such")

@@ -48,8 +48,8 @@ function show(opened) {
   document.title = element("title").textContent = name;
   element("hint").hidden = true;
   element("saving").hidden = false;
-  element("parts").hidden = element("output").hidden = !parts.list.length;
-  showPane(parts.list.length ? "parts" : "more");
+  element("parts").hidden = element("output").hidden = !parts.objects.length;
+  showPane(parts.objects.length ? "parts" : "more");
   stage.show(gltf.scene);
   navigation.show(gltf.scene);
   picking.show(parts);
@@ -57,7 +57,7 @@ function show(opened) {
   tints.show(parts);
   listAnimations(stage, gltf.animations);
   if (parts.list.length) say("Drag to orbit. Click the model to find a part.");
-  else say("This model has no parts. Give it face maps or vertex groups in Blender, and export it with Primwright on.");
+  else say("This model has no parts, so objects are tinted whole. Give it face maps or vertex groups in Blender.");
 }
 
 /** Download what `make` gives, under the model's name with another ending. */

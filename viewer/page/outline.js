@@ -11,9 +11,9 @@ export class Outline {
   #folded = new Set(); // the headings closed during this search
 
   constructor(parts) {
-    const objects = parts.objects.filter((object) => object.parts.length);
+    const { objects } = parts;
     /** With one object, its own parts would only repeat the model's. */
-    this.isByObject = objects.length > 1;
+    this.isByObject = objects.length > 1 || !parts.list.length;
     const kinds = Object.entries(KINDS).map(([kind, title]) => ({
       title: this.isByObject ? `${title} of all objects` : title,
       parts: parts.list.filter((part) => part.kind === kind),

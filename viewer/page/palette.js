@@ -54,7 +54,7 @@ export class PaletteBox {
   #paste(event) {
     const text = event.clipboardData.getData("text/plain");
     const isInBox = event.target === this.#box;
-    if (!text || !this.#parts?.list.length || (!isInBox && isTyping(event))) return;
+    if (!text || !this.#parts?.objects.length || (!isInBox && isTyping(event))) return;
     if (isInBox && !/^\s*\{/.test(text) && this.#box.value !== "{}") return;
     event.preventDefault();
     this.#box.value = text;

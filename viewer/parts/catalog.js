@@ -36,7 +36,7 @@ export class Catalog {
     }
     for (const [object, parts] of partsOf) {
       const ordered = [...new Set(parts)].filter(Boolean).sort((a, b) => ranks.get(a) - ranks.get(b));
-      object.parts = ordered.map((part) => this.#addOwnPart(object, part));
+      object.parts = (ordered.length ? ordered : [undefined]).map((part) => this.#addOwnPart(object, part));
     }
   }
 
@@ -57,11 +57,12 @@ export class Catalog {
     return parts;
   }
 
+  /** Without `part`, it is the whole of an object that has no other. */
   #addOwnPart(object, part) {
-    let name = `${object.name}/${part.name}`;
+    let name = part ? `${object.name}/${part.name}` : object.name;
     while (this.named.has(name)) name += " (own)";
     this.named.set(name, { part, object });
-    return { name, kind: part.kind, part: part.name, object: object.name };
+    return { name, kind: part?.kind ?? "object", part: part?.name ?? null, object: object.name };
   }
 
   #findObjects(piece, extras) {
@@ -100,7 +101,7 @@ class Piece {
   objects = [];
   hasObjectPerInstance = false;
 
-  /** `parts` is by column, with gaps where a file from elsewhere uses the attributes for something else. */
+  /** `parts` is by column, with gaps for no face map, and where a file from elsewhere has its own ids. */
   constructor(mesh, parts, ranks) {
     this.mesh = mesh;
     this.layout = layoutOf(mesh.geometry);

@@ -28,14 +28,14 @@ export function hasInstanceIds({ attributes, userData }) {
 /** A column is one of the geometry's parts, and a slot is one of the objects that are merged in it. */
 class Layout {
   /** By column: `{ faceMap: index }`, or `{ group: attribute's name }` or `{ group: index }`. */
-  columns = [];
+  columns = [{ faceMap: NONE }];
   /** By slot: `{ id, columns }`, with the object's index in the file and the set of columns that it uses. */
   slots = [];
   #faceMaps;
   #objects;
   #weights;
   #packed;
-  #faceMapColumns = new Map();
+  #faceMapColumns = new Map([[NONE, 0]]);
   #groupColumns = new Map();
   #slotNumbers = new Map();
 
@@ -51,7 +51,7 @@ class Layout {
     if (!this.#objects) this.slotAt(0);
     for (let vertex = 0; isMarked && vertex < this.vertexCount; vertex++) {
       const [{ columns }, faceMap] = [this.slots[this.slotAt(vertex)], this.faceMapAt(vertex)];
-      if (faceMap !== NONE) columns.add(faceMap);
+      columns.add(faceMap);
       for (const [column] of this.groupsAt(vertex)) columns.add(column);
     }
   }
@@ -62,10 +62,9 @@ class Layout {
     return this.#slotNumbers.get(id);
   }
 
-  /** The column of the vertex's face map, or NONE. */
+  /** The column of the vertex's face map. Column 0 stands for none. */
   faceMapAt(vertex) {
     const faceMap = this.#faceMaps ? idAt(this.#faceMaps, vertex) : NONE;
-    if (!(faceMap >= 0)) return NONE;
     if (!this.#faceMapColumns.has(faceMap)) this.#faceMapColumns.set(faceMap, this.columns.push({ faceMap }) - 1);
     return this.#faceMapColumns.get(faceMap);
   }

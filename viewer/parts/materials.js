@@ -97,12 +97,8 @@ vec4 partCoat() {
   if (partPlace.x < 0.0) return vec4(0.0);
   highp vec4 vertex = partTexel(partVertices, float(gl_VertexID));
   highp vec4 entry = partTexel(partCoats, dot(partPlace, vec3(1.0, vertex.y, float(gl_InstanceID))));
-  vec4 coat = vec4(0.0);
-  float lit = entry.z;
-  if (vertex.x >= 0.0) {
-    coat = partTexel(partCoats, entry.x + vertex.x);
-    if (vertex.x == entry.y) lit = 1.0;
-  }
+  vec4 coat = partTexel(partCoats, entry.x + vertex.x);
+  float lit = vertex.x == entry.y ? 1.0 : entry.z;
   for (highp int index = int(vertex.z); index < int(vertex.w); index++) {
     highp vec4 group = partTexel(partVertices, float(index));
     coat = partLay(coat, partTexel(partCoats, entry.x + group.x) * group.y);

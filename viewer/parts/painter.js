@@ -30,11 +30,14 @@ export class Painter {
 
   /** Claim the meshes. Since the last change, one may have got a new material or another painter. */
   attach() {
-    const lit = this.#highlighted().object;
-    for (const piece of lit ? this.#catalog.piecesOf.get(lit) : []) this.#attachPiece(piece);
     if (attached === this) return;
     attached = this;
-    for (const piece of this.#catalog.pieces.values()) if (piece.parts.some(Boolean)) this.#attachPiece(piece);
+    for (const mesh of this.#catalog.pieces.keys()) {
+      if (!mesh.material?.color) continue;
+      painters.set(mesh, this);
+      if (!this.#materials.has(mesh.material)) hook(mesh.material);
+      this.#materials.add(mesh.material);
+    }
   }
 
   /** `{ vertices, coats, place }`, where `place` is (first entry, step for a slot, step for an instance). */
@@ -51,13 +54,6 @@ export class Painter {
     for (const held of [this.#materials, this.#vertexTables, this.#inputs]) held.clear();
     this.#coats?.dispose();
     [this.#coats, this.#version, attached] = [undefined, NONE, undefined];
-  }
-
-  #attachPiece({ mesh }) {
-    if (!mesh.material?.color) return;
-    painters.set(mesh, this);
-    if (!this.#materials.has(mesh.material)) hook(mesh.material);
-    this.#materials.add(mesh.material);
   }
 
   /** `{ part, object }`, either of which may be missing. */

@@ -94,13 +94,16 @@ export function lay(coat, top, share = 1) {
   for (let channel = 0; channel < 4; channel++) coat[channel] = coat[channel] * left + top[channel] * share;
 }
 
+/** With no part, the one that is the whole object, if it has that. */
+export const ownPartOf = (object, part) => object.parts.find((own) => own.part === (part?.name ?? null));
+
 /** By column, the coats of one object in one instance of a piece. */
 export function coatsOf(piece, object, instance, { byName, byInstance }) {
   const ofInstance = piece.mesh.isInstancedMesh ? byInstance.get(instance) : undefined;
-  return piece.parts.map((part) => {
+  return piece.parts.map((part, column) => {
     const coat = bareCoat();
-    if (!part) return coat;
-    const own = object?.parts.find((each) => each.part === part.name);
+    if (!part && "group" in piece.layout.columns[column]) return coat;
+    const own = object && ownPartOf(object, part);
     layTints(coat, byName, part, own);
     if (ofInstance) layTints(coat, ofInstance, part, own);
     return coat;
@@ -108,7 +111,7 @@ export function coatsOf(piece, object, instance, { byName, byInstance }) {
 }
 
 function layTints(coat, tints, part, own) {
-  const [wideTint, ownTint] = [tints.get(part.name), tints.get(own?.name)];
+  const [wideTint, ownTint] = [tints.get(part?.name), tints.get(own?.name)];
   if (wideTint) lay(coat, wideTint.coat);
   if (ownTint) lay(coat, ownTint.coat);
 }
@@ -126,7 +129,7 @@ export function vertexCoats(piece, instance, tints) {
   const values = new Float32Array(4 * layout.vertexCount);
   for (let vertex = 0; vertex < layout.vertexCount; vertex++) {
     const coats = bySlot[layout.slotAt(vertex)];
-    const coat = [...(coats[layout.faceMapAt(vertex)] ?? bareCoat())];
+    const coat = [...coats[layout.faceMapAt(vertex)]];
     for (const [column, weight] of orderedGroups(piece, vertex)) lay(coat, coats[column], weight);
     values.set(coat, 4 * vertex);
   }

@@ -169,7 +169,10 @@ test("feature ids with no names are someone else's", () => {
   mesh.geometry.deleteAttribute("_facemaps").userData = {};
   mesh.geometry.setAttribute("_feature_id_2", new THREE.Float32BufferAttribute(Array(8).fill(5), 1));
   const parts = new Parts(node("Tile", mesh));
-  assert.deepEqual([parts.list, parts.objects], [[], [{ name: "Tile", linkset: "Tile", parts: [] }]]);
+  const whole = { name: "Tile", kind: "object", part: null, object: "Tile" };
+  assert.deepEqual([parts.list, parts.objects], [[], [{ name: "Tile", linkset: "Tile", parts: [whole] }]]);
+  parts.tint("Tile", "red", 0.5);
+  assert.deepEqual([...parts.vertexTints(mesh)], Array(8).fill([0.5, 0, 0, 0.5]).flat());
 });
 
 test("a rebuilt mesh finds its names on its geometry, its material or the file", () => {
@@ -216,15 +219,24 @@ test("a hit names the object, linkset and own part on merged meshes, instances a
   assert.deepEqual(found, [
     ["b", "Odd", "b/roof", null],
     ["a", "Even", "a/wall", null],
-    ["c", "Even", undefined, null],
+    ["c", "Even", "c", null],
     ["e", "Even", "e/roof", 0],
     ["d", "Odd", "d/roof", 1],
-    ["Rock", "Rock", undefined, null],
+    ["Rock", "Rock", "Rock", null],
   ]);
   assert.equal(parts.inspect(rayAt(50, 50)), null);
   assert.deepEqual(["b/roof", "b/wall"].map((name) => parts.has(name)), [true, false]);
   const box = (target) => [parts.bounds(target).min, parts.bounds(target).max].flatMap(({ x, y }) => [x, y]);
   assert.deepEqual(["roof", "a/wall", "d/roof", parts.objects[2]].map(box), [[0, 0, 1, 3], [1, 0, 2, 1], [0, 2, 1, 3], [2, 0, 3, 1]]);
+});
+
+test("only an object with no parts is tinted whole, and a part keeps its name", () => {
+  const model = new THREE.Group().add(node("Hut", meshOf([{ faceMap: "roof" }, {}])), node("roof", meshOf([{}])));
+  const parts = new Parts(model);
+  assert.deepEqual(parts.objects.map((object) => names(object.parts)), [["Hut/roof"], ["roof (own)"]]);
+  parts.tint("roof", "red");
+  assert.equal(parts.vertexTints(model.children[1]), null);
+  assert.deepEqual(parts.originalColor("roof (own)").toArray(), [1, 1, 1]);
 });
 
 test("names with slashes stay apart", () => {

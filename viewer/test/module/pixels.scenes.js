@@ -227,6 +227,19 @@ export const scenes = {
     ].forEach((colors, y) => photo.shows(y, ...colors));
   },
 
+  async "an object with no parts is tinted whole, merged or alone"() {
+    const merged = new THREE.Mesh(tiles([{ object: 0 }, { object: 1 }, { object: 2, faceMap: "roof" }]), grey());
+    merged.userData.objects = objectTable(["A", "B", "C"]);
+    const alone = node("Rock", new THREE.Mesh(new THREE.PlaneGeometry().translate(0.5, 1.5, 0), grey()));
+    const scene = sceneOf(merged, alone);
+    const parts = new Parts(scene);
+    parts.palette = { B: ["red"], Rock: ["blue", 0.5] };
+    parts.highlight("A", "lime", 1);
+    const photo = await photograph(scene);
+    photo.shows(0, GREEN, RED, GREY);
+    photo.shows(1, blend(GREY, BLUE, 0.5));
+  },
+
   async "a mesh with more vertices than a table's row"() {
     const list = Array.from({ length: 1500 }, (_, x) => ({ faceMap: FACE_MAPS[x % 3], weights: { Moss: x % 2 } }));
     const mesh = new THREE.Mesh(tiles(list), grey()).translateX(-1494);
