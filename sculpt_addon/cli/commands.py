@@ -8,7 +8,7 @@ from ..blender.core import scene
 from ..blender.core.operators import PICTURE_EXTENSIONS
 from ..blender.features.batch import models
 from ..blender.features.batch.operators import filled
-from ..blender.features.gltf.exporting import LISTENING
+from ..blender.model.exported import LISTENING
 from ..blender.features.linkset.operators import import_build
 from ..blender.features.sculpt.files import bake_map, export_maps, import_map
 from ..blender.features.sculpt.operators import BAKEABLE_TYPES

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ..blender.core import scene
 from ..blender.features.batch import models
-from ..blender.features.gltf.exporting import LISTENING
+from ..blender.model.exported import LISTENING
 from ..blender.model.types import Object
 from ..report import Report
 

@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Iterable
 from contextlib import ExitStack
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from .kinds import is_companion
 from .shape_keys import apply_to_keys, would_lose_keys
 from .types import Object
 
+LISTENING: ContextVar[Report] = ContextVar("listening")  # the report that hears the exporter's warnings
 _POSE = ("location", "rotation_quaternion", "rotation_euler", "rotation_axis_angle", "scale")
 
 
@@ -32,6 +34,7 @@ def exported_glb(context: Context, objects: Iterable[Object], with_lights: bool,
         path = Path(restore.enter_context(tempfile.TemporaryDirectory()), "model.glb")
         restore.enter_context(outside_edit_mode(context))
         restore.enter_context(evaluated(context, objects))
+        restore.callback(LISTENING.reset, LISTENING.set(report))
         _keep_poses(restore)
         for obj in filter(would_lose_keys, objects):
             if not apply_to_keys(context, obj, restore):

@@ -237,7 +237,7 @@ def test_what_a_modifier_loses_is_in_the_report(web, said):
     obj = smiling("REMESH")
     obj.modifiers[0].mode = "BLOCKS"
     web()
-    assert "its shape keys are left out" in said[1]
+    assert "its shape keys are left out" in said[1] and "a modifier drops face maps (top)" in said[2]
     assert obj.data.shape_keys and len(bpy.data.meshes) == 1
 
 

@@ -5,7 +5,6 @@ import itertools
 import re
 import shutil
 from collections.abc import Callable
-from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,17 +12,14 @@ import bpy
 import numpy as np
 
 from ....formats import gltf as schema
-from ....report import Report
 from ...core import vertex_groups
 from ...model import properties
+from ...model.exported import LISTENING
 from ...model.face_maps import legacy, members
 from ...model.face_maps.names import map_names
 from . import OPTIONS, injection
 
 Settings = dict[str, Any]
-LISTENING: ContextVar[Report] = ContextVar(
-    "listening"
-)  # a caller's, which is to hear the exporter's warnings
 _COMPRESSIONS = ("gltf_draco_mesh_compression", "gltf_meshopt_compression")  # these need dense arrays
 _NAMES = re.compile(f'"({schema.FACE_MAP_NAMES}|{schema.GROUP_NAMES})":'.encode())
 _HOLDERS = {"Mesh": "meshes", "Object": "nodes", "Material": "materials", "Scene": "scenes"}
