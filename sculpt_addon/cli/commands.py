@@ -8,7 +8,6 @@ from ..blender.core import scene
 from ..blender.core.operators import PICTURE_EXTENSIONS
 from ..blender.features.batch import models
 from ..blender.features.batch.operators import filled
-from ..blender.model.exported import LISTENING
 from ..blender.features.linkset.operators import import_build
 from ..blender.features.sculpt.files import bake_map, export_maps, import_map
 from ..blender.features.sculpt.operators import BAKEABLE_TYPES
@@ -16,6 +15,7 @@ from ..blender.features.sculpt_fit.fitting import add_fitted
 from ..blender.features.shape.add_prim import new_prim
 from ..blender.features.upload.exporting import upload_files
 from ..blender.features.web.exporting import web_files
+from ..blender.model.exported import LISTENING
 from ..blender.model.face_maps.legacy import adopt_file
 from ..blender.model.types import Object
 from ..errors import NotAGridError, PrimwrightError, ShapeError

@@ -118,6 +118,11 @@ def village():
     export("village.glb")
 
 
+def bare():
+    cube("Crate")
+    export("bare.glb")
+
+
 def island():
     bpy.ops.import_scene.linkset(filepath=str(ROOT / "examples/island.oar"))
     bpy.ops.object.select_all(action="SELECT")
@@ -125,6 +130,6 @@ def island():
     bpy.ops.export_scene.web_model(filepath=str(FOLDER / "island.glb"))
 
 
-for make in (tiles, gallery, village, island):
+for make in (tiles, gallery, village, bare, island):
     start_empty()
     make()

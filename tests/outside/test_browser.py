@@ -156,6 +156,14 @@ def test_the_cottages_roof_is_tinted_alone_and_saved(page, models, look, tmp_pat
     assert changed(look_at_the_roof(tmp_path / "saved.glb"), shown).mean() < 0.002
 
 
+def test_an_object_with_no_parts_is_listed_by_its_name_and_tinted_whole(page, models, look):
+    page.open(models / "bare.glb")
+    assert page.evaluate("document.querySelector('#list .name').textContent") == "Crate"
+    assert page.click(*MIDDLE) == "That is Crate."
+    page.tint("Crate", "#ff0000")
+    assert is_mostly(RED, at(look(), MIDDLE)) and palette_of(page) == {"Crate": ["#ff0000", 1]}
+
+
 def test_swatches_show_the_parts_colours_and_the_slider_starts_from_them(page, models, look):
     page.open(models / "tiles.glb")
     in_srgb = "#bcaa95"  # of 0.5, 0.4, 0.3

@@ -118,12 +118,12 @@ export class PartList {
     row.classList.toggle("pointed", !isOpen && isUnder(this.#pointed));
   }
 
-  #makePart({ name, object, part = name }) {
+  #makePart({ name, object, part }) {
     const row = fromTemplate("part");
     const [color, label, weight, reset] = row.children;
     const { point, pick, focus } = this.#handlers;
-    label.firstChild.textContent = object ?? "";
-    label.lastChild.textContent = object === undefined ? name : `/${part}`;
+    label.firstChild.textContent = part ? object : "";
+    label.lastChild.textContent = part ? `/${part}` : name;
     label.title = name;
     color.setAttribute("aria-label", `Colour of ${name}`);
     weight.setAttribute("aria-label", `Weight of ${name}`);

@@ -57,7 +57,7 @@ function show(opened) {
   tints.show(parts);
   listAnimations(stage, gltf.animations);
   if (parts.list.length) say("Drag to orbit. Click the model to find a part.");
-  else say("This model has no parts, so objects are tinted whole. Give it face maps or vertex groups in Blender.");
+  else say("This model has no parts, so each object is tinted whole. For parts, give it face maps in Blender.");
 }
 
 /** Download what `make` gives, under the model's name with another ending. */
