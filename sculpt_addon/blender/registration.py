@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from importlib import import_module
-from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 import bpy
 
-from ..formats import history
+from ..formats import user_folder
 from .features import (
     effects,
     face_maps,
@@ -42,7 +41,7 @@ _commands: list[Any] = []
 
 def register(run_command: Callable[[list[str]], int]) -> None:
     if _ADDON.startswith("bl_ext."):
-        history.keep_in(Path(bpy.utils.extension_path_user(_ADDON)))
+        user_folder.give(bpy.utils.extension_path_user(_ADDON))
     for module in MODULES:
         module.FEATURE.register()
     _commands.append(bpy.utils.register_cli_command("primwright", run_command))

@@ -1,7 +1,6 @@
 """Remembering which files the add-on wrote, so that it may replace those and no others.
 
-The notes are kept in the extension's own user folder or else in the user's cache, so that nothing is left
-among the outputs.
+The notes are kept in the user's own folder, so that nothing is left among the outputs.
 """
 
 import hashlib
@@ -13,13 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from .files import digest
-
-_folder: Path | None = None
-
-
-def keep_in(folder: Path) -> None:
-    global _folder
-    _folder = folder
+from .user_folder import user_folder
 
 
 def note_written(paths: Iterable[Path], export: Path) -> None:
@@ -50,9 +43,7 @@ def recall(path: Path, kind: str) -> dict[str, Any]:
 
 
 def _place(path: Path, kind: str) -> Path:
-    base = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"
-    cache = Path(os.environ.get("PRIMWRIGHT_CACHE") or _folder or Path(base) / "primwright")
-    return cache / "written" / f"{_key(path)}.{kind}"
+    return user_folder() / "written" / f"{_key(path)}.{kind}"
 
 
 def _key(path: Path) -> str:

@@ -26,7 +26,6 @@ SCULPT_VOLUME = Volume(
 PRIM_CODE = 9
 PLANT_CODES = (95, 111, 255)  # grass, and two for trees
 PLANT_VOLUME = Volume(profile_curve=CIRCLE, scale_x=0, scale_y=0)  # the cone that stands in for them
-REGION_SIDE = 256
 PHYSICS_SHAPES = ("PRIM", "NONE", "CONVEX")  # in the order of their in-world numbers
 _STITCHINGS = {1: "SPHERE", 2: "TORUS", 3: "PLANE", 4: "CYLINDER", 0: "PLANE"}
 _MESH, _INVERT, _MIRROR = 5, 0x40, 0x80

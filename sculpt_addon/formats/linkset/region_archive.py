@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 from uuid import uuid4
 
+from ..terrain import REGION_SIDE
 from . import kept, region_xml
 from .assets import Assets, File, ascii_stem
 from .documents import document_bytes, id_in, indented_bytes
 from .groups import Group, Groups
-from .model import REGION_SIDE, Build, Original, Plot, Region
+from .model import Build, Original, Plot, Region
 
 _REGION_FOLDERS = ("settings/", "terrains/", "landdata/")
 

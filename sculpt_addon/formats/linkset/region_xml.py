@@ -8,8 +8,9 @@ from uuid import UUID, uuid5
 from xml.etree.ElementTree import Element, SubElement
 
 from ...errors import FileError, LimitError
+from ..terrain import REGION_SIDE
 from .documents import indented_bytes, new_element, number, parse_document, set_fields
-from .model import NO_ID, REGION_SIDE, Ground, Plot, Region
+from .model import NO_ID, Ground, Plot, Region
 
 Pair = tuple[int, int]
 LARGEST_SIDE = 4096

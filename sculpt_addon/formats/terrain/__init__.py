@@ -1,5 +1,6 @@
 """Elevation files and pictures of heights. This module is light enough to load with the add-on."""
 
+REGION_SIDE = 256  # metres. Every region is a whole number of these wide and deep
 _PICTURES = ".png .jpg .jpeg .tga .bmp .gif .webp .jp2 .j2c .j2k .exr .tif .tiff .geotiff .gtiff"
 
 # The kind of file that each ending stands for. Those in `gdal.DRIVERS` are GDAL's to read.

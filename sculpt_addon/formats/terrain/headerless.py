@@ -6,9 +6,10 @@ import numpy as np
 
 from ...errors import FileError
 from ...geometry.terrain.voids import ABSURD, mark_voids, value_range
+from . import REGION_SIDE
 from .elevation import Elevation, Reading, roughness
 from .layout import Layout
-from .region import RAW_CHANNELS, REGION_SIDE, raw_heights
+from .region import RAW_CHANNELS, raw_heights
 
 _CLEARLY = 0.8  # a less usual reading must be this much smoother to be believed
 _LOOKED_AT = 1 << 22  # samples

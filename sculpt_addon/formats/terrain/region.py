@@ -2,7 +2,6 @@
 
 import numpy as np
 
-REGION_SIDE = 256  # every region is a whole number of these wide and deep
 RAW_CHANNELS = 13
 RAW_HIGHEST = 255 * 255 / 128
 DEFAULT_WATER = 20

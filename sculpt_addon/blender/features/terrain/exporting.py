@@ -8,7 +8,7 @@ from ....errors import FileError, naming
 from ....formats.export_files import ExportFiles
 from ....formats.linkset.model import Build
 from ....formats.linkset.writers import write_build
-from ....formats.terrain.region import REGION_SIDE
+from ....formats.terrain import REGION_SIDE
 from ....formats.terrain.writers import EXPORT_EXTENSIONS
 from ....geometry.terrain.voids import value_range
 from ....report import Report, Show

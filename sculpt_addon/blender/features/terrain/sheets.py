@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ....errors import FileError
-from ....formats.terrain.region import PICTURE_HIGHEST, RAW_HIGHEST, REGION_SIDE
+from ....formats.terrain import REGION_SIDE
+from ....formats.terrain.region import PICTURE_HIGHEST, RAW_HIGHEST
 from ....formats.terrain.writers.engines import ENGINES, Engine
 from ....geometry.terrain.window import Window, windows_between
 from ...core.properties import Options

@@ -10,8 +10,9 @@ from bpy.types import Context
 
 from ....errors import ShapeError, naming
 from ....formats.images import open_image
-from ....formats.linkset.model import REGION_SIDE, Build, Region
+from ....formats.linkset.model import Build, Region
 from ....formats.linkset.region_xml import LARGEST_SIDE
+from ....formats.terrain import REGION_SIDE
 from ....geometry.prim.face_settings import FaceSettings
 from ....geometry.surface import Surface
 from ...core import meshes

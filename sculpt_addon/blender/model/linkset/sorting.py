@@ -7,7 +7,8 @@ from itertools import islice
 import bpy
 from bpy.types import Collection
 
-from ....formats.linkset.model import PLANT_CODES, REGION_SIDE, Build, Linkset, Region
+from ....formats.linkset.model import PLANT_CODES, Build, Linkset, Region
+from ....formats.terrain import REGION_SIDE
 from ..part import names
 from ..types import Object
 

@@ -8,7 +8,8 @@ import numpy as np
 from ....errors import ShapeError
 from ....formats.linkset.model import Region
 from ....formats.linkset.region_xml import LARGEST_SIDE, MAX_REGIONS
-from ....formats.terrain.region import DEFAULT_WATER, RAW_HIGHEST, REGION_SIDE
+from ....formats.terrain import REGION_SIDE
+from ....formats.terrain.region import DEFAULT_WATER, RAW_HIGHEST
 from ....formats.terrain.writers.region import encode_r32
 from ....geometry.terrain.region import INLAND_RISE, Fitted, Fitting, fit_region
 from ....geometry.terrain.window import Window

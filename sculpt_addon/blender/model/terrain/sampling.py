@@ -10,7 +10,7 @@ import numpy as np
 from bpy.types import Context
 
 from ....errors import ShapeError, naming
-from ....formats.terrain.region import REGION_SIDE
+from ....formats.terrain import REGION_SIDE
 from ....geometry.terrain import raster
 from ...core import meshes
 from ...core.frames import in_metres, world_matrix
