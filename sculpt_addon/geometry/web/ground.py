@@ -48,7 +48,7 @@ def grid_of(ground: Primitive) -> Grid | None:
     if is_usual.mean() < 0.25:
         return None
     places = plan / extents[is_usual].mean(axis=0)
-    phases = np.exp(2j * np.pi * places).sum(axis=0)
+    phases = np.exp(2j * np.pi * places[triangles[is_usual, 0]]).sum(axis=0)
     places -= np.angle(phases) / (2 * np.pi)
     samples = np.rint(places).astype(np.int64)
     sides = np.diff(samples[triangles], axis=1)

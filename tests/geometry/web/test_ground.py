@@ -1,7 +1,7 @@
 """A web model's ground, on grids that are whole, sculpted, holed and uneven."""
 
 import numpy as np
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from sculpt_addon.geometry.web.ground import lighter_ground
@@ -50,6 +50,7 @@ def open_sides(ground):
     st.sets(st.sampled_from(["narrow last column", "sculpted", "holes"])),
     st.booleans(),
 )
+@example(16, 16, 807, {"narrow last column", "sculpted", "holes"}, False)
 def test_it_covers_the_same_plan_within_its_bound_with_no_crack(rows, columns, seed, flaws, keeps_rim):
     ground = ground_of(rows, columns, seed, flaws)
     lighter = lighter_ground(ground, LIMIT, keeps_rim, lambda: None)
