@@ -15,7 +15,11 @@ def write_all(folder, samples):
         bpy.ops.wm.read_homefile(use_empty=True)
         scenes[name]()
         bpy.ops.export_scene.web_model(filepath=f"{folder}/{name}-web.glb", use_selection=False)
-        bpy.ops.export_scene.gltf(filepath=f"{folder}/{name}.glb", export_lights=True)
+        as_posed = {
+            "export_rest_position_armature": False,
+            "export_optimize_animation_keep_anim_armature": False,
+        }
+        bpy.ops.export_scene.gltf(filepath=f"{folder}/{name}.glb", export_lights=True, **as_posed)
 
 
 def panes():

@@ -64,7 +64,7 @@ class Writer:
         for node in self.scene.nodes:
             self._node(node)
         for name, channels in self.scene.animations:
-            if channels := [each for each in channels if each.node in self.nodes]:
+            if channels := [*filter(self._has_target, channels)]:
                 targets = [{"node": self.nodes[each.node], "path": each.path} for each in channels]
                 links = [{"sampler": number, "target": target} for number, target in enumerate(targets)]
                 self.file.add(
@@ -80,6 +80,12 @@ class Writer:
         document["extensionsRequired"] = sorted(used & {_WEBP, _INSTANCING, _QUANTISED})
         gltf.add_names(document, gltf.name_tables([*self.scene.face_maps], self.scene.groups))
         return self.file.glb(document)
+
+    def _has_target(self, channel: Channel) -> bool:
+        """Shape keys can be animated though they were left out, or their mesh cannot be seen."""
+        if channel.node not in self.nodes or channel.path != "weights":
+            return channel.node in self.nodes
+        return bool(channel.node.shape_keys) and "mesh" in self.file.lists["nodes"][self.nodes[channel.node]]
 
     def _name(self, copies: np.ndarray) -> str:
         first, last = (self.scene.copies[number].name for number in (copies.min(), copies.max()))

@@ -37,7 +37,7 @@ def test_levels_keep_their_bounds_and_are_named_for_engines():
             )
             for obj in tiles
         ]
-        assert bound / 2 < np.abs(np.fmax.reduce(found) - GROUND).max() <= bound
+        assert bound / 2 < np.abs(np.nan_to_num(found, nan=-1e9).max(axis=0) - GROUND).max() <= bound
         assert {obj.visible_get() for obj in tiles} == {level == 0}
         assert all(obj.parent.name == obj.name[:-5] and obj.data.name == obj.name for obj in tiles)
     assert not source.visible_get()

@@ -30,11 +30,11 @@ def ground_of(rows, columns, seed, flaws):
 
 
 def tops(ground, plan):
-    """(N, T): the height of each triangle over each point, or NaN."""
+    """(N, T): the height of each triangle over each point, or minus infinity."""
     corners = ground.positions[ground.triangles].astype(float)
     frames = np.linalg.inv(np.dstack([corners[..., [0, 2]], np.ones(corners.shape[:2])]))
     shares = np.einsum("ni,tik->ntk", np.column_stack([plan, np.ones(len(plan))]), frames)
-    return np.where(shares.min(axis=2) > -1e-9, (shares * corners[..., 1]).sum(axis=2), np.nan)
+    return np.where(shares.min(axis=2) > -1e-9, (shares * corners[..., 1]).sum(axis=2), -np.inf)
 
 
 def open_sides(ground):
@@ -56,7 +56,7 @@ def test_it_covers_the_same_plan_within_its_bound_with_no_crack(rows, columns, s
     lighter = lighter_ground(ground, LIMIT, keeps_rim, lambda: None)
     assert len(lighter.triangles) < 0.8 * len(ground.triangles)
     samples = ground.positions[np.unique(ground.triangles)]
-    assert np.abs(np.nanmax(tops(lighter, samples[:, [0, 2]]), axis=1) - samples[:, 1]).max() <= LIMIT
+    assert np.abs(tops(lighter, samples[:, [0, 2]]).max(axis=1) - samples[:, 1]).max() <= LIMIT
     plan = np.random.default_rng(0).uniform(*ground.bounds[:, [0, 2]], (600, 2))
     layers = [np.isfinite(tops(each, plan)).sum(axis=1) for each in (ground, lighter)]
     assert (layers[0] == layers[1]).all()
