@@ -68,9 +68,8 @@ def choose(context: Context, objects: Iterable[Any], summary: Summary) -> Chosen
     others |= {obj for obj in surfaces if spun and spinner(obj) in spun}
     prims = [obj for obj in surfaces if obj not in others]
     carriers = {each for obj in others for each in _carriers(obj)}
-    carriers |= {
-        obj for obj in shown if obj.type == "EMPTY" and obj.parent in carriers | others and not obj.children
-    }
+    parents = others | carriers
+    carriers |= {obj for obj in shown if obj.type == "EMPTY" and obj.parent in parents and not obj.children}
     everything = sorted(others | carriers, key=lambda obj: obj.name)
     return Chosen(prims, everything, _heads([*prims, *everything]))
 

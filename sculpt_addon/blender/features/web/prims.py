@@ -28,6 +28,7 @@ from ...model.face_maps.names import map_names
 from ...model.kinds import has
 from ...model.sections import read_section
 from ...model.types import Material, Object
+from ...model.upload.triangles import check_place
 from .choosing import cell_of
 from .materials import gltf_material
 
@@ -35,7 +36,7 @@ Y_UP = transform(y_up(np.eye(3)).T)
 
 
 class PrimReader:
-    """Use it while nothing spins, and the objects are `evaluated`."""
+    """Use it while nothing spins."""
 
     def __init__(self, scene: Scene, linksets: Mapping[Object, str], with_lights: bool) -> None:
         self.scene, self.linksets, self.with_lights = scene, linksets, with_lights
@@ -55,8 +56,7 @@ class PrimReader:
         for done, (obj, world) in enumerate(zip(objects, world_matrices(objects), strict=True)):
             show(done / len(objects))
             with naming(obj.name):
-                if not np.isfinite(world).all():
-                    raise ShapeError("it is at no real place. Correct its transform")
+                check_place(world)
                 frame, origin = self._frame(obj)
                 matrix = transform(np.eye(3), -origin) @ Y_UP @ world @ Y_UP.T
                 self.scene.copies.append(
