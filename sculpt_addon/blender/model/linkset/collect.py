@@ -13,7 +13,7 @@ from ....formats.linkset.model import ORIGIN, UNTURNED, Build, Linkset, Part, Sp
 from ....geometry.frames import Frames, quaternions
 from ...core.frames import evaluated, in_metres, world_matrices
 from ..effects.spin import at_rest, spin_in_world
-from ..kinds import is_companion, is_part, is_terrain, is_water, loop_of
+from ..kinds import is_companion, is_part, is_terrain, is_water
 from ..part import names
 from ..types import Object
 from . import attachments, selection
@@ -53,7 +53,6 @@ def collect_build(
     prim can show becomes a mesh.
     """
     build = Build()
-    objects = [loop_of(obj) or obj for obj in objects]  # a click on a loop selects one of its pieces
     chosen = [
         obj for obj in selection.with_parts(objects, context) if obj.type != "FONT" or not is_companion(obj)
     ]

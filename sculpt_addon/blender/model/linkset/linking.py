@@ -48,7 +48,7 @@ def make_root(context: Context, root: Object) -> Object:
 
 def unlink(context: Context, objects: Iterable[Any]) -> list[Object]:
     """Take these prims, and all those of these Empties, out of their linksets. Returns the prims."""
-    chosen = set(selection.with_parts(objects, context))
+    chosen = set(selection.with_children(objects, context))
     groups = {
         head: parts
         for head, parts in selection.linksets_of(chosen, context).items()

@@ -7,11 +7,16 @@ from typing import Any
 from bpy.types import Context
 
 from ...core.text import natural_order
-from ..kinds import has, is_companion, is_part, is_terrain, is_water
+from ..kinds import has, is_companion, is_part, is_terrain, is_water, loop_of
 from ..types import Object
 
 
 def with_parts(objects: Iterable[Any], context: Context) -> list[Any]:
+    """What an export of `objects` takes. A click on a loop selects one piece, which stands for them all."""
+    return with_children([loop_of(obj) or obj for obj in objects], context)
+
+
+def with_children(objects: Iterable[Any], context: Context) -> list[Any]:
     """`objects`, and everything in the scene below those that are Empties.
 
     A prim brings the hidden prims below it, since nobody can select those.
@@ -42,7 +47,7 @@ def linksets_of(objects: Iterable[Any], context: Context) -> dict[Any, list[Any]
     """As `grouped`, for the whole of each linkset that one of the objects heads, holds or belongs to."""
     objects = [obj for obj in objects if obj.type == "EMPTY" or can_link(obj)]
     empties = [obj for obj in objects if obj.type == "EMPTY"]
-    heads = {head_of(obj) for obj in (*objects, *(with_parts(empties, context) if empties else ()))}
+    heads = {head_of(obj) for obj in (*objects, *(with_children(empties, context) if empties else ()))}
     linked = [obj for obj in list[Any](context.scene.objects) if obj.parent or obj in heads]
     return grouped(obj for obj in linked if head_of(obj) in heads and can_link(obj))
 
