@@ -126,6 +126,11 @@ def read_faces(mesh: bpy.types.Mesh) -> tuple[np.ndarray, np.ndarray]:
     return corners, read_array(mesh.polygons, "loop_start", dtype=np.int32)
 
 
+def triangle_count(mesh: bpy.types.Mesh) -> int:
+    """Without making Blender work them out."""
+    return len(mesh.loops) - 2 * len(mesh.polygons)
+
+
 def read_triangles(mesh: bpy.types.Mesh) -> np.ndarray:
     """(T, 3) corner indices of the triangles that Blender draws."""
     return read_array(mesh.loop_triangles, "loops", 3, np.int32)

@@ -75,10 +75,11 @@ def connect(socket: Any, value: object) -> None:
 
 
 def _is_stored_as(value: object, stored: Any) -> bool:
-    if isinstance(value, (tuple, float)):
-        return array("f", value if isinstance(value, tuple) else [value]).tolist() == (
-            list(stored) if isinstance(value, tuple) else [stored]
-        )
+    """Blender rounds a float to 32 bits."""
+    if isinstance(value, tuple):
+        return array("f", value).tolist() == list(stored)
+    if isinstance(value, float):
+        return array("f", [value])[0] == stored
     return stored == value
 
 

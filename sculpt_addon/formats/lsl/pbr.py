@@ -1,11 +1,10 @@
 """A kit's PBR materials: a file to upload for each, and the rules that put them on their faces."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
 
 from ...errors import naming
 from ...geometry.prim.face_settings import PBR_MAPS, FaceSettings, Pbr, TextureMap, placing_of
-from ..gltf import glb_bytes
+from ..glb import GlbWriter, Json
 from ..linkset.model import Asset, Part
 from ..linkset.pbr_material import gltf_document
 from . import pictures, rules
@@ -30,20 +29,18 @@ def _as_uploaded(pbr: Pbr, uploads: Mapping[str, Asset]) -> Pbr:
 
 def _material_file(pbr: Pbr, uploads: Mapping[str, Asset]) -> bytes:
     """A .glb. Its material has no name, so that the upload takes the file's."""
-    views: list[dict[str, int]] = []
-    buffer = bytearray()
+    file = GlbWriter()
 
-    def embedded(key: str) -> dict[str, Any]:
+    def embedded(key: str) -> Json:
         with naming(uploads[key].name):
             suffix, data = pictures.texture_file(uploads[key].data)
-        views.append({"buffer": 0, "byteOffset": len(buffer), "byteLength": len(data)})
-        buffer.extend(data + bytes(-len(data) % 4))
-        return {"bufferView": len(views) - 1, "mimeType": pictures.MEDIA_TYPES[suffix]}
+        return {"bufferView": file.view(data), "mimeType": pictures.MEDIA_TYPES[suffix]}
 
     document = gltf_document(pbr, embedded)
-    if views:
-        document |= {"bufferViews": views, "buffers": [{"byteLength": len(buffer)}]}
-    return glb_bytes(document, buffer)
+    if "images" in document:
+        stored = file.document()
+        document |= {name: stored[name] for name in ("bufferViews", "buffers")}
+    return file.glb(document)
 
 
 def material_rules(part: Part, uploads: Mapping[str, Asset], names: Mapping[Pbr, str]) -> Iterator[Rule]:

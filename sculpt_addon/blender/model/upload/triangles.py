@@ -31,7 +31,7 @@ def read_mesh(obj: Any, mesh: Any) -> Shown:
     materials = [slot.material and slot.material.original for slot in obj.material_slots]
     if not mesh.polygons:
         return Shown(Triangles.joined([]), materials, np.zeros((0, 3), np.int32))
-    check_count(len(mesh.loops) - 2 * len(mesh.polygons))
+    check_count(meshes.triangle_count(mesh))
     points = meshes.read_positions(mesh)
     if not np.isfinite(points).all():
         raise ShapeError("some of its vertices are at no real place. Correct or delete them")
