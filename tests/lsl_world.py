@@ -53,12 +53,22 @@ CONSTANTS = {
     **{"FALSE": 0, "TRUE": 1, "ALL_SIDES": -1, "LINK_THIS": -4, "PERMISSION_CHANGE_LINKS": 128},
     **{"INVENTORY_TEXTURE": 0, "INVENTORY_OBJECT": 6, "CHANGED_INVENTORY": 1, "CHANGED_LINK": 32},
     **{"ZERO_VECTOR": (0.0, 0.0, 0.0), "ZERO_ROTATION": (0.0, 0.0, 0.0, 1.0), "TEXTURE_BLANK": BLANK},
+    **{"PRIM_SIT_TARGET": 41, "STATUS_PHYSICS": 1},
+    **numbered(
+        "PSYS_PART_", "FLAGS START_COLOR START_ALPHA END_COLOR END_ALPHA START_SCALE END_SCALE MAX_AGE"
+    ),
+    **numbered("PSYS_SRC_", "ACCEL PATTERN INNERANGLE OUTERANGLE TEXTURE BURST_RATE", 8),
+    **numbered("PSYS_SRC_BURST_", "PART_COUNT RADIUS SPEED_MIN SPEED_MAX", 15),
+    **numbered("PSYS_SRC_", "MAX_AGE TARGET_KEY OMEGA ANGLE_BEGIN ANGLE_END", 19),
+    **numbered("PSYS_PART_", "BLEND_FUNC_SOURCE BLEND_FUNC_DEST START_GLOW END_GLOW", 24),
     "TEXTURE_PLYWOOD": "89556747-24cb-43ed-920b-47caed15465f",
     "TEXTURE_TRANSPARENT": "8dcd4a48-2d37-4909-9f78-f7a9eb4ef903",
 }
 PRIM_RULES = {7: "size v", 8: "rotation r", 21: "flexible iiffffv", 23: "light ivfff", 27: "name s"}
 PRIM_RULES |= {28: "description s", 29: "rotation r", 33: "position v", 35: "slice v"}
 PRIM_RULES |= {26: "text svf", 32: "omega vff", 42: "projector sfff", 5: "phantom i", 30: "physics_shape i"}
+PRIM_RULES |= {2: "material i", 41: "sit_target ivr"}
+PARTICLE_KINDS = "ivfvfvvfviffsf-iffffsvffiiff"  # by rule
 FACE_RULES = {17: "texture svvf", 18: "color vf", 19: "bump_shiny ii", 20: "fullbright i", 22: "texgen i"}
 FACE_RULES |= {25: "glow f", 36: "specular svvfvii", 37: "normal svvf", 38: "alpha_mode ii", 49: "material s"}
 FACE_RULES |= {
@@ -316,6 +326,34 @@ class World:
     def llSetLinkTextureAnim(self, script, link, *values):
         assert "".join(map(kind_of, values)) == "iiiifff"
         self.prims[max(link, 1) - 1].animation = values
+
+    def llLinkParticleSystem(self, script, link, values):
+        given = dict(zip(values[::2], values[1::2], strict=True))
+        assert all(kind_of(value) == PARTICLE_KINDS[rule] for rule, value in given.items())
+        self.prims[max(link, 1) - 1].particles = given
+
+    def llSetLinkCamera(self, script, link, eye, focus):
+        self.prims[max(link, 1) - 1].camera = eye, focus
+
+    def llSetClickAction(self, script, action):
+        self.prims[0].click_action = action
+
+    def llSetSitText(self, script, text):
+        self.prims[0].sit_text = text
+
+    def llSetTouchText(self, script, text):
+        self.prims[0].touch_text = text
+
+    def llSetStatus(self, script, status, is_on):
+        assert status == 1 and all(prim.type for prim in self.prims), "a physical prim takes no new shape"
+        self.prims[0].physical = is_on
+
+    def llGetInventoryKey(self, script, name):
+        assert name in self.inventory
+        return f"key of {name}"
+
+    def llGetLinkKey(self, script, link):
+        return f"key of link {link}"
 
     def llSetRenderMaterial(self, script, name, face):
         assert self.inventory.get(name) == 57 or re.fullmatch(r"[0-9a-f-]{36}", name), name

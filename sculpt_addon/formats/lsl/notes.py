@@ -14,11 +14,12 @@ from . import rules
 _HAS_MEDIA = 0x01
 
 
-def differences(linkset: Linkset) -> list[str]:
+def differences(linkset: Linkset, scripts: int) -> list[str]:
+    """For a build that so many scripts shape."""
     parts = linkset.parts
     is_worn = bool(linkset.attachment and linkset.attachment.point)
     is_solid = not (is_worn or all(part.phantom or part.flexi for part in parts))
-    return _broken_limits(parts) + _losses(parts) + _simulator_changes(parts, is_solid)
+    return _broken_limits(parts) + _losses(parts, scripts) + _simulator_changes(parts, is_solid)
 
 
 def _broken_limits(parts: Sequence[Part]) -> list[str]:
@@ -44,14 +45,14 @@ def _broken_limits(parts: Sequence[Part]) -> list[str]:
     return lines
 
 
-def _losses(parts: Sequence[Part]) -> list[str]:
+def _losses(parts: Sequence[Part], scripts: int) -> list[str]:
     summary = Summary()
     for part in parts:
         volume = part.volume.limited()
         if volume.path_curve == FLEXIBLE:
             volume = volume._replace(path_curve=STRAIGHT)
         if not rules.is_scriptable(part):
-            summary.add("Scripts cannot make meshes, so these become boxes", part.name)
+            summary.add("Scripts cannot make meshes or plants, so these become boxes", part.name)
         elif not part.sculpt and has_hidden_values(volume):
             summary.add("Shapes with values that no script can set, which will differ", part.name)
         if any(face.material_id and not has_material(face) for face in rules.shown_faces(part)):
@@ -59,7 +60,7 @@ def _losses(parts: Sequence[Part]) -> list[str]:
         if any(face.media & _HAS_MEDIA for face in rules.shown_faces(part)):
             summary.add("Faces with media, which is left out", part.name)
     root = parts[0]
-    if root.physical:  # which would fall, and refuse its sizes, while the other scripts are still at work
+    if root.physical and scripts > 1:  # none of which can tell that it is the last
         summary.add("Physical, to tick in the Build window once the scripts are done", root.name)
     is_passable = root.physics_shape == "NONE" or (root.phantom and not root.flexi)
     if is_passable and not all(part.phantom for part in parts):

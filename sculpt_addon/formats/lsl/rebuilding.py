@@ -1,22 +1,30 @@
 """The scripts that turn boxes into a linkset."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from ...geometry.prim.face_settings import Pbr
 from ..linkset.model import Asset, Linkset
 from . import pbr, rules, templates
 from .rules import Rule
 from .scripts import Work, call_text, runs_of, script_texts
+from .unseen import Unseen, unseen_rules
 
 
-def shape_scripts(linkset: Linkset, names: Mapping[str, str], move: bool) -> list[str]:
+def shape_scripts(
+    linkset: Linkset, unseen: Sequence[Unseen], names: Mapping[str, str], move: bool
+) -> list[str]:
     """As many scripts as the memory limit asks for. Each sets a run of links, and none waits for another."""
     faces = [list(rules.face_rules(part, names)) for part in linkset.parts]
     placed = [[*rules.shape_rules(part, names), *_place(linkset, n)] for n, part in enumerate(linkset.parts)]
     lists = [
-        [*own, *(rule for kind in kinds for rule in kind), *rules.effect_rules(part, names), *physics]
-        for own, kinds, part, physics in zip(
-            placed, faces, linkset.parts, rules.physics_rules(linkset.parts), strict=True
+        [*own, *(rule for kind in kinds for rule in kind), *rules.effect_rules(part, names), *physics, *rest]
+        for own, kinds, part, physics, rest in zip(
+            placed,
+            faces,
+            linkset.parts,
+            rules.physics_rules(linkset.parts),
+            unseen_rules(linkset.parts, unseen, names),
+            strict=True,
         )
     ]
     shared: list[Rule] = []
@@ -26,13 +34,15 @@ def shape_scripts(linkset: Linkset, names: Mapping[str, str], move: bool) -> lis
         ]
         lists = [[rule for rule in own if rule not in shared] for own in lists]
     works = []
-    for number, run in enumerate(runs_of(lists), 1):
+    for number, run in enumerate(runs := runs_of(lists), 1):
         calls = [call_text(_link(linkset, n), lists[n]) for n in run]
         if shared:
             calls += [f"    integer link;\n    for (link = {run[0] + 1}; link < {run[-1] + 2}; ++link)"]
             calls += ["    " + call_text("link", shared).replace("\n", "\n    ")]
         if move and number == 1:
             calls.append(f"    llSetRegionPos({rules.vector(linkset.position).text});")
+        if linkset.parts[0].physical and len(runs) == 1:  # or it would fall while the others are at work
+            calls.append("    llSetStatus(STATUS_PHYSICS, TRUE);")
         own = [rule for n in run for rule in lists[n]]
         works.append(Work(calls, [*own, *shared], _shaping_role(len(lists), number)))
     return script_texts(linkset.name, len(lists), works, names.values())

@@ -10,7 +10,7 @@ from ...geometry.prim.roles import face_roles
 from ...geometry.prim.tab import shape_of
 from ...geometry.prim.volume import HOLES, Volume
 from ..linkset.face_fields import mode_of, prim_animation
-from ..linkset.model import BLANK, NO_ID, Part, Sculpt
+from ..linkset.model import BLANK, NO_ID, PLANT_CODES, Part, Sculpt
 from .constants import ANIMATION_BITS, TEXTURE_ANIM, TEXTURES
 
 # Generous sizes under Mono: the code that makes and boxes a value, and the list cell that then holds it.
@@ -23,9 +23,10 @@ _KEY_NAMES = {key: name for name, key in TEXTURES.items()} | {NO_ID: "TEXTURE_BL
 class Value(NamedTuple):
     text: str
     memory: int = _SCALAR_BYTES
+    items: tuple["Value", ...] = ()  # the inventory names in it, if it is a list
 
 
-Rule = tuple[Value, ...]
+Rule = tuple[Value, ...]  # what has no rule in LSL begins with the name of its function
 PHANTOM = Value("PRIM_PHANTOM"), Value("TRUE")
 
 
@@ -54,8 +55,8 @@ def rule(*values: Value | str) -> Rule:
 
 
 def is_scriptable(part: Part) -> bool:
-    """False for an uploaded mesh, which no script can make."""
-    return part.sculpt is None or bool(part.sculpt.stitching)
+    """False for an uploaded mesh or a plant, which no script can make."""
+    return part.extras.pcode not in PLANT_CODES and (part.sculpt is None or bool(part.sculpt.stitching))
 
 
 def shown_faces(part: Part) -> list[FaceSettings]:

@@ -13,7 +13,8 @@ from .rules import Rule, Value
 LIST_MEMORY = 44_000
 LIST_TEXT = 56_000  # older viewers cut a script's text at 64 KB
 _CALL_MEMORY = 60
-_WORDS = ("PRIM_NAME", "PRIM_DESC", "PRIM_TEXT")  # the rules whose strings name no picture
+# The rules whose strings name no picture.
+_WORDS = ("PRIM_NAME", "PRIM_DESC", "PRIM_TEXT", "llSetSitText", "llSetTouchText")
 
 
 class Work(NamedTuple):
@@ -45,7 +46,8 @@ def script_texts(name: str, prims: int, works: Sequence[Work], uploads: Iterable
 
 
 def _named_items(own: Iterable[Rule]) -> set[Value]:
-    return {value for rule in own if rule[0].text not in _WORDS for value in rule if value.text[0] == '"'}
+    values = (value for rule in own if rule[0].text not in _WORDS for value in rule)
+    return {each for value in values for each in (value, *value.items) if each.text[0] == '"'}
 
 
 def runs_of(lists: Sequence[Sequence[Rule]]) -> list[range]:
@@ -64,10 +66,11 @@ def runs_of(lists: Sequence[Sequence[Rule]]) -> list[range]:
 
 
 def call_text(link: str, own: Sequence[Rule]) -> str:
-    def listed(values: Sequence[Value]) -> str:
-        return ", ".join(value.text for value in values)
-
-    animations = [rule for rule in own if rule and rule[0].text == TEXTURE_ANIM]
-    lines = ",\n".join(f"        {listed(rule)}" for rule in own if rule not in animations)
-    later = "".join(f"\n    llSetLinkTextureAnim({link}, {listed(rule[1:])});" for rule in animations)
-    return f"    llSetLinkPrimitiveParamsFast({link}, [\n{lines}]);{later}"
+    lines, calls = [], []
+    for name, *values in ([value.text for value in rule] for rule in own if rule):
+        if name.startswith("ll"):
+            function = name.replace(TEXTURE_ANIM, "llSetLinkTextureAnim")
+            calls.append(f"\n    {function}({', '.join([link] * ('Link' in function) + values)});")
+        else:
+            lines.append(f"\n        {', '.join([name, *values])}")
+    return f"    llSetLinkPrimitiveParamsFast({link}, [{','.join(lines)}]);{''.join(calls)}"

@@ -11,6 +11,7 @@ from . import notes, pbr, pictures, rules
 from .constants import TEXTURES
 from .instructions import FileNames, instructions
 from .rebuilding import material_scripts, shape_scripts
+from .unseen import Unseen, losses
 
 _AS_MAP = " as a map"  # after the id of a picture that is written twice
 
@@ -36,20 +37,24 @@ def write_kit(
     *,
     name_file: Namer | None = None,
     warnings: Sequence[str] = (),
+    unseen: Sequence[Unseen] = (),
 ) -> Kit:
     """`stem` names the scripts, and pictures are named after the build, unless `name_file` says otherwise.
 
     With `reuse_keys`, pictures that came from a grid are named by their UUIDs and not uploaded again.
     With `move`, the build goes to its position in the region instead of staying where it is rezzed.
-    `warnings` go into the instructions, before the kit's own.
+    `warnings` go into the instructions, before the kit's own. `unseen` is empty, or has one for each part.
     """
+    unseen = unseen or [Unseen()] * len(linkset.parts)
     name_file = name_file or _distinct_names()
     assets = {
         key: asset
         for key, asset in assets.items()
         if key not in TEXTURES.values() and (asset.is_new or not reuse_keys)
     }
-    uploads = {key: assets[key] for part in linkset.parts for key in _assets_of(part) if key in assets}
+    keys = [key for part in linkset.parts for key in _assets_of(part)]
+    keys += [each.particles.texture for each in unseen if each.particles]
+    uploads = {key: assets[key] for key in keys if key in assets}
     linkset, uploads = _with_maps_apart(linkset, uploads)
     maps = {part.sculpt.asset: part.sculpt.stitching for part in linkset.parts if part.sculpt}
     files: dict[str, str] = {}
@@ -66,7 +71,7 @@ def write_kit(
     for material, label, data in pbr.material_files(faces, assets):
         materials[material] = name_file(pictures.inventory_name(linkset.name, label), ".glb", data)
         contents[materials[material]] = data
-    first = shape_scripts(linkset, pictures.uploaded_names(files), move)
+    first = shape_scripts(linkset, unseen, pictures.uploaded_names(files), move)
     texts = [*first, *material_scripts(linkset, assets, pictures.uploaded_names(materials))]
     scripts = {
         name_file(f"{stem}-{number}" if number > 1 else stem, ".lsl", text.encode()): text
@@ -79,7 +84,7 @@ def write_kit(
         scripts=[*scripts][: len(first)],
         material_scripts=[*scripts][len(first) :],
     )
-    warnings = [*warnings, *notes.differences(linkset)]
+    warnings = [*warnings, *notes.differences(linkset, len(first)), *losses(linkset.parts, unseen)]
     return Kit(scripts, contents, instructions(linkset, names, warnings), warnings)
 
 

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from sculpt_addon.formats.linkset.model import Asset, Attachment, Flexi, Linkset, Part, Sculpt
+from sculpt_addon.formats.linkset.model import Asset, Attachment, Extras, Flexi, Linkset, Part, Sculpt
 from sculpt_addon.formats.lsl.reader import read_parameters
 from sculpt_addon.formats.lsl.writer import write_kit
 from sculpt_addon.geometry.prim.face_settings import FaceSettings
@@ -258,10 +258,23 @@ def test_each_prim_gets_its_physics_shape():
     assert read_parameters(kit.scripts["kit.lsl"]).shape == Volume()
 
 
+@pytest.mark.parametrize("count", [2, 200])
+def test_physical_is_set_if_one_script_does_all(count):
+    kit, world, _ = rebuilt([Part("Cart", physical=True)] * count)
+    is_alone = len(kit.scripts) == 1
+    assert is_alone == (count == 2) == hasattr(world.prims[0], "physical")
+    assert is_alone != ("Physical, to tick" in kit.instructions)
+
+
+def test_a_tree_is_named():
+    kit, world, _ = rebuilt([Part("Oak", volume=TORUS, extras=Extras(pcode=255))])
+    assert kit.warnings == ["Scripts cannot make meshes or plants, so these become boxes (1): Oak"]
+    assert world.prims[0].type[0] == 0
+
+
 @pytest.mark.parametrize(
     ("values", "words"),
     [
-        ({"physical": True}, "Physical, to tick"),
         ({"phantom": True}, "A root cannot be passed through"),
         ({"physics_shape": "NONE"}, "A root cannot be passed through"),
     ],

@@ -1,17 +1,21 @@
 """The selection as scripts and pictures."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from bpy.types import Context
 
+from ....errors import PrimwrightError
 from ....formats import history
 from ....formats.export_files import ExportFiles
-from ....formats.linkset.model import Summary
+from ....formats.linkset import kept, textures
+from ....formats.linkset.model import Asset, Original
+from ....formats.lsl.unseen import Unseen, read_unseen
 from ....formats.lsl.writer import Kit, Namer, write_kit
-from ...model.kinds import has, is_part
+from ...core import images
+from ...model.linkset import originals
 from ...model.linkset.collect import collect_build
-from ...model.linkset.originals import details_of
-from ...model.linkset.selection import with_parts
 
 
 def kit_of(
@@ -19,17 +23,26 @@ def kit_of(
 ) -> Kit:
     """For the selected objects, as one linkset. `stem` names the scripts."""
     build = collect_build(context, context.selected_objects, as_one=True)
-    _note_contents(context, build.summary)
+    originals.add_to(build, left_behind=[])
     linkset, warnings = build.linksets[0], build.summary.lines()
-    return write_kit(linkset, build.assets, stem, reuse_keys, move, name_file=name_file, warnings=warnings)
+    unseen = read_unseen([part.origin for part in linkset.parts], build.originals)
+    assets = _particle_pictures(unseen, build.originals.values()) | build.assets
+    return write_kit(
+        linkset, assets, stem, reuse_keys, move, name_file=name_file, warnings=warnings, unseen=unseen
+    )
 
 
-def _note_contents(context: Context, summary: Summary) -> None:
-    parts = filter(is_part, with_parts(context.selected_objects, context))
-    imported = [obj for obj in parts if has(obj, "linkset", "original") and obj.linkset.origin]
-    for obj in sorted(imported, key=lambda obj: obj.linkset.origin):  # so that each document is read once
-        if details_of(obj).contents:
-            summary.add("Scripts and other contents, which only an archive carries, left out", obj.name)
+def _particle_pictures(unseen: list[Unseen], files: Iterable[Original]) -> dict[str, Asset]:
+    """By id. One that the files lack, or that is damaged, goes by its UUID."""
+    keys, pictures = {each.particles.texture for each in unseen if each.particles}, {}
+    for original in files if keys else ():
+        names = kept.asset_names(original)
+        for key in keys & names.keys():
+            with suppress(PrimwrightError):
+                data = textures.for_blender(images.readable(kept.read(original, names[key])))
+                textures.preview(data, 64)  # which finds any damage
+                pictures[key] = Asset(data, "particle")
+    return pictures
 
 
 def export_kit(context: Context, path: Path, reuse_keys: bool, move: bool) -> tuple[str, list[str]]:

@@ -9,6 +9,7 @@ from bpy.types import Context
 
 from ....errors import ShapeError, naming
 from ....formats.linkset.model import PLANT_CODES, Summary
+from ....formats.lsl.unseen import note_left_out, read_unseen
 from ....geometry.lean.triangles import Triangles
 from ....geometry.prim.volume import Volume
 from ....geometry.upload.curves import curved_prim
@@ -21,8 +22,9 @@ from ..effects.spin import at_rest
 from ..faces.sizes import shown_size
 from ..faces.store import faces_of
 from ..kinds import has, is_prim
+from ..linkset import originals
 from ..live import is_edited
-from ..part.source import source_of
+from ..part.source import origin_of, source_of
 from ..sections import is_on
 from ..types import Object
 from ..volumes import volume_of
@@ -60,6 +62,13 @@ class Gathering:
             for _, obj, shown, matrix in _instanced(context, objects):
                 with naming(obj.name):
                     self.add(obj, shown, in_metres(matrix))
+                surfaces.append(obj)
+        self._note_unseen([*dict.fromkeys(surfaces)])
+
+    def _note_unseen(self, objects: list[Object]) -> None:
+        files = {original.key: original for original in originals.of_objects(objects)}
+        for obj, unseen in zip(objects, read_unseen([*map(origin_of, objects)], files), strict=True):
+            note_left_out(self.summary, unseen.kinds(), obj.name)
 
     def add(self, obj: Object, shown: Shown, matrix: np.ndarray) -> None:
         if is_rigged(obj):
