@@ -11,7 +11,7 @@ from sculpt_addon.blender.model.effects.droop import droop_of
 from sculpt_addon.blender.model.faces.slots import own_materials
 from sculpt_addon.blender.model.faces.store import faces_of
 from sculpt_addon.blender.model.terrain.objects import place_of
-from sculpt_addon.blender.model.upload.reading import is_as_made, is_stale
+from sculpt_addon.blender.model.upload.reading import is_as_made, stale_levels
 from tests.drawn import Drawn
 from tests.linkset_files import members_of
 from tests.lossless import changes, prims
@@ -142,7 +142,7 @@ def test_a_skirt_is_still_worn_and_flexible(saved, tmp_path):
 def test_an_upload_keeps_its_levels_and_settings(saved):
     high = saved("Upload")
     upload = high.mesh_upload
-    assert (upload.error, upload.physics, is_stale(high)) == (6, "BOX", False)
+    assert (upload.error, upload.physics, stale_levels(bpy.context, high)) == (6, "BOX", [])
     assert all(map(is_as_made, (upload.medium, upload.low, upload.lowest, upload.shape)))
 
 

@@ -34,6 +34,7 @@ class Model:
     is_opaque: np.ndarray
     curved: Mapping[int, Curved] = field(default_factory=dict)  # by piece
     passable: frozenset[int] = frozenset()  # the pieces that collide with nothing
+    animations: Mapping[int, object] = field(default_factory=dict)  # by look
 
     def visible(self, longest: float = _LONGEST) -> Triangles:
         """What can be seen of it, which is checked."""
@@ -53,7 +54,7 @@ def make_uploads(
     model.visible()
     opaque = model.is_opaque & settings.drop_buried
     mesh, unburied, solids = lean_mesh(model.mesh, model.is_visible, opaque, partial(show, 0.1))
-    if len(parts := split(mesh)) > MOST_LINKED:
+    if len(parts := split(mesh, model.animations)) > MOST_LINKED:
         raise LimitError(
             f"it needs {len(parts):,} prims, and a linkset holds {MOST_LINKED}. Take less at once"
         )

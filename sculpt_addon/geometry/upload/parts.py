@@ -1,6 +1,7 @@
 """Splitting a mesh into as many prims as its size, looks and vertices need, between pieces if possible."""
 
 import math
+from collections.abc import Collection, Mapping
 
 import numpy as np
 
@@ -10,9 +11,14 @@ from ..vectors import length
 from .model import LONGEST_PART, MOST_FACES, MOST_VERTICES
 
 
-def split(mesh: Triangles) -> list[Triangles]:
-    """The largest comes first."""
-    parts = [part for near in _by_size(mesh) for alike in _by_looks(near) for part in _by_vertices(alike)]
+def split(mesh: Triangles, animations: Mapping[int, object] | None = None) -> list[Triangles]:
+    """The largest comes first. `animations` has the texture animation of each look that has one."""
+    parts = [
+        part
+        for near in _by_size(mesh)
+        for alike in _by_looks(near, animations or {})
+        for part in _by_vertices(alike)
+    ]
     return sorted(parts, key=lambda part: -part.areas.sum())
 
 
@@ -31,15 +37,23 @@ def _by_size(mesh: Triangles) -> list[Triangles]:
     return [part for side in map(Triangles.joined, sides) if len(side) for part in _by_size(side)]
 
 
-def _by_looks(mesh: Triangles) -> list[Triangles]:
+def _can_share(looks: Collection[int], animations: Mapping[int, object]) -> bool:
+    """A prim has one animation, on one face or on all."""
+    if len(looks) > MOST_FACES:
+        return False
+    running = [animations[look] for look in looks if look in animations]
+    return len(running) < 2 or running == running[:1] * len(looks)
+
+
+def _by_looks(mesh: Triangles, animations: Mapping[int, object]) -> list[Triangles]:
     """A part begins with the largest that is left, and takes what adds the fewest looks, nearest first."""
-    if len(np.unique(mesh.looks)) <= MOST_FACES:
+    if _can_share(np.unique(mesh.looks).tolist(), animations):
         return [mesh]
     groups: dict[frozenset[int], int] = {}
     labels = np.zeros(len(mesh), np.int64)
     for members in members_by(mesh.pieces).values():
         looks = members_by(mesh.looks[members])
-        units = [looks] if len(looks) <= MOST_FACES else [{look: own} for look, own in looks.items()]
+        units = [looks] if _can_share(looks, animations) else [{look: own} for look, own in looks.items()]
         for unit in units:
             labels[members[np.concatenate([*unit.values()])]] = groups.setdefault(
                 frozenset(unit), len(groups)
@@ -50,7 +64,7 @@ def _by_looks(mesh: Triangles) -> list[Triangles]:
     while waiting:
         taken = [next(iter(waiting))]
         held = waiting.pop(taken[0])
-        while fitting := [label for label, looks in waiting.items() if len(held | looks) <= MOST_FACES]:
+        while fitting := [label for label, looks in waiting.items() if _can_share(held | looks, animations)]:
             low, high = np.minimum(lows[fitting], lows[taken].min(axis=0)), highs[taken].max(axis=0)
             added = np.array([len(waiting[label] - held) for label in fitting])
             taken.append(fitting[np.lexsort((length(np.maximum(highs[fitting], high) - low), added))[0]])

@@ -84,6 +84,19 @@ def test_alpha_mode_maps_and_animation(upload, tmp_path):
     assert "kit-bumps-upload.png" in (tmp_path / "kit-instructions.txt").read_text("utf-8")
 
 
+def test_every_animation_keeps_running(upload, said, tmp_path):
+    """A prim has only one, so the mesh is split."""
+    for x, face, rate in (0, 0, 2), (2, 1, 5), (4, -1, 7):
+        prim("BOX", (x, 0, 0), (1, 1, 1), (1, 1, 1))
+        set_face(face, texture=picture(tmp_path), animation_rate=rate)
+    parts = Rezzed(upload()).finish(tmp_path)
+    running = {}
+    for part in parts:
+        _, number, *_, rate = part.animation
+        running[rate] = len(corners_of(part.uploaded if number < 0 else [part.uploaded[number]]))
+    assert (running, said[1:]) == ({2: 2, 5: 2, 7: 12}, [])
+
+
 def test_missing_textures_stay_apart_and_come_back_by_their_ids(upload, tmp_path, samples):
     bpy.ops.import_scene.linkset(filepath=str(samples / "linksets/llsd-xml/exec_desk.xml"))
     (part,) = Rezzed(upload()).finish(tmp_path)

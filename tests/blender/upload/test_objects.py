@@ -3,6 +3,7 @@
 import bpy
 import numpy as np
 import pytest
+from mathutils import Matrix
 
 from scripts.fit_judge import world_triangles
 from scripts.upload_shapes import WALL, hut, monkey, prim
@@ -76,7 +77,7 @@ def test_a_level_of_the_users_is_stretched_to_the_bounds_and_outlives_a_remake(h
     )
 
 
-def test_an_edit_shows_in_the_figures_and_the_report(high, upload, said):
+def test_an_edit_shows_in_the_figures_and_the_export(high, upload, said):
     count = figures_of(high).triangles[0]
     assert not figures_of(high).is_stale
     bpy.ops.object.mode_set(mode="EDIT")
@@ -86,12 +87,28 @@ def test_an_edit_shows_in_the_figures_and_the_report(high, upload, said):
     bpy.ops.object.mode_set(mode="OBJECT")
     bpy.context.view_layer.update()
     assert figures_of(high).triangles[0] == 4 * count and figures_of(high).is_stale
-    assert len(level_of(upload(use_selection=True), 0)) == 4 * count and "Remake Levels" in said[1]
+    assert len(level_of(upload(use_selection=True), 0)) == 4 * count and not said[1:]
     bpy.ops.object.mesh_upload_remake()
     bpy.context.view_layer.update()
     assert not figures_of(high).is_stale
     small, high.scale = land_impact([high]).download, (9, 9, 9)
     assert land_impact([high]).download > 5 * small
+
+
+@pytest.mark.parametrize("change", ["vertices", "modifier"])
+def test_an_export_makes_stale_levels_anew(high, upload, change):
+    before = levels(high)
+    if change == "vertices":
+        high.data.transform(Matrix.Rotation(1.5, 4, "X"))
+    else:
+        high.modifiers.new("Array", "ARRAY").relative_offset_displace = 2, 0, 0
+    bpy.context.view_layer.update()
+    assert figures_of(high).is_stale
+    kit = upload(use_selection=True)
+    assert error(level_of(kit, 0), level_of(kit, 1)) < 0.03 and levels(high) == before
+    bpy.ops.object.mesh_upload_remake()
+    bpy.context.view_layer.update()
+    assert not figures_of(high).is_stale
 
 
 def test_a_deleted_level_is_made_for_the_export(high, upload):

@@ -30,7 +30,7 @@ class VIEW3D_PT_mesh_upload(SidebarPanel):
             _draw_impact(layout, highs)
             if any(each.is_stale for each in figures):
                 draw_wrapped(
-                    layout, context, "The high level has changed since the others were made.", "ERROR"
+                    layout, context, "The high level has changed. An export makes the others anew.", "INFO"
                 )
         if high := high_of(active(context)):
             draw_properties(layout, high.mesh_upload, *LEVELS, "physics", "error")

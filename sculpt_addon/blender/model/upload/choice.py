@@ -19,7 +19,7 @@ from ...core.nearest import index_triangles
 from ...core.scene import metres_per_unit
 from ...core.surfaces import SURFACE_TYPES
 from ..effects.spin import at_rest
-from ..kinds import is_companion, is_part, is_terrain, is_water, loop_of
+from ..kinds import is_companion, is_part, is_terrain, is_water
 from ..linkset.selection import with_parts
 from ..types import Material, Object
 from .links import is_high, levels_of, with_highs_for_levels
@@ -35,7 +35,7 @@ class Made(NamedTuple):
 
 def chosen_objects(context: Context, objects: Iterable[Any], summary: Summary) -> list[Object]:
     """An Empty brings what it holds. A click on a loop selects one piece, which brings the rest."""
-    chosen = with_parts([loop_of(obj) or obj for obj in objects], context)
+    chosen = with_parts(objects, context)
     chosen = without_the_unseen(context, chosen, summary)
     land = [
         obj
@@ -86,9 +86,6 @@ def made_prims(
         uploads = make_uploads(model, settings, index_triangles, lambda share: show(0.1 + 0.9 * share))
     names = [f"{name} {number}" for number in range(1, len(uploads) + 1)] if len(uploads) > 1 else [name]
     prims = [MeshPrim.of(*each, gathering.looks.faces) for each in zip(names, uploads, strict=True)]
-    for prim in prims:
-        if not has_one_animation(prim.faces):
-            summary.add("Meshes with several animated faces, of which only all or one can be", prim.name)
     return Made(prims, len(model.mesh), gathering.looks.own_materials)
 
 
@@ -103,8 +100,10 @@ def upload_prims(
     context.view_layer.update()
     for high in highs:
         with at_rest(context), evaluated(context, [high]):
-            prim = read_upload(context, high, summary, show, matrix=in_metres(world_matrix(high)))
+            prim = read_upload(context, high, show, matrix=in_metres(world_matrix(high)))
         prims.append(MeshPrim.of(prim.name, prim.upload, prim.faces))
+        if not has_one_animation(prims[-1].faces):
+            summary.add("Uploads with several animated faces; Make Uploadable splits them", prim.name)
         count += len(prim.upload.high)
     if highs:
         with naming(highs[0].name if len(prims) == 1 else "The selection"):

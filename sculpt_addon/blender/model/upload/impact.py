@@ -27,7 +27,7 @@ from ..types import Object
 from ..volumes import volume_of
 from .kept_figures import recalled
 from .links import is_high, levels_of
-from .reading import is_stale, read_levels
+from .reading import read_levels, stale_levels
 
 _UNKNOWN = Impact(0, 0, SERVER_WEIGHT, True)
 
@@ -123,4 +123,6 @@ def _measured(high: Any, levels: dict[str, Any]) -> Figures:
         len(made) if own else None for own, made in zip((mesh, *given), (*meshes, upload.shape), strict=True)
     ]
     contents = read_contents(write_mesh_asset(upload, len(faces)))
-    return Figures(counts, upload.size / scale, upload.physics_shape, contents, is_stale(high))
+    return Figures(
+        counts, upload.size / scale, upload.physics_shape, contents, bool(stale_levels(bpy.context, high))
+    )

@@ -86,6 +86,10 @@ class MeshParts:
             if obj.type == "MESH" and not (instanced and is_part(obj))
             else Part(in_world_name(obj))
         )
+        if own.flexi and encoded:
+            self.build.summary.add(
+                "Flexible prims with hand edits or modifiers, written as stiff meshes", obj.name
+            )
         parts = []
         for asset, faces, physics_shape, middle, size in encoded:
             size = np.maximum(size * scale, SMALLEST_SIDE)
@@ -122,7 +126,7 @@ class MeshParts:
         )
         if key not in self._encoded:
             if is_high(obj):
-                prims = [read_upload(self.context, obj, self.build.summary, lambda _: pause(), matrix=matrix)]
+                prims = [read_upload(self.context, obj, lambda _: pause(), matrix=matrix)]
             else:
                 prims = self._made(obj, for_faces(mesh, slots).moved(matrix), slots, pause)
             self._encoded[key] = [self._added(prim, scale) for prim in prims]

@@ -23,7 +23,7 @@ from ..types import Object
 from .choice import Made
 from .links import levels_of
 from .looks import Looks, Slot, for_slots
-from .reading import is_as_made, mesh_checksum, own_frame, read_upload
+from .reading import high_checksum, is_as_made, mesh_checksum, own_frame, read_upload
 
 _ENDINGS = dict(zip(LEVELS, LEVEL_ENDINGS[1:], strict=True))
 
@@ -40,7 +40,7 @@ def create_objects(context: Context, name: str, made: Made, error: float, shift:
         meshes.write_uvs(mesh, for_slots(prim.upload.high, _slots(high)).uvs.reshape(-1, 2))
         high.location, high.prim_version = (prim.upload.middle + shift) / unit, stored.VERSION
         high.mesh_upload.is_high, high.mesh_upload.error = True, error
-        _add_levels(high, prim, to_local, [*LEVELS])
+        _add_levels(context, high, prim, to_local, [*LEVELS])
         highs.append(high)
     bpy.data.batch_remove([material for material in spare if not material.users])
     if len(highs) == 1:
@@ -83,14 +83,14 @@ def remake_levels(
         fields = [field for field, level in levels.items() if level is None or is_as_made(level)]
         for field in levels.keys() - fields:
             summary.add("Levels of your own, kept; clear one's field to have it made", levels[field].name)
-        prim = read_upload(context, high, Summary(), lambda _: show(len(plans) / len(highs)), fields)
+        prim = read_upload(context, high, lambda _: show(len(plans) / len(highs)), fields)
         plans.append((high, prim, fields))
     for high, prim, fields in plans:
         old = [level for field, level in levels_of(high).items() if level and field in fields]
         for field in fields:
             setattr(high.mesh_upload, field, None)
         _remove_unless_shared(old)
-        _add_levels(high, prim, np.linalg.inv(own_frame(high)[1]), fields)
+        _add_levels(context, high, prim, np.linalg.inv(own_frame(high)[1]), fields)
 
 
 def _remove_unless_shared(levels: list[Any]) -> None:
@@ -101,8 +101,11 @@ def _remove_unless_shared(levels: list[Any]) -> None:
     building.remove_unused(data)
 
 
-def _add_levels(high: Any, prim: MeshPrim, to_local: np.ndarray, fields: Sequence[str]) -> None:
+def _add_levels(
+    context: Context, high: Any, prim: MeshPrim, to_local: np.ndarray, fields: Sequence[str]
+) -> None:
     made: dict[str, Triangles] = dict(zip(LEVELS, (*prim.upload.levels[1:], prim.upload.shape), strict=True))
+    made_from = high_checksum(context, high)
     high.mesh_upload.physics = prim.upload.physics
     for field in fields:
         name = shortened(high.name, MAX_NAME_BYTES - len("_LOD2")) + _ENDINGS[field]
@@ -112,7 +115,7 @@ def _add_levels(high: Any, prim: MeshPrim, to_local: np.ndarray, fields: Sequenc
         for collection in high.users_collection:
             collection.objects.link(level)
         level.parent, level.hide_render, level.prim_version = high, True, stored.VERSION
-        level.mesh_upload.checksum, level.mesh_upload.made_from = mesh_checksum(level), mesh_checksum(high)
+        level.mesh_upload.checksum, level.mesh_upload.made_from = mesh_checksum(level), made_from
         setattr(high.mesh_upload, field, level)
         if field != "shape":
             dress(level, high)

@@ -8,7 +8,6 @@ import numpy as np
 from bpy.types import Context
 
 from ....errors import LimitError, ShapeError, naming
-from ....formats.linkset.model import Summary
 from ....formats.upload.prims import MeshPrim
 from ....geometry.frames import transform
 from ....geometry.lean.triangles import Triangles, loose_parts
@@ -44,13 +43,21 @@ def is_as_made(level: Object) -> bool:
     return is_plain and has(level, "mesh_upload", "checksum") == mesh_checksum(level)
 
 
-def is_stale(high: Object) -> bool:
-    """Whether the high level has been edited since a lower one, which has not, was made of it."""
-    now = "" if high.data.is_editmode else mesh_checksum(high)
-    levels: list[Any] = [
-        level for level in levels_of(high).values() if has(level, "mesh_upload", "made_from")
+def high_checksum(context: Context, high: Object) -> str:
+    """Of the high level as it is shown."""
+    if not (high.modifiers or high.data.shape_keys):
+        return mesh_checksum(high)
+    return checksum(read_shown(context, high).mesh.positions.round(4) + 0.0)
+
+
+def stale_levels(context: Context, high: Object) -> list[str]:
+    """The fields of the levels that were made before the high one changed, and have not been edited."""
+    now = "" if high.data.is_editmode else high_checksum(context, high)
+    return [
+        field
+        for field, level in levels_of(high).items()
+        if (then := has(level, "mesh_upload", "made_from")) and then != now and is_as_made(level)
     ]
-    return any(level.mesh_upload.made_from != now and is_as_made(level) for level in levels)
 
 
 def own_frame(obj: Object) -> tuple[np.ndarray, np.ndarray]:
@@ -64,19 +71,17 @@ def own_frame(obj: Object) -> tuple[np.ndarray, np.ndarray]:
 def read_upload(
     context: Context,
     high: Any,
-    summary: Summary,
     show: Callable[[float], None],
     remade: Collection[str] = (),
     matrix: np.ndarray | None = None,
 ) -> MeshPrim:
-    """Its faces are its material slots. Levels that it lacks are made, as are those of `remade`.
+    """Its faces are its material slots. Missing and stale levels are made, as are those of `remade`.
 
     `matrix` (4, 4) takes its mesh to metres; by default it only sizes it.
     """
     levels = {field: None if field in remade else level for field, level in levels_of(high).items()}
     with naming(high.name), evaluated(context, [high, *filter(None, levels.values())]):
-        if not remade and is_stale(high):
-            summary.add("Uploads that were edited after their levels were made; use Remake Levels", high.name)
+        levels |= dict.fromkeys(stale_levels(context, high))
         mesh, faces, given = read_levels(
             context, high, levels, own_frame(high)[1] if matrix is None else matrix
         )

@@ -33,7 +33,7 @@ from .looks import Looks, Slot, for_faces
 from .triangles import Shown, check_place, is_rigged, read_mesh, read_shown
 
 INEXACT_MATERIALS = "Materials that a prim cannot show, written as their nearest colour and picture"
-_FEATURES = "Lights, hover text, spin and flexing, left out because the prims become one mesh"
+_FEATURES = "Lights, hover text, spin and flexing, which no upload holds; an LSL script keeps such prims"
 RIGGED = "it is rigged, and Primwright uploads no rigged mesh. Apply or remove its Armature modifier"
 
 
@@ -49,7 +49,10 @@ class Gathering:
 
     def model(self) -> Model:
         mesh, looks = Triangles.joined(self._pieces), self.looks
-        return Model(mesh, looks.are_visible(), looks.are_opaque(), self._curved, frozenset(self._passable))
+        animations = {look: face.animation for look, face in enumerate(looks.faces) if face.animation}
+        return Model(
+            mesh, looks.are_visible(), looks.are_opaque(), self._curved, frozenset(self._passable), animations
+        )
 
     def add_objects(self, context: Context, objects: Sequence[Object], show: Callable[[float], None]) -> None:
         context.view_layer.update()
