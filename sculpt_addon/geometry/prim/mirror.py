@@ -1,5 +1,6 @@
 """The prim that is another's mirror image, since no prim can have a negative size."""
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import product
@@ -30,15 +31,22 @@ class Mirror(NamedTuple):
     numbers: tuple[int, ...]  # the original's face for each of its faces
     corners: np.ndarray  # (L,) the original's corner for each of its corners
 
+    def size_for(self, size: Sequence[float]) -> np.ndarray:
+        """(3,) where the original has `size`."""
+        return np.linalg.norm(self.reflection * size, axis=1)
+
 
 @lru_cache(maxsize=2048)
-def mirror_of(volume: Volume, axis: int = 0) -> Mirror | None:
-    """By a flip along `axis` if that will do. None if no prim has the mirrored shape."""
+def mirror_of(volume: Volume, axis: int = 0, is_circular: bool = False) -> Mirror | None:
+    """By a flip along `axis` if that will do. None if no prim has the mirrored shape.
+
+    A prim `is_circular` if its Y and Z are of one size, so that the mirror may stand at any angle about X.
+    """
     original, count = prim_surface(volume), len(face_roles(volume))
-    candidates = (_round if volume.is_round else _straight)(volume.limited())
+    candidates = _round(volume.limited(), is_circular) if volume.is_round else _straight(volume.limited())
     best, least = None, np.inf
     for reflection, other in sorted(candidates, key=lambda pair: pair[0][axis, axis] >= 0):
-        other = volume if other.rounded() == volume.limited().rounded() else other.rounded()
+        other = volume if other.rounded() == volume.limited().rounded() else _stored(other)
         match = len(face_roles(other)) == count and _match(original, prim_surface(other), reflection, count)
         if match:
             # The points are not enough: a cylinder has the same ones when its seam is on the other side.
@@ -56,7 +64,18 @@ def mirrored_faces(volume: Volume, mirror: Mirror, faces: Faces, size: Sequence[
     faces += (BLANK_FACE,) * (len(mirror.numbers) - len(faces))
     target = Corners.of(volume).shown(faces, size)[mirror.corners]
     renumbered = tuple(faces[number] for number in mirror.numbers)
-    return refitted(Corners.of(mirror.volume), renumbered, np.abs(mirror.reflection) @ size, target)
+    return refitted(Corners.of(mirror.volume), renumbered, mirror.size_for(size).tolist(), target)
+
+
+def _stored(volume: Volume) -> Volume:
+    """In the stored steps. Where a limit lies between two, the one past it is drawn at the limit."""
+    stored = volume.rounded()
+    for field in "skew", "radius_offset":
+        wanted, nearest = getattr(volume, field), getattr(stored, field)
+        past = stored._replace(**{field: nearest + math.copysign(0.01, wanted - nearest)}).rounded()
+        if abs(getattr(past.limited(), field) - wanted) < abs(getattr(stored.limited(), field) - wanted):
+            stored = past
+    return stored
 
 
 def _straight(volume: Volume) -> Iterator[tuple[np.ndarray, Volume]]:
@@ -72,7 +91,7 @@ def _straight(volume: Volume) -> Iterator[tuple[np.ndarray, Volume]]:
         )
 
 
-def _round(volume: Volume) -> Iterator[tuple[np.ndarray, Volume]]:
+def _round(volume: Volume, is_circular: bool) -> Iterator[tuple[np.ndarray, Volume]]:
     across = _negated(volume, "twist_begin", "twist_end", "skew", "shear_x")
     for other in _recut(across):
         yield FLIP_X, other
@@ -82,8 +101,11 @@ def _round(volume: Volume) -> Iterator[tuple[np.ndarray, Volume]]:
         twist_begin=volume.twist_end,
         twist_end=volume.twist_begin,
     )
-    yield FLIP_Z, _negated(backward, "shear_x", "shear_y")  # after whole revolutions
-    yield FLIP_Y, _negated(backward, "shear_y")  # after a half
+    # Run backward, the path is its own image in the plane through X that lies halfway round it.
+    cos, sin = (round(wave(math.tau * volume.revolutions), 12) for wave in (math.cos, math.sin))
+    if is_circular or not cos * sin:
+        halfway = np.array([[1, 0, 0], [0, cos, sin], [0, sin, -cos]]) + 0.0
+        yield halfway, _negated(backward, "shear_y", *["shear_x"] * (cos > 0))
     # A profile that is symmetrical only the other way is turned over by half a twist.
     for half, other in product((0.5, -0.5), _recut(across)):
         yield FLIP_X, other._replace(twist_begin=other.twist_begin + half, twist_end=other.twist_end + half)

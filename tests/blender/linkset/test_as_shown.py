@@ -182,6 +182,8 @@ def test_only_a_prim_with_no_mirror_image_is_reported():
     prim.scale.x = -1
     assert not exported().summary.lines()
     set_volume(prim.data, Volume(SQUARE, 0.1, 0.95, path_curve=ROUND, scale_y=0.2, revolutions=1.3, skew=0.7))
+    assert not exported().summary.lines()
+    prim.scale.y *= 2
     assert exported().summary.lines() == [
         "Mirrored prims that no prim can match, written unmirrored (1): Box"
     ]

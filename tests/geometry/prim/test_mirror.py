@@ -44,12 +44,13 @@ ROUND_ONES = volumes(
 )
 
 
-def assert_is_a_mirror_image(volume, faces):
-    mirror = mirror_of(volume)
-    assert np.linalg.det(mirror.reflection) == -1
-    fit = mirrored_faces(volume, mirror, faces, SIZE)
+def assert_is_a_mirror_image(volume, faces, size=SIZE):
+    mirror = mirror_of(volume, 0, bool(size[1] == size[2]))
+    assert np.linalg.det(mirror.reflection) == pytest.approx(-1)
+    assert mirror.volume == mirror.volume.rounded() or mirror.volume == volume
+    fit = mirrored_faces(volume, mirror, faces, size)
     old, new = Corners.of(volume), Corners.of(mirror.volume)
-    old_uvs, new_uvs = old.shown(faces, SIZE), new.shown(fit.faces, np.abs(mirror.reflection) @ SIZE)
+    old_uvs, new_uvs = old.shown(faces, size), new.shown(fit.faces, mirror.size_for(size))
     old_pictures = np.array([face.texture for face in faces])[old.numbers]
     for corner in range(0, len(new.numbers), len(new.numbers) // 60 + 1):
         is_there = np.abs(old.positions - mirror.reflection @ new.positions[corner]).max(axis=1) < 1e-4
@@ -69,6 +70,22 @@ def test_every_prim_of_one_revolution_has_a_mirror_image(volume):
 @pytest.mark.parametrize("profile", [CIRCLE, SQUARE, TRIANGLE])
 def test_a_spring_winds_the_other_way(profile):
     spring = Volume(profile, 0.05, 0.2, path_curve=ROUND, scale_y=0.2, revolutions=2.005, skew=0.7)
+    assert_is_a_mirror_image(spring, FACES)
+
+
+@settings(max_examples=40, deadline=None, derandomize=True, database=None, phases=[Phase.generate])
+@given(ROUND_ONES, st.integers(1, 200))
+def test_every_round_spring_with_no_shear_has_a_mirror_image(volume, steps):
+    spring = volume._replace(shear_x=0, shear_y=0, revolutions=1 + 0.015 * steps).rounded()
+    assert_is_a_mirror_image(spring, FACES, np.array([1.0, 2.0, 2.0]))
+
+
+@pytest.mark.parametrize("revolutions", [1.75, 2.5, 3.25, 4])
+def test_an_oval_spring_of_whole_quarter_turns_has_one(revolutions):
+    """With the skew and the radius at limits that lie between two stored steps."""
+    spring = Volume(
+        SQUARE, 0.1, 0.95, path_curve=ROUND, scale_y=0.22, radius_offset=1, revolutions=revolutions
+    )
     assert_is_a_mirror_image(spring, FACES)
 
 

@@ -1,5 +1,6 @@
 """The part that is another's mirror image, for an export and for Mirror."""
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -24,10 +25,14 @@ class MirrorImage(NamedTuple):
 
 def prim_image(part: Part, axis: int, size: Sequence[float]) -> MirrorImage | None:
     """By a flip along `axis` if that will do. None if no prim has the mirrored shape."""
-    if part.extras.pcode in PLANT_CODES or not (mirror := mirror_of(part.volume, axis)):
+    if part.extras.pcode in PLANT_CODES:
+        return None
+    # Asked last, since that mirror turns the prim about X.
+    is_circular = not mirror_of(part.volume, axis, False) and math.isclose(size[1], size[2], rel_tol=1e-5)
+    if not (mirror := mirror_of(part.volume, axis, is_circular)):
         return None
     is_planar = any(face.mapping == "PLANAR" for face in part.faces)
-    faces, error = _faces(part.volume, axis, part.faces, tuple(size) if is_planar else (1, 1, 1))
+    faces, error = _faces(part.volume, axis, is_circular, part.faces, tuple(size) if is_planar else (1, 1, 1))
     had = part.sides or face_roles(part.volume)
     image = part._replace(volume=mirror.volume, faces=faces, sides=tuple(had[n] for n in mirror.numbers))
     return MirrorImage(image, mirror.reflection, mirror.numbers, error)
@@ -41,7 +46,7 @@ def flagged_image(part: Part) -> MirrorImage:
 
 
 @lru_cache(maxsize=2048)
-def _faces(volume: Volume, axis: int, faces: Faces, size: tuple[float, ...]) -> Refit:
-    mirror = mirror_of(volume, axis)
+def _faces(volume: Volume, axis: int, is_circular: bool, faces: Faces, size: tuple[float, ...]) -> Refit:
+    mirror = mirror_of(volume, axis, is_circular)
     assert mirror
     return mirrored_faces(volume, mirror, faces, size)
