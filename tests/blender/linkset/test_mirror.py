@@ -130,13 +130,15 @@ def test_what_would_be_lost_gets_a_negative_scale(notes, tmp_path, work):
         assert_comes_back(wanted, tmp_path)
 
 
-def test_a_shape_with_no_mirror_image_is_reported(notes):
-    prim = add()
-    set_volume(prim.data, Volume(SQUARE, 0.1, 0.95, path_curve=ROUND, scale_y=0.2, revolutions=1.3, skew=0.7))
-    OBJECT.prim_mirror()
-    assert min(prim.scale) > 0 and notes == [
-        "Shapes whose mirror image is no prim, moved unmirrored (1): Box"
-    ]
+@pytest.mark.parametrize("is_round", [True, False])
+def test_a_cut_spring_is_mirrored_as_a_prim_or_else_by_its_scale(notes, tmp_path, is_round):
+    prim = add(size=(1, 2, 2 if is_round else 3), rotation=(0.3, 0.2, 0.1))
+    set_volume(prim.data, Volume(SQUARE, 0.1, 0.95, path_curve=ROUND, scale_y=0.2, revolutions=1.3))
+    wanted = assert_mirrors(is_true=is_round)
+    if is_round:
+        assert not notes and not assert_comes_back(wanted, tmp_path).summary.lines()
+    else:
+        assert notes[0].startswith("Given a negative scale, since no prim is their mirror image")
 
 
 @pytest.mark.parametrize("axis", "XY")

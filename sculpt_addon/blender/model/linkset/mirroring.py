@@ -96,9 +96,11 @@ class _Mirrorer:
         part, size = read_part(obj), (frame.sizes[0] * metres_per_unit()).tolist()
         image = prim_image(part, own_axis, size) if is_prim(obj.data) else flagged_image(part)
         if image is None:
-            if part.extras.pcode not in PLANT_CODES:
-                self.summary.add("Shapes whose mirror image is no prim, moved unmirrored", obj.name)
-            return FLIP_X
+            if part.extras.pcode in PLANT_CODES:
+                return FLIP_X
+            kind = "Given a negative scale, since no prim is their mirror image. An archive makes them meshes"
+            self.summary.add(kind, obj.name)
+            return _AS_IT_IS
         if image.error > VISIBLE_ERROR:
             self.summary.add("Textures that cannot be mirrored exactly, placed as near as they can", obj.name)
         self._write(obj, part, image)
