@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from ...errors import FileError, naming
+from ...errors import naming
 from ..files import safe_stem
 from . import kept
 from .groups import Groups
 from .materials import file_ending
-from .model import Asset, Build, Original
+from .model import Asset, Build
 from .textures import as_jpeg2000
 
 File = tuple[str, bytes]  # a member of an archive
@@ -15,7 +15,7 @@ File = tuple[str, bytes]  # a member of an archive
 
 class Assets:
     def __init__(self, build: Build, groups: Groups) -> None:
-        self.build, self._shapes = build, build.shape_assets()
+        self._shapes = build.shape_assets()
         self._made = groups.reader.build.assets | build.assets
         self._kept, self._materials = groups.kept, groups.reader.build.materials | groups.materials.new
 
@@ -23,17 +23,9 @@ class Assets:
         return key in self._kept or key in self._made
 
     def data(self, key: str) -> bytes:
-        """Empty if it is lost."""
         if key not in self._kept:
             return self._materials.get(key) or _encoded(self._made[key], key in self._shapes)
-        return next((data for _, data in self.as_imported(self._kept[key][0], [self._kept[key][1]])), b"")
-
-    def as_imported(self, original: Original, names: Iterable[str]) -> Iterator[File]:
-        for name in names:
-            try:
-                yield name, kept.read(original, name)
-            except FileError:
-                self.build.summary.add("Imported pictures that were replaced or removed, left out", name)
+        return kept.read(*self._kept[key])
 
     def needed_files(self, users: Iterable[bytes], written: Iterable[str]) -> Iterator[File]:
         """What the files `users` need, less the assets that are among the names `written`."""
@@ -41,7 +33,7 @@ class Assets:
         names |= {key: f"assets/{key}_{file_ending(data)}" for key, data in self._materials.items()}
         names |= {key: f"assets/{name.rpartition('/')[2]}" for key, (_, name) in self._kept.items()}
         for key in sorted(kept.needed(users, names, self.data) - {*map(kept.asset_id, written)}):
-            if data := self.data(key):
+            if data := self.data(key):  # real archives have empty assets
                 yield names[key], data
 
 

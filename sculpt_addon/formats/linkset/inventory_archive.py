@@ -39,7 +39,7 @@ def inventory_files(build: Build, groups: Groups, assets: Assets) -> Iterator[Fi
         done = written | {document.name for document in original.documents} | archive.object_items
         names = [name for name in original.files if name not in done]
         written.update(names)
-        yield from assets.as_imported(original, names)
+        yield from ((name, kept.read(original, name)) for name in names)
     yield from assets.needed_files(files.values(), written)
 
 

@@ -35,7 +35,7 @@ def region_files(build: Build, groups: Groups, assets: Assets) -> Iterator[File]
     for original in whole:
         names = [name for name in _other_names(original, build, original is main) if name not in written]
         written.update(names)
-        yield from assets.as_imported(original, names)
+        yield from ((name, kept.read(original, name)) for name in names)
     # A texture that the archive lacked may have come from an earlier import.
     yield from assets.needed_files([*users, " ".join(build.assets).encode()], written)
 

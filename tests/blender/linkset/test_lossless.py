@@ -15,6 +15,7 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from PIL import Image
 
 from sculpt_addon.blender.features.batch.models import save_model
 from sculpt_addon.blender.model.kinds import is_part
@@ -283,9 +284,9 @@ def test_contents_reach_no_model_and_no_text(bring, tmp_path):
     assert not [path for path in folder.rglob("*.*") if any(each in path.read_bytes() for each in secrets)]
 
 
-def test_a_texture_is_stored_once_and_goes_with_its_last_object(bring, tmp_path):
+def test_contents_are_stored_once_and_all_goes_with_the_last_object(bring, tmp_path):
     bring(REGION)
-    assert sum(ASSETS[f"{TEXTURE}_texture.jp2"] in image.packed_file.data for image in bpy.data.images) == 1
+    assert sum(CONTENTS[f"assets/{SOUND}_sound.ogg"] in image.packed_file.data for image in bpy.data.images) == 1
     bpy.data.batch_remove(list(bpy.data.objects))
     bpy.data.orphans_purge(do_recursive=True)
     assert not bpy.data.images
@@ -460,17 +461,46 @@ def test_without_its_imported_file_a_prim_gains_no_rights(bring, save):
         save()
 
 
-@pytest.mark.parametrize("is_saved", [False, True])
-def test_a_painted_texture_leaves_the_imported_one_whole(bring, save, is_saved):
+def paint(image, folder):
+    image.pixels[:4] = (1, 0, 0, 1)
+
+
+def paint_and_pack(image, folder):
+    paint(image, folder)
+    image.pack()
+
+
+def replace(image, folder):
+    Image.new("RGB", (8, 8), "red").save(folder / "red.png")
+    image.unpack(method="REMOVE")
+    image.filepath = str(folder / "red.png")
+    image.reload()
+
+
+def unpack_and_edit(image, folder):
+    image.unpack(method="WRITE_LOCAL")
+    Image.new("RGB", (8, 8), "red").save(bpy.path.abspath(image.filepath), "PNG")
+    image.reload()
+
+
+def delete(image, folder):
+    bpy.data.images.remove(image)
+
+
+@pytest.mark.parametrize("change", [paint_and_pack, paint, replace, unpack_and_edit, delete])
+def test_nothing_done_to_a_shown_texture_loses_the_imported_one(bring, save, notes, tmp_path, change):
     before = bring(REGION)
-    bpy.data.images[TEXTURE].pixels[:4] = (1, 0, 0, 1)
-    if is_saved:
-        bpy.data.images[TEXTURE].update_tag()  # as a brush does
-        bpy.context.view_layer.update()
-        bpy.data.images[TEXTURE].pack()
+    change(bpy.data.images[TEXTURE], tmp_path)
+    if change is not paint:
+        bpy.ops.wm.save_mainfile()
+        bpy.ops.wm.revert_mainfile()
     after = save()
-    assert changes(before, after)["Wall"] == {"Shape/TextureEntry"}
-    assert len([name for name in changed_files(before, after) if name.startswith("assets/")]) == 1
+    name = f"assets/{TEXTURE}_texture.jp2"
+    assert members_of(after)[name] == REGION[name]
+    assert changes(before, after).get("Wall") == (None if change is delete else {"Shape/TextureEntry"})
+    new = [name for name in changed_files(before, after) if name.startswith("assets/")]
+    assert len(new) == (change is not delete)
+    assert not notes
 
 
 def test_moving_an_object_into_the_next_region(samples, bring, save):

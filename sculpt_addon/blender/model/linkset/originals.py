@@ -1,7 +1,8 @@
 """Keeping an imported file in the .blend, as packed bytes that nothing runs or shows.
 
 Hidden images hold them: Blender neither copies a packed file for undo nor evaluates it. The first one has
-the index, and points to the others and to the textures that are shown, which are thus stored once.
+the index, and points to the others. A texture that is shown is a copy, since users paint on those, replace
+them and delete them.
 """
 
 import json
@@ -32,17 +33,8 @@ _LATEST: dict[tuple[str, int], list[list[permissions.Details]]] = {}  # of one d
 def keep(original: Original, objects: Iterable[Object]) -> None:
     """Move the original's files into the .blend, for as long as one of its objects is there."""
     files, original.files = dict(original.files), {}
-    shown = {
-        (image.linkset.asset_id, image.linkset.checksum): image
-        for image in list[Any](bpy.data.images)
-        if has(image, "linkset", "asset_id") and not image.library and image.users
-    }
     holders: list[Image] = []
     places: dict[str, Any] = dict.fromkeys(files)
-    for name in filter(kept.is_media, places):
-        if image := shown.get((kept.asset_id(name), checksum(files[name]))):
-            places[name] = len(holders), 0, len(files.pop(name))
-            holders.append(image)
     waiting = sorted(files, key=kept.is_media, reverse=True)  # so that the objects lie together
     while waiting:
         chunk = bytearray(b"\0")  # which no picture starts with
@@ -64,20 +56,6 @@ def _holder(name: str, data: bytes) -> Any:
     image: Any = images.packed_image(f".original {name}", data, ".bin", is_data=True)
     image.linkset.original_key = ""  # which marks it as ours
     return image
-
-
-def set_aside(painted: Image) -> None:
-    """Saving a picture that was painted on replaces its packed file, so the imported one moves out first."""
-    firsts = [image for image in list[Any](bpy.data.images) if has(image, "linkset", "original_key")]
-    holders = [each for first in firsts for each in first.linkset.holders if each.image == painted]
-    if (
-        holders
-        and painted.packed_file
-        and checksum(data := painted.packed_file.data) == painted.linkset.checksum
-    ):
-        spare = _holder(painted.linkset.asset_id, data)  # type: ignore[arg-type]
-        for holder in holders:
-            holder.image = spare
 
 
 def load(first: Image) -> Original:
