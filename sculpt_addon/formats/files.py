@@ -59,6 +59,12 @@ def digest(path: Path) -> str:
     return ""
 
 
+def quick_digest(path: Path) -> str:
+    """Of the file's size and start, which is enough to know a large file under another name."""
+    with open_file(path) as file:
+        return hashlib.sha256(file.read(1 << 20) + b"%d" % path.stat().st_size).hexdigest()
+
+
 def safe_stem(name: str) -> str:
     """`name` as a file name that every system accepts and that cannot leave its folder."""
     stem = _UNSAFE_IN_NAMES.sub("_", name).encode(errors="replace")[:150].decode(errors="ignore").strip(". ")

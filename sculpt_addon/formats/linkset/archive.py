@@ -14,7 +14,7 @@ from .asset_names import AssetNames
 from .documents import id_in, parse_document, plain_text
 from .model import Asset, Build, Document, Linkset, Origin, Original, Plot, Region
 from .object_xml import ObjectReader
-from .region_xml import read_layout, read_settings
+from .region_xml import read_layout, read_origin, read_settings
 
 _ASSET = re.compile(r"(?:^|/)assets/([0-9a-f-]{36})_(texture|image|mesh)\.\w+$", re.IGNORECASE)
 _MATERIAL = re.compile(r"(?:^|/)assets/([0-9a-f-]{36})_(?:material\.xml|prmat\.dat)$", re.IGNORECASE)
@@ -148,6 +148,9 @@ class _Contents:
         self.original.kind = ".oar"
         with naming("archive.xml"):
             layout = {} if self.control is None else read_layout(self.control)
+            has_land = any(each.terrain or each.water_height is not None for each in self.regions.values())
+            if self.control is not None and not has_land:
+                self.build.origin = read_origin(self.control)
         for folder, region in self.regions.items():
             if folder in layout:
                 region.corner, region.size = layout[folder]

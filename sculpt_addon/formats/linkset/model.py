@@ -201,7 +201,7 @@ class Document(NamedTuple):
     """A file of object XML."""
 
     name: str
-    places: tuple[Vector, ...] = ()  # where each of its objects was put, from the 3D cursor
+    places: tuple[Vector, ...] = ()  # where each of its objects was put, from the Original's `cursor`
     folder: str = ""  # its region's
     rights: tuple[int, ...] = ()  # the base, owner and next-owner masks of the inventory items for it
 
@@ -224,8 +224,9 @@ class Original:
     files: Mapping[str, bytes] = field(default_factory=dict)  # as `kept.pack` gives them
     documents: list[Document] = field(default_factory=list)
     plots: list[Plot] = field(default_factory=list)
-    cursor: Vector = ORIGIN
+    cursor: Vector = ORIGIN  # where in the scene the documents' places are measured from
     left_out: list[str] = field(default_factory=list)  # the ids of contents that were not imported
+    digest: str = ""  # from `files.quick_digest`
     is_whole: bool = False  # for an export: all of it that is in the scene goes out
 
 

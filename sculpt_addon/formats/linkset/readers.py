@@ -6,7 +6,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from ...errors import FileError
-from ..files import open_file, read_file
+from ..files import open_file, quick_digest, read_file
 from . import kept, limits, placement
 from .archive import read_archive
 from .backup import read_llsd_xml, read_oxp
@@ -29,7 +29,7 @@ def read_build(
 
     With `keep`, the build has one Original, which an export needs.
     """
-    original = Original(uuid4().hex[:16], path.name)
+    original = Original(uuid4().hex[:16], path.name, digest=quick_digest(path))
     with open_file(path) as file:
         kind = _kind(file.read(512))
         file.seek(0)
@@ -48,6 +48,8 @@ def read_build(
     if keep:
         _note_places(original, build.linksets)
         build.originals[original.key] = original
+    if any(build.origin):
+        build.linksets = placement.moved(build.linksets, build.origin)
     return build
 
 

@@ -11,6 +11,7 @@ from .assets import Assets, File, ascii_stem
 from .documents import document_bytes, id_in, indented_bytes
 from .groups import Group, Groups
 from .model import Build, Original, Plot, Region
+from .region_bounds import distance_outside, is_inside, on_the_edge
 
 _REGION_FOLDERS = ("settings/", "terrains/", "landdata/")
 
@@ -64,8 +65,10 @@ class _Layout:
             first = build.regions[0]
             shift = (*(a - b for a, b in zip(first.corner, self.plot_of(first).corner, strict=True)), 0)
             self.origin = tuple(at + step for at, step in zip(build.origin, shift, strict=True))
+        elif main:
+            self.origin = main.cursor
         else:
-            self.origin = main.cursor if main else groups.origin_of_unmoved(".oar")
+            self.origin = build.origin if any(build.origin) else groups.origin_of_unmoved(".oar")
 
     def plot_of(self, region: Region) -> Plot:
         if self.main and region.origin:
@@ -77,7 +80,10 @@ class _Layout:
     def control(self) -> bytes:
         if self.main and "archive.xml" in self.main.files:
             return region_xml.loadable(kept.read(self.main, "archive.xml"))
-        return indented_bytes(region_xml.control_element(self.plots, int(time.time()), str(uuid4())))
+        control = region_xml.control_element(self.plots, int(time.time()), str(uuid4()))
+        if any(self.build.origin) and not self.build.regions:
+            region_xml.write_origin(control, self.build.origin)
+        return indented_bytes(control)
 
     def object_file(self, group: Group) -> File:
         groups, document = self.groups, group.home and self.groups.document(group.home)
@@ -85,9 +91,9 @@ class _Layout:
         home = [plot for plot in self.plots if document and plot.folder == document.folder]
         places = {plot: groups.position(group, self._corner(plot)) for plot in home + self.plots}
         stays = home and is_imported and group.imported and places[home[0]] == group.imported.linkset.position
-        plot = home[0] if stays else min(places, key=lambda plot: _distance_outside(places[plot], plot))
-        position = places[plot]
-        if _distance_outside(position, plot) and not stays:
+        plot = home[0] if stays else min(places, key=lambda plot: distance_outside(places[plot], plot))
+        position = places[plot] if stays else on_the_edge(places[plot], plot)
+        if not (stays or is_inside(position, plot)):
             self.build.summary.add(
                 "Objects outside the region, which a simulator drops; X and Y run from 0 to its size",
                 group.linkset.name,
@@ -152,8 +158,3 @@ def _other_names(original: Original, build: Build, is_main: bool) -> list[str]:
 
 def _prefix(folder: str) -> str:
     return folder and f"regions/{folder}/"
-
-
-def _distance_outside(position: Sequence[float], plot: Plot) -> float:
-    sides = plot.size or (REGION_SIDE, REGION_SIDE)
-    return sum(max(-at, at - side, 0) for at, side in zip(position, sides, strict=False))

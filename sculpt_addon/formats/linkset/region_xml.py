@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element, SubElement
 from ...errors import FileError, LimitError
 from ..terrain import REGION_SIDE
 from .documents import indented_bytes, new_element, number, parse_document, set_fields
-from .model import NO_ID, Ground, Plot, Region
+from .model import NO_ID, ORIGIN, Ground, Plot, Region, Vector
 
 Pair = tuple[int, int]
 LARGEST_SIDE = 4096
@@ -21,6 +21,7 @@ _UNINDENTED = re.compile(
     rb"|<RegionSettings><General><AgentLimit>40</AgentLimit><ObjectBonus>1<"
 )
 _CORNERS = ("SW", "NW", "SE", "NE")
+_ORIGIN_TAG = "primwright_origin"  # which a simulator passes over
 
 
 def read_layout(control: Element) -> dict[str, tuple[Pair, Pair | None]]:
@@ -37,6 +38,20 @@ def read_layout(control: Element) -> dict[str, tuple[Pair, Pair | None]]:
         raise LimitError(f"it lists more regions than the limit of {MAX_REGIONS:,}. Save them in parts")
     pitch_x, pitch_y = _pitch([(cell, size or (REGION_SIDE, REGION_SIDE)) for cell, size in cells.values()])
     return {folder: ((x * pitch_x, y * pitch_y), size) for folder, ((x, y), size) in cells.items()}
+
+
+def read_origin(control: Element) -> Vector:
+    """Where the region's corner lay in the scene, if the export moved a build into the region."""
+    text = control.findtext(_ORIGIN_TAG)
+    if text is None:
+        return ORIGIN
+    if not re.fullmatch(r"(-?[0-9]{1,9},){2}-?[0-9]{1,9}", text.strip()):
+        raise FileError(f"{_ORIGIN_TAG} is not three whole numbers. Correct it, or remove it")
+    return tuple(map(float, text.split(",")))
+
+
+def write_origin(control: Element, origin: Vector) -> None:
+    set_fields(control, {_ORIGIN_TAG: ",".join(str(round(at)) for at in origin)})
 
 
 def _pitch(cells: Sequence[tuple[Pair, Pair]]) -> Pair:

@@ -286,7 +286,9 @@ def test_contents_reach_no_model_and_no_text(bring, tmp_path):
 
 def test_contents_are_stored_once_and_all_goes_with_the_last_object(bring, tmp_path):
     bring(REGION)
-    assert sum(CONTENTS[f"assets/{SOUND}_sound.ogg"] in image.packed_file.data for image in bpy.data.images) == 1
+    assert (
+        sum(CONTENTS[f"assets/{SOUND}_sound.ogg"] in image.packed_file.data for image in bpy.data.images) == 1
+    )
     bpy.data.batch_remove(list(bpy.data.objects))
     bpy.data.orphans_purge(do_recursive=True)
     assert not bpy.data.images

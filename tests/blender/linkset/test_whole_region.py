@@ -54,6 +54,13 @@ def test_a_part_never_replaces_the_whole(region, save, chosen):
     assert region.read_bytes() == before
 
 
+def test_nor_under_a_new_name(region, save):
+    renamed = region.rename(region.with_name("backup.oar"))
+    select(bpy.data.objects["Wall"])
+    with pytest.raises(RuntimeError, match="Turn off Selected Only"):
+        save(renamed.name)
+
+
 @pytest.mark.parametrize(
     ("name", "data"),
     [("in.iar", tar(INVENTORY)), ("in.xml", f"<scene>{HOUSE}{ROCK}</scene>".encode())],
@@ -92,4 +99,4 @@ def test_one_prim_brings_its_linkset_and_the_report_says_to_merge(region, save, 
     select(bpy.data.objects["Wall"])
     assert names_in(save(whole_linksets=True)) == ["Floor", "Leaf", "Wall"]
     save(use_selection=False)
-    assert ["--merge" in result for result in results] == [True, False]
+    assert ["--mergeReplaceObjects" in result for result in results] == [True, False]

@@ -6,6 +6,7 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context, Event
+from mathutils import Vector
 
 from ....errors import FileError
 from ....formats.linkset import EXPORT_SUFFIXES, IMPORT_SUFFIXES
@@ -54,7 +55,8 @@ def import_build(
             for original in build.originals.values() if objects else ():
                 if not options.contents:
                     drop_contents(original)
-                original.cursor = (context.scene.cursor.location * scene.metres_per_unit())[:]
+                cursor = context.scene.cursor.location * scene.metres_per_unit()
+                original.cursor = (cursor + Vector(build.origin))[:]
                 originals.keep(original, objects)
             for collection in in_collections(path.stem, build, regions, objects):
                 context.collection.children.link(collection)
@@ -144,6 +146,12 @@ class EXPORT_SCENE_OT_linkset(LongJob, Exporter):
         description="Let a selected prim bring the rest of its linkset",
         options={"SKIP_SAVE"},
     )
+    move_into_region: BoolProperty(
+        name="Move Into Region",
+        description="Move a build that stands west or south of the origin to the middle of the region. "
+        "A simulator would drop it otherwise",
+        default=True,
+    )
     as_scene: BoolProperty(
         name="XML for the Console",
         description="Wrap even one object in the scene element that the console's load xml2 command expects",
@@ -154,19 +162,17 @@ class EXPORT_SCENE_OT_linkset(LongJob, Exporter):
 
         if not self.properties.is_property_set("whole_linksets"):
             self.whole_linksets = True  # a click selects one prim here, but the whole object in-world
-        regions = scope_of(context, True, self.whole_linksets).regions
-        self._is_part_of_region = not all(each.is_whole for each in regions)
+        self._regions = scope_of(context, True, self.whole_linksets).regions
         return super().invoke(context, event)
 
     def suggested_path(self, context: Context) -> Path:
-        from ...model.linkset.scope import scope_of
-
-        path, regions = super().suggested_path(context), scope_of(context, self.use_selection, True).regions
-        if len(regions) == 1 and regions[0].is_whole:
+        path, regions = super().suggested_path(context), self._regions
+        if len(regions) == 1 and (regions[0].is_whole or not self.use_selection):
             return path.with_name(f"{Path(regions[0].name).stem}-edited.oar")
         return path
 
     def run(self, context: Context) -> None:
+        from ....formats.linkset.region_bounds import origin_that_holds
         from ....formats.linkset.writers import write_build
         from ...model.linkset import originals
         from ...model.linkset.collect import collect_build
@@ -187,12 +193,18 @@ class EXPORT_SCENE_OT_linkset(LongJob, Exporter):
                 context, scope.objects, kind == ".oar", lambda share: show(share / 2), mesh_reader=meshes
             )
             originals.add_to(build, scope.left_behind)
+            if kind == ".oar" and self.move_into_region:
+                build.origin = origin_that_holds(build)
             write_build(build, path, self.as_scene, lambda share: show((1 + share) / 2))
         result = f"{path.name}: wrote {build.contents()}"
         if scope.starting_cubes:
             result += ", without Blender's starting cube"
+        if any(build.origin) and not build.regions:
+            result += ". Blender's origin is at {:g}, {:g}, {:g} in the region".format(
+                *(0 - at for at in build.origin)
+            )
         if kind == ".oar" and not all(each.is_whole for each in scope.regions):
-            result += ". That is only part of the region, so load it with --merge"
+            result += ". That is only part of the region, so load it with --merge --mergeReplaceObjects"
         self.report_result(result, build.summary.lines())
 
     def draw(self, context: Context) -> None:
@@ -200,10 +212,12 @@ class EXPORT_SCENE_OT_linkset(LongJob, Exporter):
         row = self.layout.row()
         row.active = self.use_selection
         row.prop(self, "whole_linksets")
-        ending = Path(self.filepath).suffix.lower()
+        ending, regions = Path(self.filepath).suffix.lower(), getattr(self, "_regions", ())
         if ending == ".xml":
             self.layout.prop(self, "as_scene")
-        if ending == ".oar" and self.use_selection and getattr(self, "_is_part_of_region", False):
+        if ending == ".oar":
+            self.layout.prop(self, "move_into_region")
+        if ending == ".oar" and self.use_selection and not all(each.is_whole for each in regions):
             advice = "Only part of the region is selected. Turn off Selected Only to write all of it."
             draw_wrapped(self.layout.box(), context, advice, "ERROR")
         column = self.layout.column(align=True)

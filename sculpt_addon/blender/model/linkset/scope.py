@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from bpy.types import Context
 
-from ....errors import FileError
+from ....errors import FileError, naming
+from ....formats.files import quick_digest
 from ....formats.linkset.model import Original
 from ...core import meshes
 from ...core.frames import world_matrix
@@ -59,9 +60,13 @@ def _is_starting_cube(obj: Object) -> bool:
 
 
 def require_nothing_lost(path: Path, files: Sequence[Original]) -> None:
-    """An imported file is replaced only by the whole of it."""
-    named = [each for each in files if each.name.casefold() == path.name.casefold()]
-    if not (named and path.is_file()):
+    """An imported file is replaced only by the whole of it, also if it has been renamed or copied."""
+    if not (files and path.is_file() and path.stat().st_size):
+        return
+    with naming(path.name):
+        digest = quick_digest(path)
+    named = [each for each in files if each.name.casefold() == path.name.casefold() or each.digest == digest]
+    if not named:
         return
     if not any(each.is_whole for each in named):
         raise FileError(
