@@ -139,6 +139,7 @@ class Piece(Group, Protocol):
     tier: int
     column: int
     size: Any
+    place: Any
     stamp: str
     origin: str
     copied: str

@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 from mathutils import Vector
 
+from tests.blender.prims import activate, reload
+
 
 def add(operator="prim_loop_add", **settings):
     assert getattr(bpy.ops.object, operator)(**settings) == {"FINISHED"}
@@ -49,6 +51,31 @@ def test_equal_gaps_on_the_ellipse_facing_outwards(panel, count, radii):
         outwards = Vector((x / radii[0] ** 2, y / radii[1] ** 2, 0)).normalized()
         assert (piece.matrix_world.col[0].xyz.normalized() - outwards).length < 1e-4
         assert piece.data == panel.data and piece.scale == panel.scale
+
+
+@pytest.mark.parametrize("is_reopened", [False, True])
+def test_a_piece_that_was_moved_by_hand_stays_so_until_it_is_put_back(panel, tmp_path, is_reopened):
+    names = [add(count=8, radii=(0.2, 0.3), flare=0.2).name]
+    activate(panel)
+    names.append(add(count=8, radii=(0.2, 0.3), flare=0.2).name)
+    piece = pieces(bpy.data.objects[names[0]])[3]
+    piece.location.z += 0.05
+    piece.rotation_euler.rotate_axis("X", 0.4)
+    if is_reopened:
+        reload(tmp_path)
+    loop, untouched = (bpy.data.objects[name] for name in names)
+    for flare in 0.9, 0.1, 0.5:
+        for each in loop, untouched:
+            each.prim_loop.flare, each.prim_loop.radii = flare, (0.4, 0.25)
+    assert np.allclose(
+        origins(loop) - origins(untouched), np.outer(np.arange(8) == 3, (0, 0, 0.05)), atol=1e-6
+    )
+    piece, twin = pieces(loop)[3], pieces(untouched)[3]
+    turn = twin.rotation_euler.to_matrix().transposed() @ piece.rotation_euler.to_matrix()
+    assert turn.to_euler()[:] == pytest.approx((0.4, 0, 0), abs=1e-5)
+    activate(loop)
+    bpy.ops.object.prim_loop_put_back()
+    assert np.allclose(piece.matrix_basis, twin.matrix_basis, atol=1e-6)
 
 
 def test_flare_swings_about_the_top_edge(panel):

@@ -14,7 +14,7 @@ from ...core.operators import Operator, PictureChooser, absolute_path
 from ...core.properties import mixin
 from ...model.controls.attachment import ATTACH_TO, NUMBERS
 from ...model.controls.loop import FLEXIBLE, LENGTH, LOOP_CONTROLS
-from ...model.kinds import active, has, loop_of
+from ...model.kinds import active, has, is_piece, loop_of
 from ...model.types import Loop, Object
 from .drawing import draw_shape, draw_turns, mismatch_text
 
@@ -223,6 +223,24 @@ class OBJECT_OT_prim_loop_release(_LoopOperator):
         release(loop_of(active(context)))
 
 
+class OBJECT_OT_prim_loop_put_back(_LoopOperator):
+    """Return the selected pieces to where the loop puts them. A selected Empty stands for all its pieces"""
+
+    bl_idname = "object.prim_loop_put_back"
+    bl_label = "Put Back"
+
+    def run(self, context: Context) -> None:
+        from ...model.linkset.selection import with_children
+        from ...model.loop.placing import put_back
+        from ...model.stored import require_editable
+
+        pieces = [*filter(is_piece, with_children([active(context), *context.selected_objects], context))]
+        for piece in pieces:
+            require_editable(piece)
+        for piece in pieces:
+            put_back(piece)
+
+
 class OBJECT_OT_prim_loop_piece_add(_LoopOperator):
     """Add another kind of piece, to take turns with the others"""
 
@@ -264,6 +282,7 @@ CLASSES = (
     OBJECT_OT_prim_loop_wrap,
     OBJECT_OT_prim_loop_join,
     OBJECT_OT_prim_loop_release,
+    OBJECT_OT_prim_loop_put_back,
     OBJECT_OT_prim_loop_piece_add,
     OBJECT_OT_prim_loop_piece_remove,
 )

@@ -4,7 +4,7 @@ import bpy
 from bpy.types import Context
 
 from ...core.interface import SidebarPanel, draw_properties, draw_wrapped, labelled
-from ...model.kinds import active, loop_of
+from ...model.kinds import active, is_piece, loop_of
 from ...model.types import Pattern
 from .drawing import draw_shape, draw_turns, mismatch_text
 
@@ -34,6 +34,7 @@ class VIEW3D_PT_prim_loop(_LoopPanel):
 
     def draw(self, context: Context) -> None:
         from ...model.loop.hanging import can_sway
+        from ...model.loop.placing import is_moved
 
         settings = loop_of(active(context)).prim_loop
         if can_sway(settings):
@@ -43,6 +44,10 @@ class VIEW3D_PT_prim_loop(_LoopPanel):
             box = self.layout.box()
             box.alert = True
             draw_wrapped(box, context, settings.problem, "ERROR")
+        if is_piece(active(context)) and is_moved(active(context)):
+            box = self.layout.box()
+            draw_wrapped(box, context, "This piece was moved by hand.", "INFO")
+            box.operator("object.prim_loop_put_back", icon="LOOP_BACK")
         column = self.layout.column(align=True)
         column.operator("object.prim_loop_join", icon="MESH_DATA")
         column.operator("object.prim_loop_release", icon="UNLINKED")

@@ -16,7 +16,7 @@ from ..part.objects import read_part, write_part
 from ..part.source import copy_source
 from ..types import Loop, Object, Pattern
 from ..volumes import volume_of
-from . import patterns
+from . import patterns, placing
 from .arrangement import PENDANT, Arrangement, Slot
 
 
@@ -70,7 +70,8 @@ def write(settings: Loop, pieces: Sequence[Object], arrangement: Arrangement, fa
             piece.data = mesh
         if is_part(piece) and piece.type == "MESH":
             write_part(piece, read_part(piece)._replace(size=sizes[n], **changes, **sections))
-        piece.location, piece.rotation_euler, piece.scale, mark.size = places[n], turns[n], sizes[n], sizes[n]
+        placing.put(piece, places[n], turns[n])
+        piece.scale = mark.size = sizes[n]
         mark.stamp, mark.origin = (patterns.mesh_checksum(piece.data), origin) if changes else ("", "")
     for pattern in kinds:
         pattern.stamp = patterns.mesh_checksum(pattern.mesh)

@@ -110,6 +110,7 @@ class PieceGroup(bpy.types.PropertyGroup):
     column: IntProperty(description="The place round the loop, from 0; -1 for the pendant")
     tier: IntProperty(description="The place down a bell, from 0; -1 on other objects", default=-1)
     size: FloatVectorProperty(description="The scale that the loop last gave it")
+    place: FloatVectorProperty(description="The location and Euler angles that the loop last gave it", size=6)
     stamp: StringProperty(description="A checksum of its own mesh as the loop left it; empty if it has none")
     origin: StringProperty(description="A checksum of the pattern's mesh that its own was copied from")
     copied: StringProperty(description="A checksum of the modifiers and materials that it last copied")
