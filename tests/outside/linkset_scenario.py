@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from tests.outside.hands import Hands
 from tests.outside.job_scenario import MIDDLE, run, running, state, until
 
 
@@ -75,6 +76,39 @@ def tools(window, folder):
     assert skirt.prim_loop.is_loop and len(skirt.children) == 24 and round(skirt.location.z, 3) == 0.87
     run(window, bpy.ops.wm.call_menu, name="VIEW3D_MT_linkset")
     yield
+    print("PLAYED")
+
+
+def dragging(window):
+    import bpy
+    import numpy as np
+
+    def drag(keys, *way):
+        """With the mouse, through places that are all still on the mannequin."""
+        yield from hands.point_at(start := np.array(bpy.data.objects["Skirt"].location))
+        yield from hands.type(keys)
+        for share in np.linspace(0.05, 1, 20):
+            yield from hands.point_at(start + share * np.array(way))
+        yield from hands.press("LEFTMOUSE")
+
+    def fit():
+        with window.in_view():
+            return np.array(bpy.data.objects["Skirt"].prim_attachment.position)
+
+    hands, view = Hands(window), window.area().spaces.active.region_3d
+    view.view_location, view.view_distance = (0, 0, 1), 8
+    run(window, bpy.ops.object.prim_mannequin_add, "INVOKE_DEFAULT", True)
+    run(window, bpy.ops.object.prim_skirt_add, "INVOKE_DEFAULT", True, count=4)
+    yield
+    first = fit()
+    yield from drag("gz", 0, 0, 0.15)
+    fitted = fit()
+    assert np.allclose(fitted - first, (0, 0, 0.15), atol=0.03), fitted - first
+    for _ in range(2):
+        yield from drag("gy", 0, 2, 0)
+        assert bpy.data.objects["Skirt"].location.y > 1.5 and np.allclose(fit(), fitted, atol=1e-5), fit()
+        yield from hands.press("Z", ctrl=True)
+        assert bpy.data.objects["Skirt"].location.y == 0
     print("PLAYED")
 
 

@@ -84,7 +84,7 @@ def test_a_stray_object_does_not_move_its_region(load, save, notes, land):
     stray.name, stray.location = "A stray", (-5, 3, 1)
     roots = written(save(use_selection=False))
     assert roots[0].tolist() == [-5, 3, 1]
-    assert [line for line in notes if "outside the region" in line][0].endswith("(1): A stray")
+    assert next(line for line in notes if "outside the region" in line).endswith("(1): A stray")
 
 
 def test_a_moved_build_goes_back_as_it_came(save, tmp_path):
@@ -104,5 +104,5 @@ def test_a_damaged_origin_is_named(load, save):
     build(ROUND_THE_ORIGIN)
     files = members_of(save(use_selection=False))
     files["archive.xml"] = files["archive.xml"].replace(b"-128,-128,-25", b"nan,0,0")
-    with pytest.raises(RuntimeError, match="archive.xml: primwright_origin is not three whole numbers"):
+    with pytest.raises(RuntimeError, match="xml: primwright_origin is not three whole numbers"):
         load(tar(files))

@@ -62,6 +62,53 @@ def test_what_is_fitted_on_it_stays_fitted(tmp_path):
     assert (*hat.location, *hat.rotation_euler) == pytest.approx((4.975, 0, 2.833, 0, 0, 0), abs=1e-5)
 
 
+def drag(*step):
+    bpy.ops.transform.translate(value=step)
+
+
+@pytest.mark.parametrize("between", ["", "reopen", "select another"])
+def test_a_dragged_fit_outlasts_a_drag_off_the_mannequin(tmp_path, between):
+    mannequin()
+    OBJECT.prim_skirt_add(count=4)
+    before = bpy.context.object.prim_attachment.position[:]
+    drag(0, 0, 0.05)
+    drag(0.02, 0, 0)
+    bpy.ops.transform.rotate(value=0.3, orient_axis="Z")
+    angles = bpy.context.object.prim_attachment.rotation[:]
+    if between == "reopen":
+        reload(tmp_path)
+    elif between:
+        add()
+        activate(bpy.data.objects["Skirt"])
+    drag(2, 0, -1)
+    drag(0, 1, 0)
+    settings = bpy.data.objects["Skirt"].prim_attachment
+    assert settings.position[:] == pytest.approx(np.add(before, (0.02, 0, 0.05)), abs=1e-5)
+    assert settings.rotation[:] == pytest.approx(angles, abs=1e-5)
+    assert abs(angles[2]) == pytest.approx(0.3)
+
+
+def test_a_stop_on_the_way_off_is_no_fit():
+    mannequin()
+    OBJECT.prim_skirt_add(count=4)
+    settings = bpy.context.object.prim_attachment
+    before = settings.position[:]
+    for _ in range(4):
+        drag(0, 0.5, 0)
+    assert settings.position[:] == pytest.approx(before, abs=1e-5)
+
+
+def test_a_typed_fit_is_newer_than_the_place_last_shown():
+    mannequin()
+    OBJECT.prim_skirt_add(count=4)
+    skirt = bpy.context.object
+    drag(0, 0, 0.05)
+    skirt.prim_attachment.position = 0, 0, 0.2
+    skirt.location.x = 3
+    bpy.context.view_layer.update()
+    assert skirt.prim_attachment.position[:] == pytest.approx((0, 0, 0.2))
+
+
 def test_a_skirt_on_the_floor_is_still_worn_at_the_waist():
     OBJECT.prim_skirt_add()
     skirt = bpy.context.object

@@ -25,7 +25,8 @@ from . import places, selection
 
 _REACH = 0.75  # metres. Less than the way from the hips to the floor, where things are put aside
 _ASIDE = 2  # metres
-_NEXT_DOOR = 0.4  # metres between points that a loop can change between without moving
+_NEXT_DOOR = 0.4  # metres between two places on the same part of the body
+JUST_KEPT: set[int] = set()  # the `session_uid` of heads whose offset is newer than their `matrix_world`
 
 
 def point_of(head: Object) -> Point | None:
@@ -43,9 +44,7 @@ def has_invisible_root(head: Object) -> bool:
 
 def frame_of(head: Object) -> np.ndarray:
     """(4, 4) its place in metres and its turn."""
-    frame = places.unscaled(places.resting_matrix(head))
-    frame[:3, 3] *= metres_per_unit()
-    return frame
+    return _in_metres(places.resting_matrix(head))
 
 
 def offset_of(head: Object) -> np.ndarray:
@@ -61,6 +60,16 @@ def keep(head: Object, number: int, offset: np.ndarray) -> None:
     settings = _settings(head)
     settings.number, settings.kept_position = number, offset[:3, 3]
     settings.kept_rotation = euler_angles(offset[:3, :3])
+    JUST_KEPT.add(head.session_uid)
+
+
+def keep_fit_at(head: Object, world: np.ndarray) -> None:
+    """Keep the fit that the head had at `world` (4, 4), if that was a fit and none has been kept since."""
+    point = point_of(head)
+    if point and point.position and head.session_uid not in JUST_KEPT:
+        was = np.linalg.inv(_in_scene(point)) @ _in_metres(world)
+        if _nearness(head, was) < _NEXT_DOOR:
+            keep(head, point.number, was)
 
 
 def keep_place(head: Object, number: int, place: Sequence[float]) -> None:
@@ -125,6 +134,7 @@ def shown_offset(head: Object) -> tuple[tuple[float, ...], tuple[float, ...]]:
 def set_offset(head: Object, position: Sequence[float], angles: Sequence[float]) -> None:
     was_on, settings = is_on_mannequin(head), _settings(head)
     settings.kept_position, settings.kept_rotation = position, angles
+    JUST_KEPT.add(head.session_uid)
     if was_on:
         move_to_kept(head)
 
@@ -177,6 +187,12 @@ def _settings(head: Any) -> Any:
     return head.prim_attachment
 
 
+def _in_metres(world: np.ndarray) -> np.ndarray:
+    frame = places.unscaled(world)
+    frame[:3, 3] *= metres_per_unit()
+    return frame
+
+
 def _kept(head: Object) -> np.ndarray:
     if not head.is_property_set("prim_attachment"):
         return np.eye(4)
@@ -190,7 +206,11 @@ def _measured(head: Object) -> np.ndarray | None:
     if not (point and point.position and has(bpy.context.scene, "prim_mannequin", "is_shown")):
         return None
     offset = np.linalg.inv(_in_scene(point)) @ frame_of(head)
-    return offset if min(_gap(offset, np.eye(4)), _gap(offset, _kept(head))) < _REACH else None
+    return offset if _nearness(head, offset) < _REACH else None
+
+
+def _nearness(head: Object, offset: np.ndarray) -> float:
+    return min(_gap(offset, np.eye(4)), _gap(offset, _kept(head)))
 
 
 def move_to_kept(head: Object) -> None:
