@@ -1,7 +1,8 @@
 """From Blender's objects to a build, for the writers of XML, archives and scripts."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import cache, partial
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -141,13 +142,29 @@ def _read(
     matrices = in_metres(np.array([member.matrix for _, member in members]).reshape(-1, 4, 4))
     frames = Frames.of(matrices)
     facts = frames.are_real, frames.sizes, frames.are_mirrored, frames.are_sheared
+    rows = [*zip(*(each.tolist() for each in facts), strict=True)]
+    copies: dict[int, list[int]] = defaultdict(list)  # the members that one object's modifiers make
+    for index, (_, member) in enumerate(members):
+        copies[id(member.copies or member)].append(index)
+
+    @cache
+    def as_prims(key: int) -> dict[int, list[tuple[Part, np.ndarray]]]:
+        """None of them, if one copy needs a mesh: that mesh then shows them all."""
+        prims = {}
+        for index in copies[key]:
+            show(share)
+            (_, member), (is_real, size, *flags) = members[index], rows[index]
+            shown = Shown(member.obj, member.copies, matrices[index], tuple(size), *flags)
+            prims[index] = _as_prim(reader, member, shown, is_real)
+            if not prims[index]:
+                return {}
+        return prims
+
     groups, read = [_Group(group.head, []) for group in groups], []
-    for index, (is_real, size, *flags) in enumerate(zip(*(each.tolist() for each in facts), strict=True)):
-        number, member = members[index]
-        shown = Shown(member.obj, member.copies, matrices[index], tuple(size), *flags)
-        show(share := index / len(members))
+    for index, (number, member) in enumerate(members):
+        share = index / len(members)
         try:
-            found = _as_prim(reader, member, shown, is_real)
+            found = as_prims(id(member.copies or member)).get(index, [])
             if not found and meshes and (whole := member.instance):
                 made = meshes.read(member.obj, in_metres(whole.matrix), whole.mesh, partial(show, share))
                 found = [(reader.with_ids(part, member.obj), place) for part, place in made]
