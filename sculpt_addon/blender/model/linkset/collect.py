@@ -20,9 +20,9 @@ from ..types import Object
 from . import attachments, selection
 from .copies import Copies, Instance, instances_of, modifier_copies
 from .mesh_reader import MeshReader
-from .regions import add_regions
 from .roots import as_exported
 from .shown import NeedsMesh, PartReader, Shown
+from .shown_regions import add_regions
 
 
 class _Member(NamedTuple):

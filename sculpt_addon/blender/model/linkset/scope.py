@@ -12,7 +12,7 @@ from ....formats.files import quick_digest
 from ....formats.linkset.model import Original
 from ...core import meshes
 from ...core.frames import world_matrix
-from ..kinds import has, has_faces
+from ..kinds import has, has_faces, is_terrain
 from ..types import Object
 from . import originals, selection
 
@@ -43,7 +43,7 @@ def scope_of(context: Context, use_selection: bool, whole_linksets: bool) -> Sco
         each.is_whole = each.key not in in_part
     keys = originals.keys_of(objects)
     regions = [each for each in files if each.kind == ".oar" and each.key in keys]
-    cubes = [*filter(_is_starting_cube, objects)] if regions else []
+    cubes = [*filter(_is_starting_cube, objects)] if regions or any(map(is_terrain, objects)) else []
     return Scope([obj for obj in objects if obj not in cubes], left_behind, cubes, files, regions)
 
 
