@@ -3,7 +3,6 @@
 import hashlib
 import os
 import platform
-import re
 import secrets
 import shutil
 import subprocess
@@ -11,8 +10,9 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-RUNTIME_REQUIREMENTS = Path(__file__).with_name("requirements.txt")
-_ELEVATION_HEADING = "# Apart"  # in that file, above the libraries that only elevation files need
+_ESSENTIAL = Path(__file__).with_name("requirements.txt")
+_ELEVATION = Path(__file__).with_name("elevation-requirements.txt")
+RUNTIME_REQUIREMENTS = (_ESSENTIAL, _ELEVATION)
 NEWEST_WHEEL_MACOS = "15_0"  # what the most demanding of rasterio's wheels needs
 
 
@@ -86,11 +86,11 @@ def libraries(python_version: str, further: Sequence[Path] = ()) -> list[Path]:
     """Folders for `sys.path` with the add-on's libraries and `further` ones, built for Blender's Python."""
 
     def fill(folder: Path) -> None:
-        _install(folder, python_version, "--no-deps", *_runtime_packages()[0])
+        _install(folder, python_version, "--no-deps", *requirement_options([_ESSENTIAL]))
         if further:
             _install(folder, python_version, *requirement_options(further))
 
-    name = f"libraries-{python_version}-{fingerprint([RUNTIME_REQUIREMENTS, *further])}"
+    name = f"libraries-{python_version}-{fingerprint([_ESSENTIAL, *further])}"
     return [cached(name, fill), *_elevation_libraries(python_version)]
 
 
@@ -103,22 +103,16 @@ def _elevation_libraries(python_version: str) -> list[Path]:
     system = [f"--platform=macosx_{NEWEST_WHEEL_MACOS}_{platform.machine()}"] if is_mac else []
 
     def fill(folder: Path) -> None:
-        _install(folder, python_version, "--no-deps", *system, *_runtime_packages()[1])
+        _install(folder, python_version, "--no-deps", *system, *requirement_options([_ELEVATION]))
 
     try:
-        return [cached(f"elevation-{python_version}-{fingerprint([RUNTIME_REQUIREMENTS])}", fill)]
+        return [cached(f"elevation-{python_version}-{fingerprint([_ELEVATION])}", fill)]
     except SetupError as error:
         cause = str(error).strip().splitlines()[-1]
         print(
             f"primwright: going on without rasterio, which reads elevation files ({cause})", file=sys.stderr
         )
         return []
-
-
-def _runtime_packages() -> list[list[str]]:
-    """Those that everything needs, and those for elevation files."""
-    halves = RUNTIME_REQUIREMENTS.read_text("utf-8").split(_ELEVATION_HEADING)
-    return [re.findall(r"^[\w-]+==\S+", half, re.MULTILINE) for half in halves]
 
 
 def _install(folder: Path, python_version: str, *arguments: str) -> None:

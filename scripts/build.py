@@ -30,7 +30,7 @@ WHEEL_TAGS = {
 
 def wheels_for(platform: str) -> Path:
     """A cached folder of the wheels that Blender needs on `platform`."""
-    requirements = [cache.RUNTIME_REQUIREMENTS]
+    requirements = cache.RUNTIME_REQUIREMENTS
     pythons = PYTHONS + (DISTRIBUTION_PYTHONS if platform.startswith("linux") else ())
 
     def download(folder: Path) -> None:

@@ -23,7 +23,7 @@ def chosen_blender() -> Blender:
 
 def run_on_host(module: str, arguments: Sequence[str], requirements: Sequence[Path], blender: str) -> int:
     """Run `python -m module` with the add-on's libraries, on the numpy of Blender 4.2 where Python allows."""
-    files = [cache.RUNTIME_REQUIREMENTS, *requirements]
+    files = [*cache.RUNTIME_REQUIREMENTS, *requirements]
     numpy = OLDEST_NUMPY if sys.version_info < (3, 13) else "numpy"
     name = "host-{}.{}-{}".format(*sys.version_info[:2], cache.fingerprint(files))
     python = cache.environment(name, [numpy, *cache.requirement_options(files)])

@@ -10,7 +10,7 @@ from primwright_launcher import cache
 from scripts.host import ROOT
 
 if __name__ == "__main__":
-    files = [cache.RUNTIME_REQUIREMENTS, ROOT / "scripts/lint-requirements.txt"]
+    files = [*cache.RUNTIME_REQUIREMENTS, ROOT / "scripts/lint-requirements.txt"]
     python = cache.environment(f"lint-{cache.fingerprint(files)}", cache.requirement_options(files))
     fix = [["ruff", "check", "--fix-only"], ["ruff", "format"]] if "--fix" in sys.argv else []
     steps = [*fix, ["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]]

@@ -25,7 +25,7 @@ def windows_command(
     """As `Blender.module_command`. A launcher that the module starts installs from wheels on the disk."""
     wine.check_host()
     python = cache.cached(f"windows-{OLD_PYTHON}-bpy-{RELEASE}", _install_python)
-    fetched = _fetch([cache.RUNTIME_REQUIREMENTS, *requirements])
+    fetched = _fetch([*cache.RUNTIME_REQUIREMENTS, *requirements])
     settings = {
         "WINEPATH": f"{windows_path(python)};{windows_path(python / 'Library/bin')}",
         "PIP_NO_INDEX": "1",

@@ -106,7 +106,8 @@ def test_a_job_tidies_up_after_a_key_in_the_console(key):
 
 def test_a_system_with_no_wheel_of_rasterio_gets_the_other_libraries(tmp_path, monkeypatch, capsys):
     def pip(*arguments):
-        if any(str(each).startswith("rasterio==") for each in arguments):
+        files = [Path(each.partition("=")[2]) for each in arguments if each.startswith("--requirement=")]
+        if any("rasterio==" in file.read_text("utf-8") for file in files):
             raise cache.SetupError("pip failed:\nNo matching distribution found for rasterio")
 
     monkeypatch.setenv("PRIMWRIGHT_CACHE", str(tmp_path))
