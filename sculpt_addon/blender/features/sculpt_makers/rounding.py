@@ -9,7 +9,6 @@ from bpy.types import Context
 from mathutils import Matrix, Vector
 
 from ....errors import ShapeError
-from ....geometry.prim.refit import flipped_across
 from ....geometry.sculpt.grid import CELL_BUDGETS
 from ....geometry.sculpt.rounding import Baked
 from ...core import meshes
@@ -19,7 +18,7 @@ from ...model.building import remove_unused
 from ...model.faces.store import faces_of
 from ...model.kinds import has_faces
 from ...model.live import is_edited
-from ...model.sculpt.baking import bake_object
+from ...model.sculpt.baking import bake_object, faces_on_map
 from ...model.sculpt.objects import map_image, new_sculpt
 from ...model.types import Object
 from .previews import PREVIEW_KEY, preview_collection, previews
@@ -38,9 +37,7 @@ def preview_levels(context: Context, obj: Object, map_size: tuple[int, int] | No
     scene.collection.children.link(collection)
     scene[PREVIEW_KEY] = collection.name
     image = map_image(f"{obj.name} Preview", sculpt)
-    faces = faces_of(obj.data) if has_faces(obj.data) else ()
-    if baked.is_flipped:
-        faces = tuple(face if face.mapping == "PLANAR" else flipped_across(face) for face in faces)
+    faces = faces_on_map(baked, faces_of(obj.data)) if has_faces(obj.data) else ()
     for index, lod in enumerate(CELL_BUDGETS, start=1):
         level: Any = new_sculpt(lod.title(), sculpt, lod, image=image, faces=faces)
         level.location, level.rotation_euler = start + Vector((index * step, 0, 0)), rotation.to_euler()

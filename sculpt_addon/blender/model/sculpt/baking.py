@@ -1,5 +1,6 @@
 """From an object, as it is shown, to a sculpt map."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import bpy
@@ -7,6 +8,8 @@ import numpy as np
 from bpy.types import Context
 
 from ....errors import NotAGridError, ShapeError
+from ....geometry.prim.face_settings import FaceSettings
+from ....geometry.prim.refit import flipped_across
 from ....geometry.sculpt.bake import resized
 from ....geometry.sculpt.grid import Grid, layout
 from ....geometry.sculpt.rounding import Baked, Reading, read_edited, rounded, sign_of_volume
@@ -61,6 +64,13 @@ def bake_object(
     if stitching != "AUTO":
         reading = reading._replace(grid=replace(reading.grid, stitching=stitching))
     return rounded(reading, stretch, box, stored)
+
+
+def faces_on_map(baked: Baked, faces: Sequence[FaceSettings]) -> tuple[FaceSettings, ...]:
+    """The settings that lay the textures on the baked map as `faces` lay them on its object."""
+    return tuple(
+        flipped_across(face) if baked.is_flipped and face.mapping != "PLANAR" else face for face in faces
+    )
 
 
 def _is_unedited(mesh: bpy.types.Mesh, stored: SculptMap, settings: SculptSettings) -> bool:
