@@ -98,15 +98,16 @@ def test_error_colours_mark_what_was_missed_and_can_be_cleared():
     assert len(mesh.polygons) == 64
 
 
-def carried_colors(sculpt):
-    """The middle of each face in the world, and the texture's colour there."""
+def carried_colors(sculpt, channels=3):
+    """The middle of each quad's diagonal in the world, and the texture's colour there."""
     image = next(node.image for node in sculpt.active_material.node_tree.nodes if node.type == "TEX_IMAGE")
     pixels, uvs = images.read_pixels(image), meshes.read_surface(sculpt.data).uvs
     quads = [face for face in sculpt.data.polygons if face.loop_total == 4]
     x, y = (
         (np.array([uvs[list(face.loop_indices)].mean(axis=0) for face in quads]) * len(pixels)).astype(int).T
     )
-    return np.array([sculpt.matrix_world @ face.center for face in quads]), pixels[y, x, :3]
+    ends = [[sculpt.matrix_world @ sculpt.data.vertices[k].co for k in face.vertices[:][::2]] for face in quads]
+    return np.mean(ends, axis=1), pixels[y, x, :channels]
 
 
 def new_material(obj):
@@ -151,9 +152,44 @@ def test_carries_a_picture_and_plain_materials():
     assert colors == pytest.approx(expected, abs=0.02)
 
 
-def test_says_when_a_material_cannot_be_read():
+@pytest.mark.parametrize(
+    ("scale", "place"),
+    [((1, 1, 1), 0), ((1e-5, -2e-5, 1e-5), 0), ((3000, 1000, 2000), 1e4), ((0.02, 0.02, 0.02), 250)],
+)
+def test_carries_procedural_colours_and_transparency(scale, place):
     source = shapes.cube()
+    source.scale, source.location, source.rotation_euler = scale, (place,) * 3, (0.3, 0.2, 1)
+    bpy.context.view_layer.update()
     tree, base_color = new_material(source)
-    tree.links.new(tree.nodes.new("ShaderNodeTexNoise").outputs["Color"], base_color)
-    fit_object(bpy.context, source, report := Report(), map_size=(16, 16), texture_size=128)
-    assert any(kind == "WARNING" and "Noise Texture" in text for kind, text in report.lines)
+    generated = tree.nodes.new("ShaderNodeTexCoord").outputs["Generated"]
+    gradient = tree.nodes.new("ShaderNodeTexGradient")
+    tree.links.new(generated, gradient.inputs["Vector"])
+    tree.links.new(generated, base_color)
+    tree.links.new(gradient.outputs[1], base_color.node.inputs["Alpha"])
+    before = len(bpy.data.scenes), len(bpy.data.objects) + 1
+
+    bpy.ops.object.sculpt_fit(map_size="16x16", transfer_colors=True, texture_size="256")
+    sculpt = bpy.context.object
+    places, colors = carried_colors(sculpt, 4)
+    shares = np.linalg.solve(np.array(source.matrix_world), np.c_[places, np.ones(len(places))].T).T[:, :3]
+    shares = (shares / 2 + 0.5).clip(0, 1)
+    assert colors[:, :3] ** 2.2 == pytest.approx(shares, abs=0.04)
+    assert colors[:, 3] == pytest.approx(shares[:, 0], abs=0.04)
+    assert (len(bpy.data.scenes), len(bpy.data.objects)) == before
+
+
+def test_carries_a_mix_of_shaders_on_a_sheet_that_is_scaled_flat():
+    bpy.ops.mesh.primitive_plane_add()
+    source = bpy.context.object
+    source.scale.z = 0
+    bpy.context.view_layer.update()
+    tree, base_color = new_material(source)
+    base_color.default_value = (1, 0, 0, 1)
+    mix, blue = tree.nodes.new("ShaderNodeMixShader"), tree.nodes.new("ShaderNodeEmission")
+    blue.inputs["Color"].default_value = (0, 0, 1, 1)
+    tree.links.new(base_color.node.outputs[0], mix.inputs[1])
+    tree.links.new(blue.outputs[0], mix.inputs[2])
+    tree.links.new(mix.outputs[0], tree.get_output_node("ALL").inputs["Surface"])
+    bpy.ops.object.sculpt_fit(map_size="16x16", transfer_colors=True, texture_size="128")
+    half = 0.7354  # in sRGB
+    assert np.abs(carried_colors(bpy.context.object, 4)[1] - (half, 0, half, 1)).max() < 0.005

@@ -9,7 +9,6 @@ import numpy as np
 from bpy.types import Context
 
 from ....errors import NotAGridError, ShapeError, naming
-from ....formats.images import encode_image
 from ....geometry.prim.face_settings import BLANK_FACE, FaceSettings, placing_of
 from ....report import Report, within
 from ...core import images, jobs, meshes
@@ -19,11 +18,11 @@ from ...model.faces.materials import is_ours
 from ...model.faces.reading import face_shown
 from ...model.faces.settings import set_faces
 from ...model.kinds import has_faces, is_sculpt
-from ...model.sculpt.objects import GRID_ATTRIBUTE, MADE_FROM, stored_map
+from ...model.sculpt.objects import GRID_ATTRIBUTE, MADE_FROM, stored_map, texture_image
+from ...model.sculpt.studio import Studio
 from ...model.stored import require_editable
 from ...model.types import Object
 from . import unshaded
-from .studio import Studio
 
 
 def shown_face(obj: Object) -> FaceSettings:
@@ -148,9 +147,7 @@ def _showing(face: FaceSettings, image: bpy.types.Image) -> FaceSettings:
 
 def _put_on(obj: Object, plain: np.ndarray, pixels: np.ndarray, report: Report) -> bpy.types.Image:
     """In place of the colour, the picture and its placement, which are all in `pixels` (H, W, 4) now."""
-    is_opaque = pixels[..., 3].min() == 255
-    image = images.packed_image(f"{obj.name} Texture", encode_image(pixels[..., : 4 - is_opaque]))
-    image[MADE_FROM] = ""
+    image = texture_image(obj.name, pixels)
     unshaded.keep(image, plain, pixels)
     material, before = _material(obj), texture_of(obj)
     replaced = [before, material if material and not is_ours(material) else None]

@@ -1,10 +1,8 @@
 """From an object to fitted sculpt objects, and what to tell the user about them."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
 
-import bpy
 import numpy as np
 from bpy.types import Context
 from mathutils import Matrix
@@ -12,20 +10,22 @@ from mathutils import Matrix
 from ....errors import ShapeError, naming
 from ....geometry.sculpt.bake import paint_map
 from ....geometry.sculpt.fit.budget import Outcome, fit_parts
+from ....geometry.sculpt.fit.mesh import Mesh
 from ....geometry.sculpt.fit.parts import Parts, check_size, find_parts
 from ....geometry.sculpt.fit.search import FULL_SIZES, Fit, Size, Wishes
 from ....geometry.sculpt.grid import layout
 from ....geometry.sculpt.sculpt_map import SculptMap
 from ....report import Report, within
 from ...core import jobs, meshes, scene
-from ...core.frames import own_axes
+from ...core.frames import evaluated, own_axes, world_matrix
 from ...core.properties import Options
 from ...model.controls.sculpt import parse_map_size
+from ...model.faces.settings import change_face
 from ...model.linkset.linking import link
 from ...model.properties.fit import ERROR_COLORS, RED_AT
-from ...model.sculpt.objects import new_sculpt
-from ...model.types import Mesh, Object
-from .texture import Painter
+from ...model.sculpt.objects import new_sculpt, texture_image
+from ...model.types import Object
+from .texture import source_textures
 from .tools import TOOLS
 
 _POOR_RMS, _POOR_WORST, _POOR_FOLDS = 0.0025, 0.04, 0.01  # past any of these, the report is a warning
@@ -83,19 +83,20 @@ def fit_object(
 
     With no `map_size` the best is chosen. With a `texture_size` the colours are carried over.
     """
-    with _shown_mesh(context, source) as mesh:
-        frame, positions, triangles = _read(source, mesh)
-        parts = find_parts(positions, triangles, stitching, may_drop=max_sculpts > 0)
-        wishes = Wishes([map_size] if map_size else FULL_SIZES, stitching, favor_lods, symmetry=symmetry)
-        fitting = 0.8 if texture_size else 1
-        outcome = fit_parts(parts.kept, max_sculpts, wishes, TOOLS, within(show, 0, fitting))
-        fits = outcome.fits
-        sculpts = [_new_object(f"{source.name} Sculpt", fit, frame) for fit in fits]
-        report.info(*_describe_parts(parts))
-        if texture_size:
-            painter = Painter(source, mesh, positions)
-            painter.paint(sculpts, fits, texture_size, within(show, fitting, 1 - fitting))
-            report.warn(*sorted(painter.problems))
+    with evaluated(context, [source]):
+        frame, positions, triangles = _read(context, source)
+    parts = find_parts(positions, triangles, stitching, may_drop=max_sculpts > 0)
+    wishes = Wishes([map_size] if map_size else FULL_SIZES, stitching, favor_lods, symmetry=symmetry)
+    fitting = 0.7 if texture_size else 1
+    outcome = fit_parts(parts.kept, max_sculpts, wishes, TOOLS, within(show, 0, fitting))
+    fits = outcome.fits
+    sculpts = [_new_object(f"{source.name} Sculpt", fit, frame) for fit in fits]
+    report.info(*_describe_parts(parts))
+    if texture_size:
+        mesh, painting = Mesh(positions, triangles), within(show, fitting, 1 - fitting)
+        textures = source_textures(context, source, mesh, np.array(frame), fits, texture_size, painting)
+        for sculpt, pixels in zip(sculpts, textures, strict=True):
+            change_face(sculpt.data, 0, texture=texture_image(sculpt.name, pixels).name)
     for sculpt, fit in reversed(list(zip(sculpts, fits, strict=True))):
         _describe_fit(sculpt.name, fit, report)
         if show_error:
@@ -104,29 +105,19 @@ def fit_object(
     return sculpts[::-1]
 
 
-@contextmanager
-def _shown_mesh(context: Context, source: Object) -> Iterator[bpy.types.Mesh]:
-    """A copy of our own, which outlasts the scene updates between a job's turns."""
-    with meshes.evaluated_mesh(context, source) as evaluated:
-        check_size(len(evaluated.loops) - 2 * len(evaluated.polygons))
-        mesh = meshes.plain_copy(evaluated)
-    try:
-        yield mesh
-    finally:
-        bpy.data.meshes.remove(mesh)
-
-
-def _read(source: bpy.types.Object, mesh: bpy.types.Mesh) -> tuple[Matrix, np.ndarray, np.ndarray]:
+def _read(context: Context, source: Object) -> tuple[Matrix, np.ndarray, np.ndarray]:
     """The source's place and turn, its positions in metres from there, and its triangles.
 
     A sculpt's own scale is its size, so any scale, mirroring or shear goes into the positions.
     """
-    world = np.array(source.matrix_world)
+    world = world_matrix(source)
     if not np.isfinite(world).all() or np.linalg.matrix_rank(world[:3, :3], tol=0) < 2:
         raise ShapeError("its scale is zero. Give it a size")
     turn, stretch = own_axes(source)
-    positions = np.einsum("ij,vj->vi", stretch, meshes.read_positions(mesh))
-    triangles = meshes.read_faces(mesh)[0][meshes.read_triangles(mesh)]
+    with meshes.evaluated_mesh(context, source) as mesh:
+        check_size(len(mesh.loops) - 2 * len(mesh.polygons))
+        positions = np.einsum("ij,vj->vi", stretch, meshes.read_positions(mesh))
+        triangles = meshes.read_faces(mesh)[0][meshes.read_triangles(mesh)]
     frame = Matrix.Translation(world[:3, 3].tolist()) @ Matrix(turn.tolist()).to_4x4()
     return frame, positions, triangles[:, ::-1] if np.linalg.det(stretch) < 0 else triangles
 
@@ -146,7 +137,7 @@ def _new_object(name: str, fit: Fit, frame: Matrix) -> Object:
     return obj
 
 
-def _color_by_error(mesh: Mesh, fit: Fit) -> None:
+def _color_by_error(mesh: Any, fit: Fit) -> None:
     shares = fit.error.at_points.ravel()[layout(fit.grid).point_of] * 100 / RED_AT
     colors = np.stack([np.interp(shares, _STOPS, channel) for channel in _COLORS.T], axis=1)
     meshes.write_attribute(mesh, ERROR_COLORS, "BYTE_COLOR", "POINT", colors)

@@ -59,7 +59,7 @@ class OBJECT_OT_sculpt_fit(LongJob, Operator):
     )
     transfer_colors: BoolProperty(
         name="Transfer Colors",
-        description="Paint the source's textures and colours into a texture for the sculpt",
+        description="Paint the source's colours and transparency into a texture for the sculpt",
     )
     texture_size: TEXTURE_SIZE(description="The side of that texture in pixels. Small parts get smaller ones")
     show_error: BoolProperty(

@@ -1,66 +1,76 @@
 """Carrying the source's colours over to the fitted sculpts' UVs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 
-import bpy
 import numpy as np
+from bpy.types import Context
 
-from ....formats.images import encode_image
-from ....geometry.colors import to_srgb
 from ....geometry.sculpt.bake import Box
 from ....geometry.sculpt.fit.matching import Finder
 from ....geometry.sculpt.fit.mesh import Mesh
 from ....geometry.sculpt.fit.search import Fit
-from ....geometry.sculpt.fit.texels import source_points
+from ....geometry.sculpt.fit.texels import inside_faces, source_points
+from ....geometry.terrain.voids import fill_voids
 from ....geometry.vectors import length
-from ...core import images, meshes
+from ....report import Show
 from ...core.nearest import index_triangles
-from ...model.faces.settings import change_face
-from ...model.sculpt.objects import MADE_FROM
+from ...model.sculpt.studio import Studio
 from ...model.types import Object
-from .colors import ColorReader, Spots
 
-_SMALLEST = 64  # pixels along a texture's side, and rows painted at a time
+_SMALLEST = 64  # pixels along a texture's side, and rows matched at a time
+_BAKED_AT_ONCE = 512**2  # pixels
 
 
-class Painter:
-    def __init__(self, source: Object, mesh: bpy.types.Mesh, positions: np.ndarray) -> None:
-        """`positions` (V, 3) are those of `mesh` in the space of the fits."""
-        self._box = Box.around(positions)
-        self._corners = meshes.read_triangles(mesh)
-        unit_positions = (positions - self._box.center) / length(self._box.size)
-        self._finder = Finder(
-            Mesh(unit_positions, meshes.read_faces(mesh)[0][self._corners]), index_triangles
-        )
-        self._slots = meshes.read_array(mesh.loop_triangles, "material_index", dtype=np.int32)
-        self._reader = ColorReader(source, mesh)
-        self.problems = self._reader.problems
+def source_textures(
+    context: Context,
+    source: Object,
+    mesh: Mesh,
+    frame: np.ndarray,
+    fits: Sequence[Fit],
+    size: int,
+    show: Show,
+) -> list[np.ndarray]:
+    """For each fit, (side, side, 4) uint8 of how `source` looks there. The largest has a side of `size`.
 
-    def paint(
-        self, sculpts: Sequence[Object], fits: Sequence[Fit], size: int, show: Callable[[float], None]
-    ) -> None:
-        """Give each sculpt a texture, `size` pixels wide for the largest."""
-        spans = np.array([length(fit.box.size) for fit in fits])
-        sides = np.maximum(size >> np.log2(spans.max() / spans).astype(np.int64), _SMALLEST)
-        done = 0
-        for sculpt, fit, side in zip(sculpts, fits, sides.tolist(), strict=True):
-            strips = []
-            for row in range(0, side, _SMALLEST):
-                strips.append(self._colors_at(source_points(fit, side, range(row, row + _SMALLEST))))
-                done += len(strips[-1])
-                show(done / np.square(sides).sum())
-            pixels = np.rint(255 * to_srgb(np.concatenate(strips))).astype(np.uint8).reshape(side, side, 3)
-            image = images.packed_image(f"{sculpt.name} Texture", encode_image(pixels))
-            image[MADE_FROM] = ""
-            change_face(sculpt.data, 0, texture=image.name)
+    `mesh` is the source's in the space of the fits, which `frame` (4, 4) places in the world.
+    """
+    spans = np.array([length(fit.box.size) for fit in fits])
+    sides = np.maximum(size >> np.log2(spans.max() / spans).astype(np.int64), _SMALLEST).tolist()
+    counts, turn = np.square(sides), frame[:3, :3].T
+    baked, waiting, done = [], [], 0
+    with ExitStack() as tidy:
+        studio = Studio(context, [], [source], {}, tidy)
+        for strip in _strips(mesh, fits, sides):
+            waiting.append(strip)
+            done += strip.shape[1]
+            if done == counts.sum() or sum(each.shape[1] for each in waiting) >= _BAKED_AT_ONCE:
+                points, normals = np.concatenate(waiting, axis=1) @ turn
+                baked.append(studio.colors_at(points + frame[:3, 3], normals))
+                waiting = []
+            show(done / counts.sum())
+    colors, missed = (
+        np.split(np.concatenate(each), np.cumsum(counts)[:-1]) for each in zip(*baked, strict=True)
+    )
+    return list(map(_filled, colors, missed, sides))
 
-    def _colors_at(self, points: np.ndarray) -> np.ndarray:
-        points = (points - self._box.center) / length(self._box.size)
-        triangles, places, _ = self._finder.nearest(points)
-        weights = self._finder.mesh.weights(triangles, places)
-        colors = np.empty((len(points), 3))
-        slots = self._slots[triangles]
-        for slot in np.unique(slots).tolist():
-            here = slots == slot
-            colors[here] = self._reader.read(slot, Spots(self._corners[triangles[here]], weights[here]))
-        return colors
+
+def _strips(mesh: Mesh, fits: Sequence[Fit], sides: Sequence[int]) -> Iterator[np.ndarray]:
+    """(2, N, 3): the points of `mesh` that some rows of a texture show, and their faces' normals."""
+    box = Box.around(mesh.positions)
+    diagonal = length(box.size)
+    finder = Finder(Mesh((mesh.positions - box.center) / diagonal, mesh.triangles), index_triangles)
+    for fit, side in zip(fits, sides, strict=True):
+        for row in range(0, side, _SMALLEST):
+            points = source_points(fit, side, range(row, row + _SMALLEST))
+            matches = finder.nearest((points - box.center) / diagonal)
+            points = inside_faces(finder.mesh, matches) * diagonal + box.center
+            yield np.stack([points, finder.mesh.normals[matches.triangles]])
+
+
+def _filled(colors: np.ndarray, missed: np.ndarray, side: int) -> np.ndarray:
+    """A ray can slip past a sliver of a face. Its pixel takes after those round it."""
+    if missed.all() or not missed.any():
+        return colors.reshape(side, side, 4)
+    channels = np.where(missed, np.float32(np.nan), colors.T).reshape(4, side, side)
+    return np.rint(np.dstack([fill_voids(channel) for channel in channels])).astype(np.uint8)

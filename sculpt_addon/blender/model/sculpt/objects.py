@@ -60,6 +60,14 @@ def map_image(name: str, sculpt: SculptMap, png: bytes | None = None) -> bpy.typ
     return images.packed_image(name, png or encode_image(sculpt.pixels), is_data=True)
 
 
+def texture_image(sculpt_name: str, pixels: np.ndarray) -> bpy.types.Image:
+    """A packed texture of our making, from `pixels` (H, W, 4). An opaque one has no alpha channel."""
+    is_opaque = pixels[..., 3].min() == 255
+    image = images.packed_image(f"{sculpt_name} Texture", encode_image(pixels[..., : 4 - is_opaque]))
+    image[MADE_FROM] = ""
+    return image
+
+
 def new_sculpt_data(
     name: str,
     sculpt: SculptMap,

@@ -2,8 +2,12 @@
 
 import numpy as np
 
-from ...vectors import area_vectors, length, unit
+from ...vectors import TINY, area_vectors, length, unit
+from .matching import Matches
+from .mesh import Mesh
 from .search import Fit
+
+_INSET = 2e-4  # of the mesh's diagonal
 
 
 def source_points(fit: Fit, side: int, rows: range) -> np.ndarray:
@@ -27,3 +31,9 @@ def source_points(fit: Fit, side: int, rows: range) -> np.ndarray:
         np.einsum("nk,nki->ni", weights, corners) * fit.signs, normals * fit.signs
     )
     return matches.points * fit.signs * diagonal + fit.box.center
+
+
+def inside_faces(mesh: Mesh, matches: Matches) -> np.ndarray:
+    """(N, 3): the points, moved a little way from their faces' edges, past which a ray could slip."""
+    inward = mesh.positions[mesh.triangles[matches.triangles]].mean(axis=1) - matches.points
+    return matches.points + inward * np.minimum(_INSET / (length(inward) + TINY), 0.5)[:, None]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from functools import partial
 from typing import Any, cast
 
 import bpy
@@ -11,9 +12,11 @@ from mathutils import Matrix
 
 from ....errors import ShapeError
 from ....geometry.colors import to_srgb
+from ....geometry.sculpt.probes import probes
 from ...core import images, jobs, meshes
 from ...core.frames import evaluated, world_matrix
-from ...model.types import Object
+from ..properties.fit import ERROR_COLORS
+from ..types import Object
 from .plain_materials import StandIns, Swap, as_chalk, as_color, as_opacity, swapped
 
 _GRID_UVS = "Sculpt Grid"
@@ -23,6 +26,9 @@ _LIGHT_SAMPLES, _SAMPLES_AT_ONCE = 48, 8 * 512**2  # for each pixel, and between
 _SHADOW_REACH = 0.3
 _SOURCE_REACH = 0.02  # how far above a sculpt its source is looked for
 _SHRINKING = 0.004  # of neighbours, which would blacken the strip where a cut piece runs under the next
+_PROBE_REACH = 1e-4
+_ROUNDING = 1e-6  # of a place in the world, as a share of its distance from the origin
+_FLATTEST = 1e-4  # an object's least scale over its largest. At 0, no ray can be taken into its space
 
 
 class Studio:
@@ -47,7 +53,7 @@ class Studio:
         with evaluated(context, [*sculpts, *sources]):
             self._copies = {obj: self._copy(obj) for obj in (*sculpts, *sources)}
         self._sources = [self._copies[obj] for obj in sources]
-        places = np.concatenate([_world_positions(self._copies[obj]) for obj in sculpts])
+        places = np.concatenate([_world_positions(self._copies[obj]) for obj in sculpts or sources])
         self._diagonal = float(np.linalg.norm(np.ptp(places, axis=0)))
         self._neighbours = {} if sources else {obj: self._shrunken(self._copies[obj]) for obj in sculpts}
 
@@ -71,28 +77,50 @@ class Studio:
             _apply_transform(target)
         others = [each for other, each in self._neighbours.items() if other != obj]
         rounds = 0 if shading == "NONE" else -(-_LIGHT_SAMPLES * side**2 // _SAMPLES_AT_ONCE)
+        reach = _SOURCE_REACH * self._diagonal
         with ExitStack() as tidy:
-            for each in (target, *self._sources, *others, *self._lights(shading, tidy)):
-                self._scene.collection.objects.link(each)
-                tidy.callback(self._scene.collection.objects.unlink, each)
-            canvas = bpy.data.images.new("Baking", side, side, float_buffer=True, is_data=True)
-            tidy.callback(bpy.data.images.remove, canvas)
-            colors = self._pass(target, canvas, as_color, "EMIT", _COLOR_SAMPLES)
+            canvas = self._set_up([target, *others, *self._lights(shading, tidy)], side, tidy)
+            bake = partial(self._pass, target, canvas, margin=max(side // 8, 4), cage_extrusion=reach)
+            colors = bake(as_color, "EMIT", _COLOR_SAMPLES)
             show(1 / (rounds + 2))
-            opacity, cover, _ = self._pass(target, canvas, as_opacity, "EMIT", _COLOR_SAMPLES).transpose(
-                2, 0, 1
-            )
+            opacity = bake(as_opacity, "EMIT", _COLOR_SAMPLES)
             light = np.zeros_like(colors) if rounds else np.ones_like(colors)
             for done in range(rounds):
                 show((done + 2) / (rounds + 2))
                 self._scene.cycles.seed = done
                 kind = "AO" if shading == "OCCLUSION" else "DIFFUSE"
-                light += self._pass(target, canvas, as_chalk, kind, -(-_LIGHT_SAMPLES // rounds)) / rounds
-        colors = colors / np.maximum(cover, 1e-4)[..., None]
-        return [
-            np.rint(255 * np.dstack([to_srgb(each), opacity.clip(0, 1)])).astype(np.uint8)
-            for each in (colors, colors * _blurred(light))
-        ]
+                light += bake(as_chalk, kind, -(-_LIGHT_SAMPLES // rounds)) / rounds
+        return [_pixels(each, opacity) for each in (colors, colors * _blurred(light))]
+
+    def colors_at(self, points: np.ndarray, normals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """(N, 4) uint8 in sRGB, at `points` (N, 3) in the world, which lie on faces of the sources.
+
+        Also the mask (N,) of those at which no face was found.
+        """
+        reach = max(_PROBE_REACH * self._diagonal, _ROUNDING * np.abs(points).max())
+        middle = points.mean(axis=0)
+        surface, side = probes(points - middle, normals, self._diagonal / 100)
+        mesh = meshes.new_mesh("Baking", surface)
+        mesh.uv_layers[0].name = _GRID_UVS
+        mesh.materials.append(None)
+        with ExitStack() as tidy:
+            target = _new_object(mesh, Matrix.Translation(middle.tolist()), tidy)
+            canvas = self._set_up([target], side, tidy)
+            rays = {"use_cage": True, "cage_extrusion": reach, "max_ray_distance": 2 * reach}
+            colors, opacity = (
+                self._pass(target, canvas, swap, "EMIT", 1, margin=0, **rays).reshape(-1, 3)[: len(points)]
+                for swap in (as_color, as_opacity)
+            )
+        return _pixels(colors, opacity), opacity[:, 2] == 1
+
+    def _set_up(self, objects: Sequence[Any], side: int, tidy: ExitStack) -> bpy.types.Image:
+        """Put them and the sources in the scene, until `tidy` closes. Returns an image to bake to."""
+        for each in (*objects, *self._sources):
+            self._scene.collection.objects.link(each)
+            tidy.callback(self._scene.collection.objects.unlink, each)
+        canvas = bpy.data.images.new("Baking", side, side, float_buffer=True, is_data=True)
+        tidy.callback(bpy.data.images.remove, canvas)
+        return canvas
 
     def _lights(self, shading: str, tidy: ExitStack) -> list[Any]:
         shown = self._context.scene
@@ -104,13 +132,16 @@ class Studio:
         world.light_settings.distance = _SHADOW_REACH * self._diagonal
         return []
 
-    def _pass(self, target: Any, canvas: bpy.types.Image, swap: Swap, kind: str, samples: int) -> np.ndarray:
-        """(side, side, 3), linear."""
+    def _pass(
+        self, target: Any, canvas: bpy.types.Image, swap: Swap, kind: str, samples: int, **options: Any
+    ) -> np.ndarray:
+        """(side, side, 3), linear. `options` are those of Blender's bake."""
         chosen, layer = [target, *self._sources], self._scene.view_layers[0]
         with ExitStack() as tidy, jobs.unbroken():
-            for slots in (each.data.materials for each in chosen):
+            for each in chosen:
+                slots, paint = each.data.materials, "" if each == target else _paint_of(each.data)
                 for index, material in enumerate(slots):
-                    slots[index] = swapped(material, swap, canvas, self._stand_ins, tidy)
+                    slots[index] = swapped(material, swap, canvas, self._stand_ins, paint, tidy)
                     tidy.callback(slots.__setitem__, index, material)
             # Where a ray misses the source, and between a pole's triangles, the pixels stay opaque.
             canvas.generated_color = (1, 1, 1, 1)
@@ -121,12 +152,11 @@ class Studio:
                 bpy.ops.object.bake(
                     type=kind,  # type: ignore[arg-type]
                     pass_filter={"DIRECT", "INDIRECT"},
-                    margin=max(canvas.size[0] // 8, 4),
                     margin_type="EXTEND",
                     use_clear=False,
                     use_selected_to_active=bool(self._sources),
-                    cage_extrusion=_SOURCE_REACH * self._diagonal,
                     uv_layer=_GRID_UVS,
+                    **options,
                 )
         return images.read_pixels(canvas)[..., :3]
 
@@ -138,12 +168,12 @@ class Studio:
             mesh.texspace_location, mesh.texspace_size = obj.data.texspace_location, obj.data.texspace_size
         materials = meshes.shown_materials(obj, mesh) or [None]
         meshes.set_materials(mesh, materials)
-        copy = self._new_object(mesh, Matrix(world_matrix(obj).tolist()))
+        copy = _new_object(mesh, _with_thickness(world_matrix(obj)), self._tidy)
         copy.color, copy.pass_index = obj.color, obj.pass_index
         return copy
 
     def _shrunken(self, original: Any) -> Any:
-        copy = self._new_object(meshes.plain_copy(original.data), original.matrix_basis)
+        copy = _new_object(meshes.plain_copy(original.data), original.matrix_basis, self._tidy)
         _apply_transform(copy)
         normals = meshes.read_array(copy.data.vertex_normals, "vector", 3)
         positions = meshes.read_positions(copy.data) - _SHRINKING * self._diagonal * normals
@@ -151,11 +181,30 @@ class Studio:
         copy.data.update()
         return copy
 
-    def _new_object(self, mesh: bpy.types.Mesh, matrix: Matrix) -> Any:
-        obj = bpy.data.objects.new("Baking", mesh)
-        self._tidy.callback(bpy.data.batch_remove, [obj, mesh])
-        obj.matrix_basis = matrix
-        return obj
+
+def _new_object(mesh: bpy.types.Mesh, matrix: Matrix, tidy: ExitStack) -> Any:
+    obj = bpy.data.objects.new("Baking", mesh)
+    tidy.callback(bpy.data.batch_remove, [obj, mesh])
+    obj.matrix_basis = matrix
+    return obj
+
+
+def _with_thickness(matrix: np.ndarray) -> Matrix:
+    left, scales, right = np.linalg.svd(matrix[:3, :3])
+    thick = matrix.copy()
+    thick[:3, :3] = left * np.maximum(scales, _FLATTEST * scales[0]) @ right
+    return Matrix(thick.tolist())
+
+
+def _paint_of(mesh: Any) -> str:
+    name: str = mesh.color_attributes.active_color_name
+    return name if name in mesh.color_attributes and name != ERROR_COLORS else ""
+
+
+def _pixels(colors: np.ndarray, opacity: np.ndarray) -> np.ndarray:
+    """(..., 4) uint8 in sRGB, from the bakes of `as_color` and `as_opacity`."""
+    whole = to_srgb(colors / np.maximum(opacity[..., 1:2], 1e-4))
+    return np.rint(255 * np.concatenate([whole, opacity[..., :1].clip(0, 1)], axis=-1)).astype(np.uint8)
 
 
 def _world_positions(obj: Any) -> np.ndarray:

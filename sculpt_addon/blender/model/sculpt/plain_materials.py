@@ -22,7 +22,7 @@ def as_color(tree: Any, shader: Any) -> Any:
     node = tree.nodes.new("ShaderNodeEmission")
     node.inputs["Color"].default_value = (0, 0, 0, 1)
     if shader.type not in _CLEAR:
-        _carry(tree, shader.inputs.get("Base Color") or shader.inputs.get("Color"), node.inputs["Color"])
+        _carry(tree, _color_input(shader), node.inputs["Color"])
     return node
 
 
@@ -44,6 +44,10 @@ def as_chalk(tree: Any, shader: Any) -> Any:
     return node
 
 
+def _color_input(shader: Any) -> Any:
+    return shader.inputs.get("Base Color") or shader.inputs.get("Color")
+
+
 def _carry(tree: Any, source: Any, target: Any) -> None:
     if source and source.is_linked and not source.links[0].is_muted:
         tree.links.new(source.links[0].from_socket, target)
@@ -52,9 +56,12 @@ def _carry(tree: Any, source: Any, target: Any) -> None:
 
 
 def swapped(
-    material: Any, swap: Swap, canvas: bpy.types.Image, stand_ins: StandIns, tidy: ExitStack
+    material: Any, swap: Swap, canvas: bpy.types.Image, stand_ins: StandIns, paint: str, tidy: ExitStack
 ) -> bpy.types.Material:
-    """A copy whose bakes go to `canvas`. `tidy` removes it."""
+    """A copy whose bakes go to `canvas`. `tidy` removes it.
+
+    If it is plain grey, it shows the colour attribute `paint`, where one is named.
+    """
     if material and material.node_tree and material.node_tree.get_output_node("CYCLES"):
         copy = material.copy()
     else:
@@ -68,10 +75,21 @@ def swapped(
     for node in tree.nodes:
         if node.type == "TEX_IMAGE" and node.image in stand_ins:
             node.image = stand_ins[node.image]
+    if paint:
+        _show_paint(tree, paint)
     _swap_shaders(tree, swap, tidy)
     target = tree.nodes.new("ShaderNodeTexImage")
     target.image, target.select, tree.nodes.active = canvas, True, target
     return copy
+
+
+def _show_paint(tree: Any, name: str) -> None:
+    for link in tree.get_output_node("CYCLES").inputs["Surface"].links:
+        color = _color_input(link.from_node)
+        if color and color.type == "RGBA" and not color.is_linked and len({*color.default_value[:3]}) == 1:
+            node = tree.nodes.new("ShaderNodeVertexColor")
+            node.layer_name = name
+            tree.links.new(node.outputs["Color"], color)
 
 
 def _swap_shaders(tree: Any, swap: Swap, tidy: ExitStack) -> None:
