@@ -1,21 +1,17 @@
 """From files to grounds: tiles that know their places are joined, and all are cropped."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 from ...errors import FileError, LimitError, PrimwrightError
 from ...geometry.terrain import mosaic
 from ...geometry.terrain.window import Window
 from ...report import Show
-from . import SIDE_ENDINGS, coded_tiles, coordinates, joining, numbered
+from . import SIDE_ENDINGS, agreeing, coordinates, grouping, joining, numbered
 from .crop import Crop, extent_text
 from .elevation import MAX_SAMPLES, Elevation, Reading, Source
 from .entries import MAX_TILES, file_entry, unpacked
@@ -24,8 +20,6 @@ from .place import Place
 from .readers import open_source
 
 _IN_SAMPLES = Place((0, 0), (1, 0), (0, 1))
-_EMPTIEST = 9  # tiles are one ground if the rectangle round them is at most this many times their area
-_ALIKE = 0.9  # of two tiles' area: with this much in common, they are two surveys of one place
 
 
 @dataclass
@@ -51,6 +45,8 @@ class Grounds:
         self.failures: list[str] = []
         self._paths = [path for path in paths if not path.name.lower().endswith(SIDE_ENDINGS)] or paths
         self._reading, self._crop, self._joins, self._show = reading, crop, joins, show
+        # What is too large to mesh whole may be small enough once it is cropped.
+        self._opening = replace(reading, admit=Reading.admit) if crop else reading
         self._held = 0  # samples, of the tiles that wait for the rest
 
     def __iter__(self) -> Iterator[Ground]:
@@ -66,8 +62,8 @@ class Grounds:
                     )
             else:
                 yield from self._grounds([source])
-        waiting = self._with_one_encoding(waiting)
-        for family in [*_by_coordinates(waiting), *_by_numbers(waiting)]:
+        waiting = agreeing.with_one_encoding(waiting, self._opening)
+        for family in grouping.families(waiting):
             yield from self._grounds(family)
 
     @contextmanager
@@ -93,52 +89,19 @@ class Grounds:
                 label = f"{path.name}: {entry.path.name}" if entries[1:] else path.name
                 source = None
                 with self.trying(label):
-                    source = replace(open_source(entry, self._for_opening()), label=label)
+                    source = replace(open_source(entry, self._opening), label=label)
                 if source:
                     yield source
-
-    def _for_opening(self) -> Reading:
-        """What is too large to mesh whole may be small enough once it is cropped."""
-        return replace(self._reading, admit=Reading.admit) if self._crop else self._reading
-
-    def _reopened(self, source: Source, **told: Any) -> Source:
-        with suppress(FileError):
-            return replace(
-                open_source(source.entry, replace(self._for_opening(), **told)), label=source.label
-            )
-        return source
-
-    def _with_one_encoding(self, sources: list[Source]) -> list[Source]:
-        """A tile of level ground may not show how it is coded. Its neighbours do."""
-        found = Counter(
-            each.held.encoding for each in sources if each.held and each.held.encoding in coded_tiles.NAMES
-        )
-        if not found:
-            return sources
-        encoding = found.most_common(1)[0][0]
-        return [
-            self._reopened(each, encoding=encoding) if each.held and each.held.encoding == "LUMA" else each
-            for each in sources
-        ]
-
-    def _with_one_byte_order(self, sources: list[Source]) -> list[Source]:
-        layouts = [source.held.layout if source.held else None for source in sources]
-        if not any(layout and layout.is_big_endian for layout in layouts):
-            return sources
-        return [
-            self._reopened(source, byte_order="BIG") if layout and not layout.is_big_endian else source
-            for source, layout in zip(sources, layouts, strict=True)
-        ]
 
     def _grounds(self, family: list[Source]) -> Iterator[Ground]:
         is_located, how = bool(family[0].place), ""
         groups: list[tuple[list[Source], bool]] = []
         with self.trying(_label(family)):
             if not is_located and family[1:]:
-                cells = dict(map(_cell, self._with_one_byte_order(family)))
-                family, how = numbered.placed(cells, self._reading.tile_order)
+                family = agreeing.with_one_byte_order(family, self._opening)
+                family, how = numbered.placed(family, self._reading.tile_order)
             family = [replace(source, place=source.place or _IN_SAMPLES) for source in family]
-            groups = self._groups(family) if is_located else [(family, False)]
+            groups = grouping.groups(family, self._crop) if is_located else [(family, False)]
         for sources, is_outlier in groups:
             ground = None
             with self.trying(_label(sources)):
@@ -147,18 +110,6 @@ class Grounds:
                 ground.notes += [f"placed by the numbers in their names, with {how}"] * bool(how)
             if ground:
                 yield ground
-
-    def _groups(self, family: list[Source]) -> list[tuple[list[Source], bool]]:
-        """Those that make one ground each, and whether that is an outlier."""
-        if self._crop and self._crop.points and family[1:]:
-            family = [source for source in family if _is_near(self._crop, source)] or family
-        if not family[1:]:
-            return [(family, False)]
-        return [
-            ([tile.source for tile in cluster], number > 0)
-            for layer in _layers(joining.on_one_grid(family))
-            for number, cluster in enumerate(_clusters(layer))
-        ]
 
     def _read(self, sources: list[Source], is_located: bool) -> Ground:
         placed = joining.on_one_grid(sources)
@@ -214,73 +165,6 @@ class Grounds:
                 "no tile that can be read has any of that ground. Choose others, or move the crop"
             )
         return parts
-
-
-def _by_coordinates(sources: list[Source]) -> list[list[Source]]:
-    """Where only some files of a set came with a .prj file, the rest are taken to share it."""
-    places = [(source, source.place) for source in sources if source.place]
-    systems = {place.crs for _, place in places} - {""}
-    usual = systems.pop() if len(systems) == 1 else ""
-    usual = "" if coordinates.is_angular(usual) else usual
-    families = defaultdict(list)
-    for source, place in places:
-        crs = place.crs or (usual if places[1:] else "")
-        world = coordinates.degrees_for(crs) if coordinates.is_on_globe(crs) else crs
-        families[world].append(replace(source, place=place._replace(crs=crs)))
-    return list(families.values())
-
-
-def _by_numbers(sources: list[Source]) -> list[list[Source]]:
-    """Two files with the same numbers, from two folders, are of different sets."""
-    families: dict[Hashable, list[Source]] = defaultdict(list)
-    seen: Counter = Counter()
-    for source in sources:
-        if not source.place and (numbers := numbered.numbers_of(source.entry.path)):
-            families[numbers[0], seen[numbers]].append(source)
-            seen[numbers] += 1
-    return list(families.values())
-
-
-def _cell(source: Source) -> tuple[numbered.Cell, Source]:
-    numbers = numbered.numbers_of(source.entry.path)
-    assert numbers
-    return numbers[1], source
-
-
-def _is_near(crop: Crop, source: Source) -> bool:
-    """With a sample to spare, for the ground between two tiles."""
-    assert source.place
-    wanted = crop.window(source.place, source.window)
-    return bool(wanted and mosaic.overlap(wanted, Window(-1, -1, source.columns, source.rows)))
-
-
-def _layers(placed: list[Tile]) -> list[list[Tile]]:
-    """Two surveys of one place, such as the treetops and the bare ground, are two grounds."""
-    placed = sorted(placed, key=lambda tile: str(tile.source.entry.path))
-    boxes = np.add([tile.reach for tile in placed], (0, 0, 1, 1), dtype=np.float64)
-    areas = np.prod(boxes[:, 2:] - boxes[:, :2], axis=1)
-    depths = np.zeros(len(placed), np.int64)
-    for number, box in enumerate(boxes):
-        sides = np.minimum(boxes[:number, 2:], box[2:]) - np.maximum(boxes[:number, :2], box[:2])
-        alike = sides.clip(0).prod(axis=1) > _ALIKE * np.maximum(areas[:number], areas[number])
-        depths[number] = np.count_nonzero(alike)
-    return [[placed[k] for k in np.flatnonzero(depths == depth)] for depth in np.unique(depths)]
-
-
-def _clusters(placed: list[Tile]) -> list[list[Tile]]:
-    """They are parted at their widest gap until no ground is mostly empty."""
-    boxes = np.add([tile.reach for tile in placed], (0, 0, 1, 1), dtype=np.float64)
-    spread = np.prod(boxes[:, 2:].max(axis=0) - boxes[:, :2].min(axis=0))
-    if spread <= _EMPTIEST * np.prod(boxes[:, 2:] - boxes[:, :2], axis=1).sum():
-        return [placed]
-    order = np.argsort(boxes[:, :2], axis=0)
-    starts, ends = (np.take_along_axis(sides, order, axis=0) for sides in (boxes[:, :2], boxes[:, 2:]))
-    gaps = starts[1:] - np.maximum.accumulate(ends)[:-1]
-    at, axis = np.unravel_index(gaps.argmax(), gaps.shape)
-    if gaps[at, axis] <= 0:
-        return [placed]
-    halves = np.split(order[:, axis], [at + 1])
-    return [cluster for half in halves for cluster in _clusters([placed[k] for k in half])]
 
 
 def _about(parts: list[joining.Part]) -> list[str]:

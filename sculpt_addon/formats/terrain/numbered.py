@@ -36,8 +36,9 @@ def numbers_of(path: PurePath) -> tuple[Hashable, Cell] | None:
     return None
 
 
-def placed(tiles: dict[Cell, Source], order: str) -> tuple[list[Source], str]:
+def placed(family: list[Source], order: str) -> tuple[list[Source], str]:
     """With places that count in samples, and what was taken to be so."""
+    tiles = {numbers[1]: tile for tile in family if (numbers := numbers_of(tile.entry.path))}
     eastward = list(_facing(tiles, (1, 0)))
     northward = list(_facing(tiles, (0, 1)))
     southward = list(_facing({(x, -y): tile for (x, y), tile in tiles.items()}, (0, 1)))

@@ -106,7 +106,9 @@ def carried_colors(sculpt, channels=3):
     x, y = (
         (np.array([uvs[list(face.loop_indices)].mean(axis=0) for face in quads]) * len(pixels)).astype(int).T
     )
-    ends = [[sculpt.matrix_world @ sculpt.data.vertices[k].co for k in face.vertices[:][::2]] for face in quads]
+    ends = [
+        [sculpt.matrix_world @ sculpt.data.vertices[k].co for k in face.vertices[:][::2]] for face in quads
+    ]
     return np.mean(ends, axis=1), pixels[y, x, :channels]
 
 

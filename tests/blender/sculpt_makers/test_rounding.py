@@ -2,8 +2,9 @@ import bpy
 import numpy as np
 import pytest
 
+from sculpt_addon.blender.core import meshes
 from tests.made_sculpts import LODS
-from tests.viewer_sculpts import farthest, viewer_points
+from tests.viewer_sculpts import MAPS, farthest, load, viewer_bytes, viewer_points
 
 
 def positions(obj):
@@ -59,6 +60,31 @@ def test_a_preview_that_was_edited_is_kept():
     bpy.data.objects["Low"].data.vertices[3].co.x += 0.2
     bpy.ops.object.sculpt_preview_remove()
     assert set(bpy.context.scene.objects.keys()) == {"Sculpt Sphere", "Low"}
+    assert not bpy.data.objects["Low"].modifiers
+
+
+def test_the_preview_has_the_viewers_triangles_and_weights_normals_by_area(tmp_path):
+    bpy.ops.import_mesh.sculpt_map(filepath=str(path := MAPS / "blob-64x64.png"), stitching="PLANE")
+    bpy.ops.object.sculpt_preview()
+    points = viewer_bytes(load(path), "PLANE").reshape(-1, 3) / 255 - 0.5
+    grid = np.arange(33 * 33).reshape(33, 33)
+    a, b, k, d = (each.ravel() for each in (grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]))
+    triangles = np.concatenate([np.c_[a, k, d], np.c_[a, b, k]])
+    first, second, third = points[triangles.T]
+    sums = np.zeros(points.shape)
+    np.add.at(sums, triangles, np.cross(second - first, third - first)[:, None])
+
+    with meshes.evaluated_mesh(bpy.context, bpy.data.objects["High"]) as mesh:
+        corners, normals = meshes.read_faces(mesh)[0], meshes.read_array(mesh.corner_normals, "vector", 3)
+        shown = corners[meshes.read_triangles(mesh)]
+    assert set(map(frozenset, shown.tolist())) == set(map(frozenset, triangles.tolist()))
+    cosines = (normals * sums[corners]).sum(axis=1) / np.linalg.norm(sums[corners], axis=1)
+    assert np.quantile(cosines, 0.02) > 0.999
+
+    bpy.ops.object.select_all(action="DESELECT")
+    bpy.data.objects["Low"].select_set(True)
+    bpy.ops.export_mesh.sculpt_map(filepath=str(tmp_path / "low.png"))
+    assert np.array_equal(load(tmp_path / "low.png"), load(path))
 
 
 @pytest.mark.parametrize(("make", "stitching"), [(edited_sphere, "SPHERE"), (bumpy_grid, "PLANE")])

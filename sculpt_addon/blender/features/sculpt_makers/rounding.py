@@ -23,6 +23,8 @@ from ...model.sculpt.objects import map_image, new_sculpt
 from ...model.types import Object
 from .previews import PREVIEW_KEY, preview_collection, previews
 
+_AS_THE_VIEWER = {"Viewer's Triangles": "TRIANGULATE", "Viewer's Shading": "WEIGHTED_NORMAL"}
+
 
 def preview_levels(context: Context, obj: Object, map_size: tuple[int, int] | None = None) -> Baked:
     """Put what the viewer would draw at each level in a row beside `obj`, in place of the last preview."""
@@ -46,14 +48,23 @@ def preview_levels(context: Context, obj: Object, map_size: tuple[int, int] | No
         if obj.material_slots:
             made, level.data.materials[0] = level.data.materials[0], obj.material_slots[0].material
             bpy.data.batch_remove([made] * (not made.users))
+        _draw_as_the_viewer(level)
         collection.objects.link(level)
     return baked
+
+
+def _draw_as_the_viewer(obj: Any) -> None:
+    """Left alone, Blender splits a folded quad the other way, and weights normals by angle, not area."""
+    triangles, shading = (obj.modifiers.new(*each) for each in _AS_THE_VIEWER.items())
+    triangles.quad_method, shading.mode = "FIXED", "FACE_AREA"
 
 
 def remove_previews(context: Context) -> None:
     """A preview that the user has worked on stays, as an ordinary sculpt."""
     for obj in previews(context):
         mesh: Any = obj.data
+        for modifier in [each for each in obj.modifiers if each.name in _AS_THE_VIEWER]:
+            obj.modifiers.remove(modifier)
         if obj.modifiers or obj.children or mesh.is_editmode or mesh.shape_keys or is_edited(mesh):
             del obj[PREVIEW_KEY]
             continue

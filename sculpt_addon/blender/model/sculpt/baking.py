@@ -15,6 +15,7 @@ from ....geometry.sculpt.grid import Grid, layout
 from ....geometry.sculpt.rounding import Baked, Reading, read_edited, rounded, sign_of_volume
 from ....geometry.sculpt.sampling import Sheet, read_unwrapped
 from ....geometry.sculpt.sculpt_map import SculptMap, lossless_size
+from ....geometry.surface import Surface
 from ...core import meshes
 from ...core.frames import evaluated, own_axes, world_matrix
 from ...core.scene import metres_per_unit
@@ -77,11 +78,23 @@ def _is_unedited(mesh: bpy.types.Mesh, stored: SculptMap, settings: SculptSettin
     surface = stored.drawn(settings.lod)[1]
     if settings.build == "POINTS":
         positions = _loose_positions(mesh)
-    elif meshes.has_topology(mesh, surface):
+    elif meshes.has_topology(mesh, surface) or _is_split(mesh, surface):
         positions = meshes.read_positions(mesh)
     else:
         return False
     return positions.shape == surface.positions.shape and np.allclose(positions, surface.positions, 0, 1e-6)
+
+
+def _is_split(mesh: bpy.types.Mesh, surface: Surface) -> bool:
+    """Whether the mesh has the triangles that the viewer makes of `surface`, in any order."""
+    wanted, corners = surface.corners[surface.triangle_corners()], meshes.read_faces(mesh)[0]
+    if (len(mesh.polygons), len(corners)) != (len(wanted), wanted.size):
+        return False
+    own, viewers = (
+        np.sort(np.left_shift(each, 32, dtype=np.int64) | np.roll(each, 1, axis=1), axis=None)
+        for each in (corners.reshape(-1, 3), wanted)
+    )
+    return np.array_equal(own, viewers)
 
 
 def _loose_positions(mesh: bpy.types.Mesh) -> np.ndarray:
