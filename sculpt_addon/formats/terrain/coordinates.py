@@ -63,8 +63,10 @@ def is_angular(crs: str) -> bool:
     return _measures(crs)[0] == "ANGLE"
 
 
-def is_in_feet(crs: str) -> bool:
-    return math.isclose(_measures(crs)[1], UNITS["FEET"], rel_tol=1e-3)
+def foot_of(crs: str) -> float | None:
+    """Its unit in metres, if that is a kind of foot."""
+    unit = _measures(crs)[1]
+    return unit if math.isclose(unit, UNITS["FEET"], rel_tol=1e-3) else None
 
 
 def is_on_globe(crs: str) -> bool:

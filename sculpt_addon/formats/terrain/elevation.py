@@ -7,7 +7,7 @@ from pathlib import PurePath
 import numpy as np
 
 from ...errors import FileError, LimitError
-from ...geometry.terrain.mosaic import shape_of
+from ...geometry.terrain.mosaic import shape_of, whole
 from ...geometry.terrain.window import Window
 from .coordinates import UNITS, ground_cell
 from .entries import Entry
@@ -35,6 +35,7 @@ class Elevation:
     texture: bytes | None = None  # the picture's file, while that shows just these samples
     encoding: str = ""  # how a picture was read
     unit: float | None = None  # the metres in one of the file's units of height, if it says
+    is_unit_guessed: bool = False
     place: Place | None = None
     layout: Layout | None = None  # of a file with no header
     pieces: list[tuple[str, Window]] = field(default_factory=list)  # of joined tiles: what each one covers
@@ -58,6 +59,11 @@ class Elevation:
         values, unit = self.values, UNITS.get(reading.height_unit, self.unit)
         if reading.no_data_value is not None:
             values = np.where(values == np.float32(reading.no_data_value), np.float32(np.nan), values)
+        return replace(self, values=values).converted(unit)
+
+    def converted(self, unit: float | None) -> "Elevation":
+        """From heights in units of so many metres."""
+        values = self.values
         if self.in_metres and unit not in (None, 1):
             values = np.multiply(values, unit, out=np.empty_like(values), dtype=np.float64, casting="unsafe")
         return replace(self, values=values, unit=unit)
@@ -91,7 +97,7 @@ class Source:
 
     @property
     def window(self) -> Window:
-        return Window(0, 0, self.columns - 1, self.rows - 1)
+        return whole((self.rows, self.columns))
 
 
 def _no_decoder(data: bytes) -> np.ndarray:

@@ -11,7 +11,7 @@ from ...errors import FileError, LimitError, PrimwrightError
 from ...geometry.terrain import mosaic
 from ...geometry.terrain.window import Window
 from ...report import Show
-from . import SIDE_ENDINGS, agreeing, coordinates, grouping, joining, numbered
+from . import SIDE_ENDINGS, agreeing, feet, grouping, joining, numbered
 from .crop import Crop, extent_text
 from .elevation import MAX_SAMPLES, Elevation, Reading, Source
 from .entries import MAX_TILES, file_entry, unpacked
@@ -112,7 +112,7 @@ class Grounds:
                 yield ground
 
     def _read(self, sources: list[Source], is_located: bool) -> Ground:
-        placed = joining.on_one_grid(sources)
+        placed = joining.on_one_grid([*map(feet.with_likely_unit, sources)])
         grid, extent = placed[0].grid, mosaic.around([tile.samples for tile in placed])
         window, warnings = self._window(grid, extent)
         try:
@@ -125,13 +125,11 @@ class Grounds:
             parts = self._parts(placed, window)
             elevation, notes = joining.joined(parts, window), _about(parts)
             sources = [part.tile.source for part in parts]
+            warnings += feet.warnings([part.elevation for part in parts])
         else:
-            elevation, notes = sources[0].read(mosaic.seen_from(extent, window)), []
+            elevation, notes = placed[0].source.read(mosaic.seen_from(extent, window)), []
+            warnings += feet.warnings([elevation])
         elevation = elevation.settled(grid.moved(window.west, window.south) if is_located else None)
-        if coordinates.is_in_feet(grid.crs) and elevation.unit is None:
-            warnings.append(
-                "its ground is in feet, and its heights were taken as metres. If not, set Height Unit"
-            )
         window = mosaic.seen_from(extent, window)
         return Ground(
             _name(sources), _label(sources), elevation, window, mosaic.shape_of(extent), notes, warnings
@@ -155,7 +153,7 @@ class Grounds:
             self._show(0.5 + number / len(placed) / 2)
             if wanted := mosaic.overlap(tile.reach, window):
                 with self.trying(tile.source.label):
-                    parts.append(joining.read_tile(tile, wanted, Reading().check_size))
+                    parts.append(joining.read_tile(tile, wanted))
         if any(part.elevation.in_metres for part in parts):
             for part in [part for part in parts if part.elevation.is_colorful]:
                 self.failures.append(self.said(part.tile.source.label, "it holds colours, not heights"))

@@ -12,7 +12,7 @@ from ...geometry.terrain import mosaic
 from ...geometry.terrain.voids import value_range
 from ...geometry.terrain.window import Window
 from . import coordinates
-from .elevation import Elevation, Source
+from .elevation import Elevation, Reading, Source
 from .place import Place
 
 _ALIGNED = 0.02  # of a step: headers round their coordinates
@@ -80,14 +80,14 @@ def _inside(rim: np.ndarray, slack: float) -> Window:
     return Window(*map(int, low), *map(int, np.maximum(high, low)))
 
 
-def read_tile(tile: Tile, window: Window, check_size: Callable[[int, int], None]) -> Part:
+def read_tile(tile: Tile, window: Window) -> Part:
     """`window` is within its reach."""
     if tile.is_aligned:
         return Part(tile, window, tile.source.read(mosaic.seen_from(tile.samples, window)), lambda grid: grid)
     middle = tile.source.columns / 2
     rim = coordinates.on_grid(coordinates.outline(tile.grid, *window), tile.grid.crs, tile.place, middle)
     own = mosaic.overlap(_inside(rim, 2), tile.source.window) or Window(0, 0, 1, 1)
-    check_size(*mosaic.shape_of(own)[::-1])
+    Reading().check_size(*mosaic.shape_of(own)[::-1])
     source, target = tile.place.moved(own.west, own.south), tile.grid.moved(window.west, window.south)
     if source.crs == target.crs:  # which may be a turn of the globe apart
         source = source._replace(

@@ -50,10 +50,10 @@ def fit_region(heights: np.ndarray, sides: tuple[float, float], fitting: Fitting
         _places(heights.shape[1 - axis], sides[axis] * scales[axis], fitting.shape[1 - axis])
         for axis in (0, 1)
     )
-    covered = len(columns), len(rows)
+    covered, floor = (len(columns), len(rows)), max(fitting.water - _SEA_DEPTH, 0)
     if fitting.keeps_heights:
         ground = resampled(heights, columns, rows)
-        floor = min(float(ground.min()), max(fitting.water - _SEA_DEPTH, 0))
+        floor = min(float(ground.min()), floor)
         return Fitted(_surrounded(ground, fitting.shape, floor), covered, 1, None)
     sea_level, shore = fitting.sea_level, fitting.water
     ground = resampled(heights - np.float32(sea_level or 0), columns, rows)  # a level sea stays exactly 0
@@ -66,7 +66,6 @@ def fit_region(heights: np.ndarray, sides: tuple[float, float], fitting: Fitting
     ground = ground * np.float32(z_scale)
     if sea_level is not None:
         ground = _with_sea_bed(ground, fitting)
-    floor = max(fitting.water - _SEA_DEPTH, 0)
     ground = np.minimum(ground + np.float32(shore), np.float32(max(fitting.peak or fitting.ceiling, shore)))
     return Fitted(_surrounded(ground, fitting.shape, floor), covered, z_scale, sea_level)
 

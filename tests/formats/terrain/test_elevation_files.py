@@ -139,6 +139,17 @@ def test_heights_of_no_stated_unit_over_ground_in_feet_are_questioned(tmp_path):
     assert same(told.elevation.values, GROUND * 0.3048, 1e-4) and not told.warnings
 
 
+def test_heights_follow_ground_in_feet_in_other_formats(tmp_path):
+    tiles = [
+        write_raster(tmp_path / f"{k}.asc", GROUND, WEST + 480 * k, crs=crs, driver="AAIGrid")
+        for k, crs in enumerate(["EPSG:2227", None])
+    ]
+    (guessed,), (told,) = read_grounds(*tiles), read_grounds(*tiles, height_unit="METERS")
+    assert same(guessed.elevation.values, np.tile(GROUND, 2) * 1200 / 3937, 1e-4)
+    assert len(guessed.warnings) == 1 and "taken as feet" in guessed.warnings[0]
+    assert same(told.elevation.values, np.tile(GROUND, 2)) and not told.warnings
+
+
 def test_a_world_file_and_notes_place_a_plain_tiff(tmp_path):
     Image.fromarray(marked(7, "u2")[::-1]).save(path := tmp_path / "a.tif")
     assert not read_ground(path).in_metres
@@ -242,6 +253,28 @@ def test_points_in_any_order_and_spelling(tmp_path_factory, seed, separator, hea
 
 
 @pytest.mark.parametrize(
+    ("heading", "row"),
+    [
+        ("Y,X,Z\nm,m,m", "{y},{x},{z}"),
+        ("lat,lon,dem", "{y},{x},{z}"),
+        (",x,y,z", "{n},{x},{y},{z}"),
+        ('"","y","x","band_1"', '"{n}",{y},{x},{z}'),
+        ("Northing m;Easting m;Height m;Class", "{y};{x};{z};2"),
+        ("FID,POINT_Y,POINT_X,grid_code", "{n},{y},{x},{z}"),
+        ("x and y in metres", "{x},{y},{z}"),
+        ("# made from x and y", "{x},{y},{z},9\n,,,"),
+    ],
+)
+def test_tables_of_points_with_other_headings_and_an_empty_height(tmp_path, heading, row):
+    heights = ["1.5", "2.5", "3.5", "4.5", "", "6.5"]
+    lines = [row.format(n=n, x=100 + n % 3, y=500 + 2 * (n // 3), z=z) for n, z in enumerate(heights)]
+    (path := tmp_path / "a.xyz").write_text("\n".join([heading, *lines]))
+    elevation = read_ground(path)
+    assert same(elevation.values, np.array([(1.5, 2.5, 3.5), (4.5, np.nan, 6.5)]))
+    assert elevation.place == ((100, 500), (1, 0), (0, 2), "")
+
+
+@pytest.mark.parametrize(
     ("text", "message"),
     [
         ("0 0 1\n1 0 2\n0 1 oops\n1 1 4", "line 3"),
@@ -251,6 +284,11 @@ def test_points_in_any_order_and_spelling(tmp_path_factory, seed, separator, hea
         ("0 0 1\n1.37 0.2 2\n0.55 1 3\n3 0.71 4", "scattered"),
         ("0 0 1\n1 1 2\n60000 60000 3", "scattered"),
         ("3\nwater\n", "no line"),
+        ("0 0 1.5\n1 0 1,200.5\n0 1 3.5\n1 1 4.5", "line 2"),
+        ('0,0,1\n1,0,"1,200.5"\n0,1,3\n1,1,4', "line 2"),
+        ("x,y,z\n#DIV/0!,0.0,1.5\n1.0,0.0,2.5\n0.0,1.0,3.5", "line 2"),
+        ("0,0,1\n#N/A,0,2\n0,1,3\n1,1,4", "line 2"),
+        ("0,0,1,7\n1,,2,7\n0,1,3,7\n1,1,4,7", "missing"),
     ],
 )
 def test_points_that_make_no_grid_are_refused(tmp_path, text, message):
