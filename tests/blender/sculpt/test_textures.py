@@ -11,6 +11,7 @@ from sculpt_addon.blender.features.sculpt.textures import shown_face, texture_of
 from sculpt_addon.blender.model.faces.settings import change_face
 from sculpt_addon.blender.model.sculpt import last_export
 from tests.blender.sculpt_fit.test_fit_operator import carried_colors, new_material
+from tests.viewer_sculpts import load, viewer_points
 
 KINDS = "objects", "meshes", "scenes", "worlds", "node_groups"
 
@@ -275,3 +276,50 @@ def test_a_sculpt_with_an_applied_negative_scale_keeps_its_texture_in_an_archive
     bpy.ops.import_scene.linkset(filepath=str(tmp_path / "a.iar"))
     (back,) = (each for each in bpy.context.scene.objects if each.type == "MESH")
     assert_colored_by_place(back)
+
+
+@pytest.mark.parametrize("scale", [1, -1])
+def test_a_procedural_material_is_exported_as_it_is_shown(tmp_path, scale):
+    obj = sculpt()
+    material, obj.scale = color_by_place(obj), (2 * scale, 2, 2)
+    before = [len(getattr(bpy.data, kind)) for kind in (*KINDS, "images", "materials")]
+    bpy.ops.export_mesh.sculpt_map(filepath=str(tmp_path / "ball.png"))
+    assert [len(getattr(bpy.data, kind)) for kind in (*KINDS, "images", "materials")] == before
+    assert obj.data.materials[:] == [material]
+    places = viewer_points(tmp_path / "ball.png", "SPHERE")[1:-1, 1:-1]
+    colors = load(tmp_path / "ball-texture.png")[16::16, 16::16] / 255
+    assert np.abs(colors - (places / 4 + 0.5) ** (1 / 2.2)).max() < 0.025
+
+
+def test_the_export_gives_the_tint_that_goes_with_a_texture(tmp_path):
+    obj = sculpt()
+    bpy.ops.object.sculpt_texture_add(texture_size="128")
+    change_face(obj.data, 0, color=(1, 0.2, 0), alpha=0.6)
+    bpy.ops.export_mesh.sculpt_map(filepath=str(tmp_path / "ball.png"))
+    assert last_export.recall(obj)[-2:] == ["Color 255, 51, 0", "Transparency 40%"]
+
+
+def test_a_see_through_face_stays_so_whatever_its_alpha_mode():
+    change_face(sculpt().data, 0, alpha=0.4, alpha_mode="NONE")
+    assert bake(shading="NONE")[..., 3] == pytest.approx(0.4, abs=0.01)
+    assert shown_face(bpy.context.object).alpha_mode == "BLEND"
+
+
+def test_painting_keeps_the_rest_of_a_pbr_material():
+    obj, bumps = sculpt(), bpy.data.images.new("Bumps", 8, 8)
+    change_face(obj.data, 0, pbr_color=(1, 0, 0), pbr_roughness=0.25, pbr_normal_texture=bumps.name)
+    bpy.ops.object.sculpt_texture_add(texture_size="128")
+    image, pbr = texture_of(obj), shown_face(obj).pbr
+    assert (pbr.base.texture, pbr.color, pbr.roughness) == (image.name, (1, 1, 1), 0.25)
+    assert pbr.normal.texture.startswith("Bumps")
+    assert np.array_equal(read_pixels(image)[64, 64], (1, 0, 0, 1))
+    assert obj.active_material.node_tree.nodes.active.image == image
+    bpy.ops.object.sculpt_texture_add()
+    assert texture_of(obj) == image
+
+
+def test_an_animated_texture_is_not_replaced():
+    change_face(sculpt().data, 0, animation_rate=2.0)
+    with pytest.raises(RuntimeError, match="animated"):
+        bpy.ops.object.sculpt_texture_add()
+    assert shown_face(bpy.context.object).animation.rate == 2

@@ -14,9 +14,9 @@ from ....errors import FileError, PrimwrightError, ShapeError, naming
 from ....formats import sculpt_alpha
 from ....formats.export_files import ExportFiles
 from ....formats.files import identity, read_file, safe_stem
-from ....formats.images import MAX_FILE_BYTES, encode_image, texture_pixels
+from ....formats.images import MAX_FILE_BYTES
 from ....formats.sculpt_map import decode_map, encode_map
-from ....geometry.prim.face_settings import BLANK_FACE, FaceSettings
+from ....geometry.prim.face_settings import FaceSettings
 from ....geometry.prim.sizes import LARGEST_SIDE
 from ....geometry.sculpt.rounding import Baked
 from ....geometry.sculpt.sculpt_map import MAX_LOSSLESS_PIXELS, SculptMap
@@ -28,12 +28,13 @@ from ...core.properties import Options
 from ...core.scene import metres_per_unit
 from ...model.controls.sculpt import parse_map_size
 from ...model.faces.materials import Palette
-from ...model.faces.textures import open_texture, plain_file
+from ...model.faces.textures import open_texture
 from ...model.sculpt import last_export
 from ...model.sculpt.baking import bake_object
 from ...model.sculpt.objects import MADE_FROM, map_image, new_sculpt_data, object_for
 from ...model.types import Object
-from .textures import shown_face, texture_of
+from .texture_files import add_texture
+from .textures import texture_of
 
 
 def import_map(
@@ -107,9 +108,10 @@ def export_maps(
         else:
             name = files.add(f"{path.stem}-{safe_stem(obj.name)}", path.suffix, data)
         texture_note = []
-        if options.use_texture and (texture := texture_of(obj)):
-            texture_note = _add_texture(obj, texture, baked.is_flipped, Path(name).stem, files, report)
-            sources.add(identity(Path(texture.get(MADE_FROM, ""))))
+        if options.use_texture:
+            texture_note = add_texture(context, obj, baked, Path(name).stem, files, report)
+            if texture := texture_of(obj):
+                sources.add(identity(Path(texture.get(MADE_FROM, ""))))
         report.warn(*(f"{name}: {warning}" for warning in _warnings(baked)))
         steps = _steps_in_world(baked.sculpt)
         rounding = f"Largest rounding error {baked.error * 1000:.3f} mm"
@@ -137,28 +139,6 @@ def _placed(context: Context, obj: bpy.types.Object, sculpt: SculptMap) -> Sculp
     place = Vector(world_matrix(obj)[:3, 3].tolist()) - context.scene.cursor.location
     center = place * metres_per_unit() + turn @ Vector(sculpt.center)
     return replace(sculpt, center=center[:], rotation=turn.to_euler()[:])
-
-
-def _add_texture(
-    obj: Object, image: bpy.types.Image, is_flipped: bool, stem: str, files: ExportFiles, report: Report
-) -> list[str]:
-    """Returns what to tell of it. Sculpts that have the same picture share its file."""
-    try:
-        suffix, data = plain_file(image)
-        if is_flipped:
-            pixels = texture_pixels(images.readable(images.texture_bytes(image)))
-            suffix, data = ".png", encode_image(pixels[:, ::-1])
-    except FileError as error:
-        report.warn(f"{obj.name}: its texture is left out, because {error}")
-        return []
-    shared = [name for name, written in files.contents.items() if written == data]
-    name = shared[0] if shared else files.add(f"{stem}-texture", suffix, data)
-    face, note = shown_face(obj), f"Texture {name}"
-    if face.placement != BLANK_FACE.placement:
-        note += ", with the repeats, offset and rotation of the Faces panel"
-    if is_flipped and (face.offset[0] or face.rotation):
-        note += ", but the opposite sign for the horizontal offset and the rotation"
-    return [note]
 
 
 def _alpha(sculpt: SculptMap, kind: str, logo: bytes) -> np.ndarray | None:

@@ -9,11 +9,12 @@ import numpy as np
 from bpy.types import Context
 
 from ....errors import NotAGridError, ShapeError, naming
-from ....geometry.prim.face_settings import BLANK_FACE, FaceSettings, placing_of
+from ....geometry.prim.face_settings import BLANK_FACE, FaceSettings, TextureMap, placing_of
 from ....report import Report, within
 from ...core import images, jobs, meshes
 from ...model.controls.sculpt import TEXTURE_SIDES
 from ...model.faces import slots, store
+from ...model.faces.looks import alpha_mode_of
 from ...model.faces.materials import is_ours
 from ...model.faces.reading import face_shown
 from ...model.faces.settings import set_faces
@@ -23,6 +24,8 @@ from ...model.sculpt.studio import Studio
 from ...model.stored import require_editable
 from ...model.types import Object
 from . import unshaded
+
+_USUAL_SIDE = 512
 
 
 def shown_face(obj: Object) -> FaceSettings:
@@ -49,11 +52,29 @@ def textures_to_paint(
     context: Context, sculpts: Sequence[Object], side: int, is_side_chosen: bool, report: Report
 ) -> list[bpy.types.Image]:
     """Give a new texture to each sculpt that has none of its own to paint on yet."""
-    sides = [max(image.size) for obj in sculpts if (image := texture_of(obj))]
-    if not is_side_chosen:  # a picture keeps its detail
-        side = min(1 << (max([side, *sides]) - 1).bit_length(), TEXTURE_SIDES[-1])
+    side = side if is_side_chosen else _side_for(sculpts, side)
     bare = [obj for obj in sculpts if not _has_canvas(obj, side if is_side_chosen else None)]
     return make_textures(context, bare, [], side, "NONE", report, keeps_shading=True)
+
+
+def _side_for(sculpts: Sequence[Object], least: int) -> int:
+    """One at which their pictures keep their detail."""
+    sides = [max(image.size) for obj in sculpts if (image := texture_of(obj))]
+    return min(1 << (max([least, *sides]) - 1).bit_length(), TEXTURE_SIDES[-1])
+
+
+def needs_baking(obj: Object) -> bool:
+    """Whether it is a sculpt whose material is more than a picture and a colour, as a procedural one is."""
+    is_mesh = obj.type == "MESH" and is_sculpt(obj.data) and obj.data.sculpt.build == "MESH"
+    return is_mesh and not face_shown(_material(obj), store.faces_of(obj.data)[0]).is_whole
+
+
+def baked_colors(context: Context, obj: Object) -> np.ndarray:
+    """(H, W, 4) uint8 of the sculpt's material with no shading. Nothing in the scene changes."""
+    with ExitStack() as tidy:
+        studio = Studio(context, [obj], [], {}, tidy)
+        uvs = _grid_uvs(obj, studio.mesh_of(obj))
+        return studio.bake(obj, uvs, _side_for([obj], _USUAL_SIDE), "NONE", lambda share: None)[0]
 
 
 def _has_canvas(obj: Object, side: int | None) -> bool:
@@ -111,6 +132,8 @@ def make_textures(
 
 def _check(obj: Object) -> None:
     require_editable(obj.data)
+    if shown_face(obj).animation:
+        raise ShapeError("its texture is animated, and the new one would stand still. Turn the animation off")
     uvs, placed = _grid_uvs(obj, obj.data), meshes.read_surface(obj.data).uvs
     is_unplaced = store.faces_of(obj.data)[0].placement == BLANK_FACE.placement
     if placed is None or (is_unplaced and not np.allclose(uvs, placed, atol=0.01)):
@@ -140,9 +163,10 @@ def _grid_uvs(obj: Object, mesh: bpy.types.Mesh) -> np.ndarray:
 
 def _showing(face: FaceSettings, image: bpy.types.Image) -> FaceSettings:
     """`face` with `image` laid once over the grid, and no tint."""
+    pbr = face.pbr and face.pbr._replace(base=TextureMap(image.name), color=BLANK_FACE.color, alpha=1.0)
     face = face._replace(**placing_of(BLANK_FACE), mapping="DEFAULT", animation=None)
     face = face._replace(texture=image.name, texture_id="", color=BLANK_FACE.color, alpha=1.0)
-    return face._replace(pbr=None, pbr_id="", pbr_override="")
+    return face._replace(pbr=pbr, pbr_id="", pbr_override="")
 
 
 def _put_on(obj: Object, plain: np.ndarray, pixels: np.ndarray, report: Report) -> bpy.types.Image:
@@ -151,10 +175,14 @@ def _put_on(obj: Object, plain: np.ndarray, pixels: np.ndarray, report: Report) 
     unshaded.keep(image, plain, pixels)
     material, before = _material(obj), texture_of(obj)
     replaced = [before, material if material and not is_ours(material) else None]
-    face = _showing(store.faces_of(obj.data)[0], image)
+    face = store.faces_of(obj.data)[0]
+    if material and not is_ours(material):
+        face = face._replace(pbr=None, alpha_mode="BLEND")
+    elif not face.pbr:  # the face's own transparency made it blend, and that is in the picture now
+        face = face._replace(alpha_mode=alpha_mode_of(face))
     for slot in obj.material_slots[:1]:
         slots.link_to_object(slot, None)
-    set_faces(obj.data, [face])
+    set_faces(obj.data, [_showing(face, image)])
     # Looked for, because Blender 4.2 counts users that have gone.
     for block, users in cast(Any, bpy.data).user_map(subset=[*filter(None, replaced)]).items():
         if not (users or block.library or block.use_fake_user):

@@ -61,11 +61,15 @@ def map_image(name: str, sculpt: SculptMap, png: bytes | None = None) -> bpy.typ
 
 
 def texture_image(sculpt_name: str, pixels: np.ndarray) -> bpy.types.Image:
-    """A packed texture of our making, from `pixels` (H, W, 4). An opaque one has no alpha channel."""
-    is_opaque = pixels[..., 3].min() == 255
-    image = images.packed_image(f"{sculpt_name} Texture", encode_image(pixels[..., : 4 - is_opaque]))
+    """A packed texture of our making."""
+    image = images.packed_image(f"{sculpt_name} Texture", texture_png(pixels))
     image[MADE_FROM] = ""
     return image
+
+
+def texture_png(pixels: np.ndarray) -> bytes:
+    """From (H, W, 4) uint8. An opaque one gets no alpha channel, which would make the viewer blend it."""
+    return encode_image(pixels[..., :3] if pixels[..., 3].min() == 255 else pixels)
 
 
 def new_sculpt_data(
