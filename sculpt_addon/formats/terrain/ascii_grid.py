@@ -13,15 +13,19 @@ _HEADER = re.compile(rb"(?:\s*(?!nan\b|null\b)[a-z_]+[ \t]+\S+)*", re.IGNORECASE
 _NO_DATA = re.compile(rb"\b(?:nan|null)\b", re.IGNORECASE)
 _IN_NUMBERS = b"0123456789+-.,eE \t\r\n\x1a"
 _ODD_WORD = re.compile(rb"\S*(?:[^%b]|,\d+[.,]\d)\S*" % re.escape(_IN_NUMBERS))
+_INDENT = re.compile(rb"(?<![^\r\n])[ \t]+")
+_LONGEST_HEADER = 4096
 _CHUNK = 1 << 20
 
 
-def without_mark(entry: Entry) -> Entry:
+def tidied(entry: Entry) -> Entry:
+    """With no byte order mark, and no indented line in its header, which GDAL would take for heights."""
     with entry.open() as file:
-        start = file.read(3)
-    if plain_text(start) == start:
+        start = file.read(_LONGEST_HEADER)
+    tidy = _HEADER.sub(lambda header: _INDENT.sub(b"", header[0]), plain_text(start), count=1)
+    if tidy == start:
         return entry
-    return replace(Entry.of_bytes(entry.path, plain_text(entry.read())), beside=entry.beside)
+    return replace(Entry.of_bytes(entry.path, tidy + entry.read()[len(start) :]), beside=entry.beside)
 
 
 def check_numbers(entry: Entry, columns: int, rows: int) -> None:

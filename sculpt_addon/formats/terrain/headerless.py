@@ -9,7 +9,7 @@ from ...geometry.terrain.voids import ABSURD, mark_voids, value_range
 from . import REGION_SIDE
 from .elevation import Elevation, Reading, roughness
 from .layout import Layout
-from .region import RAW_CHANNELS, raw_heights
+from .region import RAW_CHANNELS, packed_parcels, raw_heights
 
 _CLEARLY = 0.8  # a less usual reading must be this much smoother to be believed
 _LOOKED_AT = 1 << 22  # samples
@@ -63,7 +63,7 @@ def _read_channels(data: bytes, reading: Reading) -> Elevation:
     cells = np.frombuffer(data, np.uint8).reshape(1, -1, RAW_CHANNELS)
     values = _grid(raw_heights(cells)[0], reading)[::-1]
     water = int(np.median(cells[..., 2]))
-    description, layout = "Second Life 13-channel terrain", Layout("CHANNELS")
+    description, layout = "Second Life 13-channel terrain", Layout("CHANNELS", parcels=packed_parcels(cells))
     return Elevation(values, description, cell=(1, 1), is_region=True, water=water, layout=layout)
 
 

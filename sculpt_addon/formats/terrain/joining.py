@@ -123,8 +123,10 @@ def joined(parts: Sequence[Part], window: Window) -> Elevation:
     # A level tile cannot show whether the set is in metres.
     uneven = [each for each in elevations if np.ptp(value_range(each.values)) > 0] or elevations
     windows = [mosaic.seen_from(window, part.window) for part in parts]
+    typical = max(uneven, key=lambda each: each.in_metres)
     return replace(
-        max(uneven, key=lambda each: each.in_metres),
+        typical,
+        layout=typical.layout and typical.layout._replace(parcels=""),  # they were one tile's
         values=pasted([elevation.values for elevation in elevations]),
         colors=colors if len(painters) == len(parts) else None,
         is_colorful=len(painters) == len(parts) and any(each.is_colorful for each in elevations),

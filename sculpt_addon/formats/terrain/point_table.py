@@ -24,7 +24,7 @@ _HEADINGS = (
 def read_table(text: bytes) -> np.ndarray:
     """(N, 3): easting, northing and height. A heading above the points may give them another order."""
     text = text.replace(b"\r", b"\n") if b"\n" not in text[:4096] else text
-    text = re.sub(_CELL_ERROR, b"_", text.rstrip(b"\x1a"))
+    text = re.sub(_CELL_ERROR, b"\x7f", text.rstrip(b"\x1a"))
     if (first := _FIRST_POINT.search(text, 0, 1 << 16)) is None:
         raise FileError("it has no line of easting, northing and height. Save it as plain text like that")
     start = (_PART_OF_A_POINT.search(text, 0, first.start()) or first).start()  # which is no heading
@@ -94,7 +94,7 @@ def _fault(text: bytes, separator: bytes | None, order: list[int], lines_before:
     while batch := list(islice(filled, 4096)):
         for number, line in batch if fails(b"".join(line for _, line in batch)) else ():
             if fails(line):
-                shown = line.strip()[:60].decode(errors="replace")
+                shown = line.strip()[:60].replace(b"\x7f", b"#").decode(errors="replace")
                 wanted = "an easting, a northing and a height"
                 return f"line {number:,} has {shown!r}, not {wanted}. Mend or delete it"
     return "its lines are not all alike. Save it as easting, northing and height"

@@ -74,7 +74,7 @@ class Raster:
 
 
 def open_raster(entry: Entry, driver: str) -> Raster:
-    entry = ascii_grid.without_mark(entry) if driver == "AAIGrid" else entry
+    entry = ascii_grid.tidied(entry) if driver == "AAIGrid" else entry
     with confined(entry, driver, **_OPTIONS.get(driver, {})) as dataset:
         if dataset.count == 0 or "complex" in dataset.dtypes[0]:
             raise FileError("its samples are not heights. Choose another file")

@@ -50,6 +50,19 @@ def test_real_regions_come_back(load, save, samples):
         assert written == original
 
 
+def test_a_sculpted_raw_keeps_its_parcels(load, save, tmp_path):
+    cells = np.random.default_rng(0).integers(0, 256, (256, 256, 13), np.uint8)
+    cells[..., 0], cells[..., 1:3] = REGION, (128, 20)
+    load(cells.tobytes(), "land.raw").data.vertices[0].co.z = 99
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "land.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "land.blend"))
+    written = np.frombuffer(save("out.raw"), np.uint8).reshape(256, 256, 13)
+    assert np.array_equal(written[..., 2:11], cells[..., 2:11])
+    assert int(written[-1, 0, 0]) * int(written[-1, 0, 1]) == 99 * 128
+    larger = np.frombuffer(save("large.raw", region_size=512), np.uint8).reshape(512, 512, 13)
+    assert not larger[..., 3:7].any()
+
+
 def test_raw_reports_its_error_and_keeps_the_water(load, save, capfd):
     load(REGION.tobytes(), "land.r32").data.height_field.water_height = 33
     data = save("out.raw")

@@ -206,8 +206,10 @@ ASC = f"ncols 48\nnrows 32\nxllcenter 100\nyllcenter 200\ncellsize 2.5\nNODATA_v
         ASC.replace(".", ",").replace(" ", "\t"),
         ASC.replace(ROWS, ROWS.replace(" ", "\n")).rstrip(),
         ASC.replace("-1.5", "nan"),
+        "  " + ASC.replace("\n", "\n \t"),
+        ASC.replace("\ncellsize", "\n  \ncellsize"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_ascii_grids_as_programs_write_them(tmp_path, text):
     (path := tmp_path / "a.asc").write_bytes(text.encode())
@@ -287,7 +289,7 @@ def test_tables_of_points_with_other_headings_and_an_empty_height(tmp_path, head
         ("0 0 1.5\n1 0 1,200.5\n0 1 3.5\n1 1 4.5", "line 2"),
         ('0,0,1\n1,0,"1,200.5"\n0,1,3\n1,1,4', "line 2"),
         ("x,y,z\n#DIV/0!,0.0,1.5\n1.0,0.0,2.5\n0.0,1.0,3.5", "line 2"),
-        ("0,0,1\n#N/A,0,2\n0,1,3\n1,1,4", "line 2"),
+        ("0,0,1\n#N/A,0,2\n0,1,3\n1,1,4", "line 2 has '#N/A"),
         ("0,0,1,7\n1,,2,7\n0,1,3,7\n1,1,4,7", "missing"),
     ],
 )

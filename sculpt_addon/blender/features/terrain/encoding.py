@@ -38,7 +38,7 @@ def _r32(sheet: Sheet, options: Options) -> Encoding:
 
 def _raw(sheet: Sheet, options: Options) -> Encoding:
     _check_range(sheet.heights, 0, RAW_HIGHEST, options)
-    data, error = encode_raw(sheet.heights, sheet.water)
+    data, error = encode_raw(sheet.heights, sheet.water, (sheet.land.layout or _USUAL).parcels)
     cells = np.frombuffer(data, np.uint8).reshape(*sheet.heights.shape, -1)[::-1]
     return Encoding(
         lambda window: window.of(cells)[::-1].tobytes(),

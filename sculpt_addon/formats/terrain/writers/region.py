@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from ..region import RAW_CHANNELS, raw_heights
+from .. import REGION_SIDE
+from ..region import NO_PARCELS, PARCEL_CHANNELS, RAW_CHANNELS, raw_heights, unpacked_parcels
 
 
 def encode_r32(heights: np.ndarray) -> bytes:
     return heights.astype("<f4").tobytes()
 
 
-def encode_raw(heights: np.ndarray, water: int) -> tuple[bytes, float]:
+def encode_raw(heights: np.ndarray, water: int, parcels: str = "") -> tuple[bytes, float]:
     """The 13-channel file nearest to `heights`, and its largest error in metres.
 
     A height is one byte times a second over 128, so every product of two bytes is tried.
@@ -19,6 +20,7 @@ def encode_raw(heights: np.ndarray, water: int) -> tuple[bytes, float]:
     cells = np.zeros((*heights.shape, RAW_CHANNELS), np.uint8)
     cells[..., 0], cells[..., 1] = np.divmod(nearest, 256)
     cells[..., 2] = water
-    cells[..., 7:11] = 255  # the parcel permissions, as OpenSimulator writes them
+    is_one_region = heights.shape == (REGION_SIDE, REGION_SIDE)
+    cells[..., PARCEL_CHANNELS] = unpacked_parcels(parcels) if parcels and is_one_region else NO_PARCELS
     cells[..., 11:] = cells[..., :2]  # the ground that the Revert tool goes back to
     return cells.tobytes(), float(np.abs(raw_heights(cells) - heights).max())
