@@ -180,6 +180,20 @@ def test_carries_procedural_colours_and_transparency(scale, place):
     assert (len(bpy.data.scenes), len(bpy.data.objects)) == before
 
 
+def test_carries_the_colours_of_a_source_that_its_parent_slants():
+    source = shapes.cube()
+    tree, base_color = new_material(source)
+    tree.links.new(tree.nodes.new("ShaderNodeTexCoord").outputs["Generated"], base_color)
+    source.parent, source.rotation_euler = bpy.data.objects.new("Stretched", None), (0.5, 0.6, 0)
+    bpy.context.collection.objects.link(source.parent)
+    source.parent.scale = 1, 3, -1
+    bpy.context.view_layer.update()
+    bpy.ops.object.sculpt_fit(map_size="16x16", transfer_colors=True, texture_size="256")
+    places, colors = carried_colors(bpy.context.object)
+    shares = np.linalg.solve(np.array(source.matrix_world.to_3x3()), places.T).T / 2 + 0.5
+    assert colors**2.2 == pytest.approx(shares.clip(0, 1), abs=0.06)
+
+
 def test_carries_a_mix_of_shaders_on_a_sheet_that_is_scaled_flat():
     bpy.ops.mesh.primitive_plane_add()
     source = bpy.context.object

@@ -115,7 +115,7 @@ def _read(context: Context, source: Object) -> tuple[Matrix, np.ndarray, np.ndar
         raise ShapeError("its scale is zero. Give it a size")
     turn, stretch = own_axes(source)
     with meshes.evaluated_mesh(context, source) as mesh:
-        check_size(len(mesh.loops) - 2 * len(mesh.polygons))
+        check_size(meshes.triangle_count(mesh))
         positions = np.einsum("ij,vj->vi", stretch, meshes.read_positions(mesh))
         triangles = meshes.read_faces(mesh)[0][meshes.read_triangles(mesh)]
     frame = Matrix.Translation(world[:3, 3].tolist()) @ Matrix(turn.tolist()).to_4x4()

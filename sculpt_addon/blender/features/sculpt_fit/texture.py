@@ -38,13 +38,14 @@ def source_textures(
     spans = np.array([length(fit.box.size) for fit in fits])
     sides = np.maximum(size >> np.log2(spans.max() / spans).astype(np.int64), _SMALLEST).tolist()
     counts, turn = np.square(sides), frame[:3, :3].T
+    at_once = max(_BAKED_AT_ONCE, len(mesh.triangles))  # each bake starts by indexing the whole source
     baked, waiting, done = [], [], 0
     with ExitStack() as tidy:
         studio = Studio(context, [], [source], {}, tidy)
         for strip in _strips(mesh, fits, sides):
             waiting.append(strip)
             done += strip.shape[1]
-            if done == counts.sum() or sum(each.shape[1] for each in waiting) >= _BAKED_AT_ONCE:
+            if done == counts.sum() or sum(each.shape[1] for each in waiting) >= at_once:
                 points, normals = np.concatenate(waiting, axis=1) @ turn
                 baked.append(studio.colors_at(points + frame[:3, 3], normals))
                 waiting = []

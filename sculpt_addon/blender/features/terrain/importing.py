@@ -15,7 +15,7 @@ from ....geometry.terrain.meshing import Meshing
 from ....geometry.terrain.proportions import Proportions, choose_proportions
 from ....geometry.terrain.voids import value_range
 from ....report import Report
-from ...core import jobs
+from ...core import jobs, meshes
 from ...core.properties import Options
 from ...model.terrain.objects import PieceMesh, piece_meshes, terrain_mesh
 from ...model.types import Object
@@ -78,7 +78,7 @@ def _terrains(context: Context, ground: Ground, options: Options, report: Report
         obj.location.xy = np.multiply(shares[:2], proportions.extent).tolist()
     notes = describe(elevation, proportions, options, meshing, report.figures) + ground.notes
     error = max(piece.error for piece in pieces)
-    triangles = sum(len(mesh.loops) - 2 * len(mesh.polygons) for mesh, _, _ in pieces)
+    triangles = sum(meshes.triangle_count(mesh) for mesh, _, _ in pieces)
     report.figures |= {"triangles": triangles, "error": float(error)}
     if meshing.simplifies:
         notes.append(f"{triangles:,} triangles, with an error of {error:.6g}")

@@ -14,8 +14,8 @@ from ....errors import ShapeError
 from ....geometry.colors import to_srgb
 from ....geometry.sculpt.probes import probes
 from ...core import images, jobs, meshes
+from ...core.calls import call
 from ...core.frames import evaluated, world_matrix
-from ..properties.fit import ERROR_COLORS
 from ..types import Object
 from .plain_materials import StandIns, Swap, as_chalk, as_color, as_opacity, swapped
 
@@ -149,8 +149,9 @@ class Studio:
             layer.update()
             objects = {"active_object": target, "object": target, "selected_objects": chosen}
             with self._context.temp_override(scene=self._scene, view_layer=layer, **objects):
-                bpy.ops.object.bake(
-                    type=kind,  # type: ignore[arg-type]
+                call(
+                    "object.bake",
+                    type=kind,
                     pass_filter={"DIRECT", "INDIRECT"},
                     margin_type="EXTEND",
                     use_clear=False,
@@ -173,7 +174,7 @@ class Studio:
         return copy
 
     def _shrunken(self, original: Any) -> Any:
-        copy = _new_object(meshes.plain_copy(original.data), original.matrix_basis, self._tidy)
+        copy = _new_object(meshes.plain_copy(original.data), original.matrix_parent_inverse, self._tidy)
         _apply_transform(copy)
         normals = meshes.read_array(copy.data.vertex_normals, "vector", 3)
         positions = meshes.read_positions(copy.data) - _SHRINKING * self._diagonal * normals
@@ -183,9 +184,10 @@ class Studio:
 
 
 def _new_object(mesh: bpy.types.Mesh, matrix: Matrix, tidy: ExitStack) -> Any:
-    obj = bpy.data.objects.new("Baking", mesh)
-    tidy.callback(bpy.data.batch_remove, [obj, mesh])
-    obj.matrix_basis = matrix
+    """It is placed through a parent, since an object's own transform cannot hold a shear."""
+    obj, parent = bpy.data.objects.new("Baking", mesh), bpy.data.objects.new("Baking", None)
+    tidy.callback(bpy.data.batch_remove, [obj, parent, mesh])
+    obj.parent, obj.matrix_parent_inverse = parent, matrix
     return obj
 
 
@@ -198,7 +200,7 @@ def _with_thickness(matrix: np.ndarray) -> Matrix:
 
 def _paint_of(mesh: Any) -> str:
     name: str = mesh.color_attributes.active_color_name
-    return name if name in mesh.color_attributes and name != ERROR_COLORS else ""
+    return name if name in mesh.color_attributes else ""
 
 
 def _pixels(colors: np.ndarray, opacity: np.ndarray) -> np.ndarray:
@@ -208,15 +210,15 @@ def _pixels(colors: np.ndarray, opacity: np.ndarray) -> np.ndarray:
 
 
 def _world_positions(obj: Any) -> np.ndarray:
-    matrix = np.array(obj.matrix_basis)
+    matrix = np.array(obj.matrix_parent_inverse)
     return meshes.read_positions(obj.data) @ matrix[:3, :3].T + matrix[:3, 3]
 
 
 def _apply_transform(obj: Any) -> None:
-    obj.data.transform(obj.matrix_basis)
-    if obj.matrix_basis.is_negative:
+    obj.data.transform(obj.matrix_parent_inverse)
+    if obj.matrix_parent_inverse.is_negative:
         obj.data.flip_normals()
-    obj.matrix_basis = Matrix()
+    obj.matrix_parent_inverse = Matrix()
 
 
 def _blurred(light: np.ndarray) -> np.ndarray:
