@@ -217,3 +217,57 @@ def test_an_uploaded_mesh_keeps_its_bytes_until_it_is_edited(save, tmp_path, is_
         < 1e-3
     )
     assert np.ptp(loaded.asset.levels[0][1].uvs, axis=(0, 1)) == pytest.approx((4, 2), abs=1e-3)
+
+
+def slanted(obj):
+    head = bpy.data.objects.new("Head", None)
+    bpy.context.collection.objects.link(head)
+    obj.parent, obj.rotation_euler, head.scale = head, (0.3, 0.2, 0.7), (1, 2, 1)
+
+
+def oval_spring():
+    bpy.ops.mesh.prim_add(shape="TUBE", size=(1, 2, 3), profile_cut=(0.1, 0.95), revolutions=1.3)
+    return bpy.context.object
+
+
+@pytest.mark.parametrize("case", ["slanted", "mirrored", "Mirror modifier", "slanted copies", "unwrapped"])
+def test_what_no_prim_can_show_goes_out_as_a_mesh(save, said, tmp_path, case):
+    obj = oval_spring() if case.lower().startswith("mirror") else prim("BOX", (0, 0, 0), (1, 2, 3), WALL)
+    obj.location = 20, 20, 20
+    if case == "slanted":
+        slanted(obj)
+    elif case == "mirrored":
+        obj.scale.x *= -1
+    elif case == "Mirror modifier":
+        obj.modifiers.new("Mirror", "MIRROR")
+    elif case == "slanted copies":
+        array = obj.modifiers.new("Array", "ARRAY")
+        bpy.ops.object.empty_add(location=(24, 20, 20), rotation=(0, 0, 0.5))
+        array.count, array.use_object_offset, array.offset_object = 3, True, bpy.context.object
+    else:
+        set_face(texture=picture(tmp_path))
+        for corner in obj.data.uv_layers[0].data:
+            corner.uv.x *= corner.uv.y
+    bpy.context.view_layer.update()
+    shown = world_triangles(obj)
+    assert error(shown, high_of(save())) < 0.002
+    assert sum(map(len, stored_groups(tmp_path / "out.oar"))) == 1
+    assert [line for line in said if "written as meshes (1)" in line]
+    bpy.ops.export_scene.linkset(filepath=str(tmp_path / "out.xml"), use_selection=False)
+    assert [line for line in said if line.endswith(obj.name) and "meshes" not in line]
+
+
+@pytest.mark.parametrize("kind", ["flexible", "missing mesh", "missing map", "mesh"])
+def test_a_slanted_prim_stays_one_if_a_mesh_would_lose_more(save, said, tmp_path, kind):
+    block = linkset_files.sculpt_block(MESH, 1 if kind == "missing map" else 5)
+    part = linkset_files.part() if kind == "flexible" else linkset_files.part(ExtraParams=block)
+    assets = {f"{MESH}_mesh.llmesh": linkset_files.mesh_asset()} if kind == "mesh" else {}
+    (tmp_path / "in.oar").write_bytes(linkset_files.oar(linkset_files.group(part), assets=assets))
+    bpy.ops.import_scene.linkset(filepath=str(tmp_path / "in.oar"))
+    slanted(obj := bpy.data.objects["Box"])
+    obj.linkset.flexi.enabled = kind == "flexible"
+    bpy.ops.export_scene.linkset(filepath=str(tmp_path / "out.oar"), use_selection=False)
+    ((element,),) = stored_groups(tmp_path / "out.oar")
+    assert (sculpt_block(element)[:16] == UUID(MESH).bytes) == kind.startswith("missing")
+    written = "as meshes" if kind == "mesh" else "square"
+    assert f"Prims slanted by an uneven scale, written {written} (1): Box" in said

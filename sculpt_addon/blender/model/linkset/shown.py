@@ -18,6 +18,7 @@ from ....geometry.prim.refit import Corners, Faces, Refit, corner_order, flipped
 from ....geometry.prim.sweep import prim_surface
 from ....geometry.sculpt.rounding import Baked
 from ...core import meshes
+from ..effects.droop import droop_of
 from ..faces.reading import face_shown
 from ..faces.sizes import is_same_size, resized_mesh, shown_size
 from ..kinds import is_prim, is_sculpt
@@ -32,6 +33,10 @@ from ..volumes import lod_of, volume_of
 from .copies import Copies, has_other_modifiers, without
 
 _FLIP_X = transform(FLIP_X)
+# What no prim can show, and how it is written where a mesh cannot take the prim's place.
+_SLANTED = "Prims slanted by an uneven scale", "square"
+_UNMATCHED = "Mirrored prims that no prim can match", "unmirrored"
+_MISPLACED = "Prims that cannot place their textures as they are shown", "as near as they can"
 
 
 class Shown(NamedTuple):
@@ -77,7 +82,7 @@ class PartReader:
             raise ShapeError("it is in Edit Mode, where its edits cannot be checked. Leave that first")
         part, shown = shape(shown, read_part(obj))
         if shown.is_sheared:
-            self._note("Prims sheared by an uneven scale, written square", obj)
+            self._fall_short(_SLANTED, obj, part)
         # A matrix's rounding is no reason to change a size.
         size = part.size if is_same_size(part.size, shown.size, 1e-6) else shown.size
         return self.with_ids(part._replace(size=size), obj), shown
@@ -94,12 +99,12 @@ class PartReader:
     def _prim(self, shown: Shown, part: Part) -> tuple[Part, Shown]:
         obj, mesh = shown.obj, shown.obj.data
         is_plant = part.extras.pcode in PLANT_CODES  # whose faces are not those of its stand-in
-        faces, is_lost = part.faces, False
+        faces, error, is_lost = part.faces, 0.0, False
         if is_edited(mesh):
-            shown, faces, is_lost = self._edited(shown, faces)
+            shown, (faces, error), is_lost = self._edited(shown, faces)
         elif not is_plant:
             if _has_planar(faces) and not is_same_size(mapped := shown_size(obj), shown.size):
-                faces = self._placed(self._resized(part.volume, faces, mapped, shown.size), obj)
+                faces, error = self._resized(part.volume, faces, mapped, shown.size)
             faces = self._with_materials(obj, faces)
         if is_lost or mesh.shape_keys or (shown.copies and has_other_modifiers(obj, shown.copies)):
             if self.may_make_meshes and not is_plant:
@@ -107,32 +112,35 @@ class PartReader:
             self._note("Prims with hand edits or modifiers, written without them", obj)
         if not is_plant:
             part = part._replace(faces=faces)
-        if not shown.is_mirrored:
-            return part, shown
-        axis = int(np.argmin(np.sign(obj.scale)))  # the user's own, so that the prim is turned as they see it
-        if image := prim_image(part, axis, shown.size):
-            self._placed(Refit(image.part.faces, image.error), obj)
-            return image.part, shown.holding(transform(image.reflection))
-        self._note("Mirrored prims that no prim can match, written unmirrored", obj)
-        return part, shown.holding(_FLIP_X)
+        if shown.is_mirrored:
+            axis = int(np.argmin(np.sign(obj.scale)))  # the user's own, so that it is turned as they see it
+            if image := prim_image(part, axis, shown.size):
+                part, error = image.part, max(error, image.error)
+            elif not is_plant:  # which the viewer grows afresh
+                self._fall_short(_UNMATCHED, obj, part)
+            shown = shown.holding(transform(image.reflection) if image else _FLIP_X)
+        if error > VISIBLE_ERROR:
+            self._fall_short(_MISPLACED, obj, part)
+        return part, shown
 
-    def _edited(self, shown: Shown, faces: Faces) -> tuple[Shown, Faces, bool]:
+    def _edited(self, shown: Shown, faces: Faces) -> tuple[Shown, Refit, bool]:
         """Takes an applied transform, moved UVs and reassigned materials. Tells whether more was done."""
         obj, mesh = shown.obj, shown.obj.data
         shape = volume_of(mesh), lod_of(mesh)
         built, now = prim_surface(*shape), meshes.read_surface(mesh)
         moves = fitted_transforms(built.positions, now.positions)
         if moves is None or len(moves) != 1:
-            return shown, self._with_materials(obj, faces), True
+            return shown, Refit(self._with_materials(obj, faces)), True
         shown = shown.holding(moves[0])
         order = corner_order(built, now)
         if order is None or now.uvs is None:
-            return shown, self._with_materials(obj, faces), True
+            return shown, Refit(self._with_materials(obj, faces)), True
         corners, slots = Corners.of(*shape), now.corner_numbers()[order]
-        faces = self._placed(refitted(corners, faces, shown.size, now.uvs[order]), obj)
+        faces, error = refitted(corners, faces, shown.size, now.uvs[order])
         counts = [np.bincount(slots[corners.numbers == n], minlength=1) for n in range(len(faces))]
         is_split = any(np.count_nonzero(each) > 1 for each in counts)
-        return shown, self._with_materials(obj, faces, [int(each.argmax()) for each in counts]), is_split
+        faces = self._with_materials(obj, faces, [int(each.argmax()) for each in counts])
+        return shown, Refit(faces, error), is_split
 
     def _sculpt(self, shown: Shown, part: Part) -> tuple[Part, Shown]:
         if shown.obj.data.sculpt.map is None:
@@ -199,7 +207,9 @@ class PartReader:
         obj, faces = shown.obj, part.faces
         shown = shown if box is None else shown.holding(box)
         if _has_planar(faces) and (box is not None or not is_same_size(shown_size(obj), shown.size)):
-            faces = self._placed(resized_mesh(obj.data, faces, shown_size(obj), shown.size, box), obj)
+            faces, error = resized_mesh(obj.data, faces, shown_size(obj), shown.size, box)
+            if error > VISIBLE_ERROR:
+                self._note("Planar textures of sculpts and meshes, placed as near as they can", obj)
         faces = self._with_materials(obj, faces)
         part = part._replace(faces=faces)
         return (flagged_image(part).part, shown.holding(_FLIP_X)) if shown.is_mirrored else (part, shown)
@@ -216,16 +226,28 @@ class PartReader:
             self._note("Materials that a prim cannot show, written as their nearest colour and picture", obj)
         return shown
 
-    def _placed(self, refit: Refit, obj: Object) -> Faces:
-        if refit.error > VISIBLE_ERROR:
-            self._note("Textures that a prim cannot place as they are shown, placed as near as it can", obj)
-        return refit.faces
+    def _fall_short(self, shortfall: tuple[str, str], obj: Object, part: Part) -> None:
+        """Ask for a mesh, unless that would lose more than it gains."""
+        kind, otherwise = shortfall
+        if self.may_make_meshes and not (droop_of(obj) or _is_stand_in(obj, part)):
+            self._note(f"{kind}, written as meshes", obj)
+            raise NeedsMesh
+        self._note(f"{kind}, written {otherwise}", obj)
 
     def _texture_ids(self, faces: Faces) -> Faces:
         return tuple(map(self.pictures.with_ids, faces))
 
     def _note(self, kind: str, obj: Object) -> None:
         self.build.summary.add(kind, obj.name)
+
+
+def _is_stand_in(obj: Object, part: Part) -> bool:
+    """For a plant, or for an asset that the imported file lacked and a grid may have."""
+    if is_sculpt(obj.data):
+        return obj.data.sculpt.map is None
+    if is_prim(obj.data):
+        return part.extras.pcode in PLANT_CODES
+    return meshes.triangle_count(obj.data) > len(obj.data.polygons)  # a mesh asset has only triangles
 
 
 def _has_planar(faces: Faces) -> bool:
