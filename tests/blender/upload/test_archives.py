@@ -49,9 +49,9 @@ def save(tmp_path, said):
     """The scene's linksets, each a list of its mesh prims."""
 
     def save(name="out.oar"):
-        assert bpy.ops.export_scene.linkset(filepath=str(tmp_path / name), use_selection=False) == {
-            "FINISHED"
-        }
+        assert bpy.ops.export_scene.linkset(
+            filepath=str(tmp_path / name), use_selection=False, move_into_region=False
+        ) == {"FINISHED"}
         files = members_of(tmp_path / name)
         return [
             [Loaded(each, parts[0], files) for each in parts if sculpt_block(each).endswith(b"\5")]

@@ -14,7 +14,7 @@ from ....formats.linkset.model import ORIGIN, PLANT_CODES, Build, Part, Sculpt
 from ....formats.sculpt_map import encode_map
 from ....geometry.frames import Frames, fitted_transforms, transform
 from ....geometry.prim.mirror import FLIP_X
-from ....geometry.prim.refit import Corners, Faces, Refit, corner_order, flipped_across, refitted, resized
+from ....geometry.prim.refit import Corners, Faces, Refit, corner_order, refitted, resized
 from ....geometry.prim.sweep import prim_surface
 from ....geometry.sculpt.rounding import Baked
 from ...core import meshes
@@ -27,7 +27,7 @@ from ..part.mirror import VISIBLE_ERROR, flagged_image, prim_image
 from ..part.objects import read_part
 from ..part.pictures import ExportedPictures
 from ..part.source import held_assets, shape_checksum, source_of
-from ..sculpt.baking import bake_object
+from ..sculpt.baking import bake_object, faces_on_map
 from ..types import Object
 from ..volumes import lod_of, volume_of
 from .copies import Copies, has_other_modifiers, without
@@ -158,10 +158,7 @@ class PartReader:
             box = np.linalg.pinv(transform(stretch)) @ transform(np.diag(made.size), np.array(made.center))
         part = part._replace(sculpt=Sculpt.of(key, made.stitching, made.mirror, made.invert))
         part, shown = self._mirrored_by_flag(shown, part, box)
-        if baked.is_flipped:
-            faces = (face if face.mapping == "PLANAR" else flipped_across(face) for face in part.faces)
-            part = part._replace(faces=tuple(faces))
-        return part, shown
+        return part._replace(faces=faces_on_map(baked, part.faces)), shown
 
     def _baked(self, shown: Shown, stretch: np.ndarray) -> tuple[Baked, str]:
         """With the map's id. Sculpts that show one map as it is are baked once, whatever their sizes."""
