@@ -139,6 +139,20 @@ def test_a_picture_is_shared_out_among_pieces_and_cropped_with_its_heights(load_
         assert texture_at(obj, 0.5, 0.5) * 51 == pytest.approx((36, 30, 0), abs=0.7)
 
 
+def test_an_aerial_photograph_is_laid_on_by_its_coordinates(load_tiles, tmp_path):
+    y, x = np.indices((250, 200))  # 2 m apart, from 100 m south-west of the ground
+    photo = np.array([x, y, 0 * x], np.uint8)
+    path = write_raster(tmp_path / "photo.tif", photo, WEST - 100, SOUTH - 100, 2, photometric="RGB")
+    paint = {"color_image": str(path), "color_mode": "TEXTURE"}
+    corners = {"crop_from": f"{WEST + 100} {SOUTH + 200}", "crop_to": f"{WEST + 200} {SOUTH + 300}"}
+    cropped = load_tiles(**paint, crop="CORNERS", crop_coordinates="FILE", **corners)[0]
+    assert texture_at(cropped, 0.5, 0.5) * 255 == pytest.approx((125, 175, 0), abs=1.5)
+    assert texture_at(cropped, 0, 0) * 255 == pytest.approx((102.5, 152.5, 0), abs=1.5)
+    whole = load_tiles(**paint)[0]
+    assert texture_at(whole, 0.25, 0.5) * 255 == pytest.approx((111, 150, 0), abs=1.5)
+    assert texture_at(whole, 0.9, 0.5)[2] > 0.2  # beyond the photograph
+
+
 def test_a_plain_terrain_is_coloured_by_height_and_slope(load):
     profile = np.interp(np.arange(200), [0, 80, 120, 199], [0, 0, 90, 90]).astype(np.float32)
     obj = load(np.tile(profile, (50, 1)), "land.tif", size=199, z_scale=1)

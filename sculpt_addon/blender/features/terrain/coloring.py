@@ -56,7 +56,7 @@ def paint_for(ground: Ground, proportions: Proportions, options: Options, meshin
 def _cropped(picture: ColorPicture, ground: Ground) -> ColorPicture:
     """A picture made for a file with no place, or with a pixel for each sample, shows the whole of it."""
     if ground.elevation.place and picture.rgb.shape[:2] != ground.uncropped:
-        return picture
+        return picture.over(ground.elevation.place, ground.elevation.values.shape)
     return picture.part(*np.divide(np.add(ground.window, (0, 0, 1, 1)), ground.uncropped[::-1] * 2))
 
 
