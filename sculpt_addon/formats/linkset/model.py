@@ -258,6 +258,7 @@ class Build:
     summary: Summary = field(default_factory=Summary)
     origin: Vector = ORIGIN  # the south-west corner of its regions
     originals: dict[str, Original] = field(default_factory=dict)  # by key
+    may_move: bool = False  # for an export: its origin may be changed, so that it lies in its region
     is_loose: bool = False  # saved on its own, so that its position is only where it last stood
 
     @property

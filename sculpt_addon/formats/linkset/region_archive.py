@@ -10,8 +10,8 @@ from . import kept, region_xml
 from .assets import Assets, File, ascii_stem
 from .documents import document_bytes, id_in, indented_bytes
 from .groups import Group, Groups
-from .model import Build, Original, Plot, Region
-from .region_bounds import distance_outside, is_inside, on_the_edge
+from .model import Build, Original, Plot, Region, Vector
+from .region_bounds import distance_outside, is_inside, on_the_edge, origin_that_holds
 
 _REGION_FOLDERS = ("settings/", "terrains/", "landdata/")
 
@@ -68,7 +68,24 @@ class _Layout:
         elif main:
             self.origin = main.cursor
         else:
-            self.origin = build.origin if any(build.origin) else groups.origin_of_unmoved(".oar")
+            self._place_loose_objects()
+
+    def _place_loose_objects(self) -> None:
+        """Some objects, without land. Those of one region archive are measured from its regions."""
+        build, groups = self.build, self.groups
+        archives = [each for each in build.originals.values() if each.kind == ".oar"]
+        if len(archives) == 1:
+            self.origin, self.plots = archives[0].cursor, archives[0].plots
+        else:
+            self.origin = groups.origin_of_unmoved(".oar")
+        homes = [(group, self._nearest(group)) for group in groups.all]
+        if len(used := {plot for _, plot in homes}) == 1:
+            self.plots = [used.pop()._replace(folder="")]
+        fits = all(is_inside(on_the_edge(self._position(*home), home[1]), home[1]) for home in homes)
+        if build.may_move and not (fits or any(self._stays(*home) for home in homes)):
+            build.origin = origin_that_holds([linkset.position for linkset in build.linksets])
+            if any(build.origin):
+                self.origin, self.plots = build.origin, [Plot("")]
 
     def plot_of(self, region: Region) -> Plot:
         if self.main and region.origin:
@@ -87,12 +104,9 @@ class _Layout:
 
     def object_file(self, group: Group) -> File:
         groups, document = self.groups, group.home and self.groups.document(group.home)
-        is_imported = bool(group.home and groups.original(group.home).kind == ".oar")
-        home = [plot for plot in self.plots if document and plot.folder == document.folder]
-        places = {plot: groups.position(group, self._corner(plot)) for plot in home + self.plots}
-        stays = home and is_imported and group.imported and places[home[0]] == group.imported.linkset.position
-        plot = home[0] if stays else min(places, key=lambda plot: distance_outside(places[plot], plot))
-        position = places[plot] if stays else on_the_edge(places[plot], plot)
+        is_imported, plot = _is_from_region(groups, group), self._nearest(group)
+        position, stays = self._position(group, plot), self._stays(group, plot)
+        position = position if stays else on_the_edge(position, plot)
         if not (stays or is_inside(position, plot)):
             self.build.summary.add(
                 "Objects outside the region, which a simulator drops; X and Y run from 0 to its size",
@@ -107,8 +121,28 @@ class _Layout:
         stem = f"{ascii_stem(group.linkset.name)}_{place}__{ascii_stem(id_in(element[0], 'UUID'))}"
         return f"{_prefix(plot.folder)}objects/{stem}.xml", document_bytes(element)
 
-    def _corner(self, plot: Plot) -> list[float]:
-        return [at + step for at, step in zip(self.origin, (*plot.corner, 0), strict=True)]
+    def _nearest(self, group: Group) -> Plot:
+        """An object that its file had outside its region stays with that region."""
+        return min(
+            self.plots,
+            key=lambda plot: (
+                not self._stays(group, plot),
+                distance_outside(self._position(group, plot), plot),
+            ),
+        )
+
+    def _stays(self, group: Group, plot: Plot) -> bool:
+        """Whether the object has the very place in the plot that it had in its own region."""
+        old = group.imported if _is_from_region(self.groups, group) else None
+        return bool(old and self._position(group, plot) == old.linkset.position)
+
+    def _position(self, group: Group, plot: Plot) -> Vector:
+        corner = [at + step for at, step in zip(self.origin, (*plot.corner, 0), strict=True)]
+        return self.groups.position(group, corner)
+
+
+def _is_from_region(groups: Groups, group: Group) -> bool:
+    return bool(group.home and groups.original(group.home).kind == ".oar")
 
 
 def _land_files(build: Build, region: Region, plot: Plot) -> dict[str, bytes]:

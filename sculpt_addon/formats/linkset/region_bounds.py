@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..terrain import REGION_SIDE
-from .model import ORIGIN, Build, Plot, Vector
+from .model import ORIGIN, Plot, Vector
 
 _LOWEST, _HIGHEST = -100, 50_000
 _MIDDLE = (REGION_SIDE / 2, REGION_SIDE / 2, 25)  # on top of the island that a new region starts with
@@ -30,17 +30,9 @@ def on_the_edge(position: Sequence[float], plot: Plot) -> Vector:
     return near if distance_outside(position, plot) < _ROUNDING else tuple(position)
 
 
-def origin_that_holds(build: Build) -> Vector:
-    """A place for the region's corner, if the build has no region and stands where none reaches.
-
-    A place past 256 m is no reason to move, since a larger region has it.
-    """
-    origins = [linkset.parts[0].origin for linkset in build.linksets]
-    kinds = {build.originals[each.key].kind for each in origins if each and each.key in build.originals}
-    if build.regions or ".oar" in kinds or not build.linksets:
-        return build.origin
-    roots = np.array([linkset.position for linkset in build.linksets])
-    low, high = roots.min(axis=0), roots.max(axis=0)
+def origin_that_holds(roots: Sequence[Vector]) -> Vector:
+    """A place for the region's corner. A root past 256 m is no reason to move it: larger regions exist."""
+    low, high = np.min(roots, axis=0), np.max(roots, axis=0)
     if (low > (-_ROUNDING, -_ROUNDING, _LOWEST)).all():
         return ORIGIN
     step = np.minimum(_MIDDLE, np.floor((REGION_SIDE, REGION_SIDE, _HIGHEST) - high) - 1)

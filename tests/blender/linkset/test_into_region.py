@@ -6,9 +6,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from tests.blender.linkset.test_export import select
 from tests.blender.linkset.test_lossless import REGION
 from tests.blender.prims import add
-from tests.linkset_files import members_of, tar
+from tests.linkset_files import group, members_of, part, tar
 from tests.lossless import changed_files, prims
 
 ROUND_THE_ORIGIN = [(-3, 2, 1), (3, -2, 0.5), (0, 0, 4)]
@@ -85,6 +86,48 @@ def test_a_stray_object_does_not_move_its_region(load, save, notes, land):
     roots = written(save(use_selection=False))
     assert roots[0].tolist() == [-5, 3, 1]
     assert next(line for line in notes if "outside the region" in line).endswith("(1): A stray")
+
+
+def estate(*places):
+    """Two regions of 512 m side by side, with a hut at each place in the eastern one and one in the other."""
+    cell = "<region><dir>{}</dir><size_in_meters>512,512</size_in_meters></region>"
+    row = f"<regions><row>{cell.format('West')}<region/>{cell.format('East')}</row></regions>"
+    huts = {f"regions/East/objects/{n}.xml": group(part(f"Hut {n}", at=at)) for n, at in enumerate(places)}
+    barn = {"regions/West/objects/barn.xml": group(part("Barn", at=(9, 9, 9)))}
+    return tar({"archive.xml": f"<archive>{row}</archive>", **barn, **huts})
+
+
+@pytest.mark.parametrize("cursor", [(0, 0, 0), (-70, 31, 4)])
+def test_a_moved_building_goes_out_alone_in_its_own_regions_measures(load, save, notes, cursor):
+    bpy.context.scene.cursor.location = cursor
+    load(estate((400, 20, 30), (1, 2, 3)))
+    select(hut := bpy.data.objects["Hut 0"])
+    hut.location.y += 5
+    assert written(path := save()).tolist() == [[400, 25, 30]]
+    assert b"512,512" in members_of(path)["archive.xml"]
+    assert not notes
+    hut.location.x -= 512
+    assert written(save()).tolist() == [[400, 25, 30]]
+
+
+def test_a_building_that_was_brought_to_the_origin_is_moved_in_too(load, save, notes):
+    load(estate((400, 20, 30), (1, 2, 3)))
+    select(hut := bpy.data.objects["Hut 0"])
+    hut.location = -1, 0, 2
+    assert written(save()).tolist() == [[127, 128, 27]]
+    assert not notes
+
+
+def test_buildings_of_two_regions_each_go_to_their_own(load, save, notes):
+    load(estate((400, 20, 30), (1, 2, 3)))
+    select(bpy.data.objects["Hut 0"], bpy.data.objects["Barn"])
+    assert written(path := save()).tolist() == [[9, 9, 9], [400, 20, 30]]
+    assert {*members_of(path)} == {
+        "archive.xml",
+        "regions/West/objects/barn.xml",
+        "regions/East/objects/0.xml",
+    }
+    assert not notes
 
 
 def test_a_moved_build_goes_back_as_it_came(save, tmp_path):

@@ -157,22 +157,26 @@ class EXPORT_SCENE_OT_linkset(LongJob, Exporter):
         description="Wrap even one object in the scene element that the console's load xml2 command expects",
     )
 
+    @classmethod
+    def description(cls, context: Context | None, properties: Any) -> str:
+        is_whole = properties.is_property_set("use_selection", ghost=False) and not properties.use_selection
+        return "Write the whole scene for OpenSimulator, with its land and hidden prims" * is_whole
+
     def invoke(self, context: Context, event: Event) -> set[Any]:
         from ...model.linkset.scope import scope_of
 
         if not self.properties.is_property_set("whole_linksets"):
             self.whole_linksets = True  # a click selects one prim here, but the whole object in-world
-        self._regions = scope_of(context, True, self.whole_linksets).regions
+        self._regions = scope_of(context, self.use_selection, self.whole_linksets).regions
         return super().invoke(context, event)
 
     def suggested_path(self, context: Context) -> Path:
         path, regions = super().suggested_path(context), self._regions
-        if len(regions) == 1 and (regions[0].is_whole or not self.use_selection):
+        if len(regions) == 1 and regions[0].is_whole:
             return path.with_name(f"{Path(regions[0].name).stem}-edited.oar")
         return path
 
     def run(self, context: Context) -> None:
-        from ....formats.linkset.region_bounds import origin_that_holds
         from ....formats.linkset.writers import write_build
         from ...model.linkset import originals
         from ...model.linkset.collect import collect_build
@@ -193,8 +197,7 @@ class EXPORT_SCENE_OT_linkset(LongJob, Exporter):
                 context, scope.objects, kind == ".oar", lambda share: show(share / 2), mesh_reader=meshes
             )
             originals.add_to(build, scope.left_behind)
-            if kind == ".oar" and self.move_into_region:
-                build.origin = origin_that_holds(build)
+            build.may_move = self.move_into_region
             write_build(build, path, self.as_scene, lambda share: show((1 + share) / 2))
         result = f"{path.name}: wrote {build.contents()}"
         if scope.starting_cubes:
@@ -215,7 +218,7 @@ class EXPORT_SCENE_OT_linkset(LongJob, Exporter):
         ending, regions = Path(self.filepath).suffix.lower(), getattr(self, "_regions", ())
         if ending == ".xml":
             self.layout.prop(self, "as_scene")
-        if ending == ".oar":
+        if ending == ".oar" and not any(each.is_whole for each in regions):
             self.layout.prop(self, "move_into_region")
         if ending == ".oar" and self.use_selection and not all(each.is_whole for each in regions):
             advice = "Only part of the region is selected. Turn off Selected Only to write all of it."
