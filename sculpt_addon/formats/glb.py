@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .gltf import FLOAT, UNSIGNED_BYTE, UNSIGNED_INT, UNSIGNED_SHORT, glb_bytes
+from .gltf import FLOAT, UNSIGNED_BYTE, UNSIGNED_INT, UNSIGNED_SHORT, glb_bytes, glb_parts
 
 VERTICES, INDICES = 34962, 34963
 _CODES = {"i1": 5120, "u1": UNSIGNED_BYTE, "i2": 5122, "u2": UNSIGNED_SHORT, "u4": UNSIGNED_INT, "f4": FLOAT}
@@ -109,9 +109,7 @@ class GlbReader:
     """For what Blender's exporter has just written, which is whole and has no interleaved arrays."""
 
     def __init__(self, data: bytes) -> None:
-        end = 20 + int.from_bytes(data[12:16], "little")
-        self.document: Json = json.loads(data[20:end])
-        self._binary = memoryview(data)[end + 8 :]
+        self.document, self._binary = glb_parts(data)
 
     def view(self, index: int) -> memoryview:
         view = self.document["bufferViews"][index]

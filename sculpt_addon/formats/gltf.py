@@ -2,7 +2,7 @@
 
 import json
 import struct
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,8 @@ GROUP_NAMES = "vertexgroups"  # the file's table: {attribute: the group's exact 
 EMPTY_FACE_MAPS = "emptyfacemaps"  # on a mesh: the names of its maps that have no face
 OBJECTS = "objects"  # on the scene: see `object_table`
 INSTANCE_OBJECTS = "instanceobjects"  # on a primitive: its instances' OBJECT_IDS, which gltfpack drops
+LINKSET_NAME = "linksetname"  # on the nodes of a linkset, in a file with no OBJECTS
+HOVER_TEXT = "hover_text"  # on a node
 
 UNSIGNED_BYTE, UNSIGNED_SHORT, UNSIGNED_INT, FLOAT = 5121, 5123, 5125, 5126
 TRIANGLES = 4
@@ -94,17 +96,37 @@ def name_tables(face_maps: Sequence[str], groups: dict[str, str]) -> dict[str, A
     return {key: table for key, table in tables.items() if table}
 
 
-def can_repeat(tables: dict[str, Any], copies: int) -> bool:
-    """Each optimiser drops some extras, so the tables stand in many, unless that would swamp the file.
+def add_names(file: Any, tables: dict[str, Any], fields: Callable[[Any], Any] = lambda each: each) -> None:
+    """Put `name_tables` wherever they belong in a finished document. For the exporter's, `fields` is `vars`.
 
+    Each optimiser drops some extras, so the tables stand in many, unless that would swamp the file.
     Only then do they go on the scene, where Relm would take them for those of every mesh.
     """
+
+    def listed(holder: dict[str, Any], key: str) -> list[dict[str, Any]]:
+        return [*map(fields, holder.get(key, ()))]
+
+    document, used = fields(file), []
+    places = [(material, tables) for material in listed(document, "materials")]
+    for mesh in listed(document, "meshes"):
+        primitives = listed(mesh, "primitives")
+        used.append(_tables_for([name for each in primitives for name in each["attributes"]], tables))
+        places += [(each, used[-1]) for each in (mesh, *primitives)]
+    places += [
+        (node, used[node["mesh"]]) for node in listed(document, "nodes") if node.get("mesh") is not None
+    ]
     size = len(json.dumps(tables))
-    return size <= _SHORT_TABLE_BYTES or size * copies <= _MAX_REPEATED_BYTES
+    if size > _SHORT_TABLE_BYTES and size * len(places) > _MAX_REPEATED_BYTES:
+        for holder, _ in places:  # a custom property of the same name would be found first
+            for key in tables.keys() & (holder.get("extras") or ()):
+                del holder["extras"][key]
+        places = [(scene, tables) for scene in listed(document, "scenes")]
+    for holder, own in [(fields(document["asset"]), tables), *places]:
+        if own:
+            holder["extras"] = (holder.get("extras") or {}) | own
 
 
-def tables_for(attributes: Collection[str], tables: dict[str, Any]) -> dict[str, Any]:
-    """Those of `name_tables` that name these attributes."""
+def _tables_for(attributes: Collection[str], tables: dict[str, Any]) -> dict[str, Any]:
     is_used = {
         FACE_MAP_NAMES: FACE_MAPS in attributes,
         GROUP_NAMES: any(attribute.startswith(GROUP_PREFIX) for attribute in attributes),
@@ -112,26 +134,18 @@ def tables_for(attributes: Collection[str], tables: dict[str, Any]) -> dict[str,
     return {key: table for key, table in tables.items() if is_used[key]}
 
 
-def add_names(document: dict[str, Any], tables: dict[str, Any]) -> None:
-    """Put `name_tables` wherever they belong in a finished document."""
-    meshes = document.get("meshes", ())
-    used = [
-        tables_for([name for each in mesh["primitives"] for name in each["attributes"]], tables)
-        for mesh in meshes
-    ]
-    places = [(material, tables) for material in document.get("materials", ())]
-    places += [
-        (each, own) for mesh, own in zip(meshes, used, strict=True) for each in (mesh, *mesh["primitives"])
-    ]
-    places += [(node, used[node["mesh"]]) for node in document.get("nodes", ()) if "mesh" in node]
-    if not can_repeat(tables, len(places)):
-        places = [(scene, tables) for scene in document["scenes"]]
-    for holder, own in [(document["asset"], tables), *places]:
-        if own:
-            holder["extras"] = holder.get("extras", {}) | own
+def hover_extras(text: Any) -> dict[str, Any]:
+    """Of a `HoverText`."""
+    return {HOVER_TEXT: text._asdict() | {"color": list(text.color)}}
 
 
-def glb_bytes(document: object, binary: bytes | bytearray) -> bytes:
+def glb_parts(data: bytes) -> tuple[dict[str, Any], memoryview]:
+    """The document and the binary of a whole file."""
+    end = 20 + int.from_bytes(data[12:16], "little")
+    return json.loads(data[20:end]), memoryview(data)[end + 8 :]
+
+
+def glb_bytes(document: object, binary: bytes | bytearray | memoryview) -> bytes:
     """`binary` is padded to four bytes already, and may be empty."""
     text = json.dumps(document, separators=(",", ":")).encode()
     chunks = [(b"JSON", text + b" " * (-len(text) % 4)), *[(b"BIN\0", bytes(binary))] * bool(binary)]

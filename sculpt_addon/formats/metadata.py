@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from .gltf import glb_bytes
+from .gltf import glb_bytes, glb_parts
 
 _PNG_CHUNKS = {b"IHDR", b"PLTE", b"tRNS", b"IDAT", b"IEND"}
 _WEBP_CHUNKS = {b"VP8X", b"VP8 ", b"VP8L", b"ALPH", b"ANIM", b"ANMF"}
@@ -86,23 +86,22 @@ _KINDS: dict[str, tuple[bytes, Callable[[bytes], Iterator[bytes]]]] = {
 def strip_gltf(path: Path) -> None:
     """Of the pictures in a glTF file that has just been written into a folder of its own, or below that."""
     data = path.read_bytes()
-    is_binary = data.startswith(b"glTF")
-    end = 20 + int.from_bytes(data[12:16], "little")
-    document = json.loads(data[20:end] if is_binary else data)
+    document, binary = glb_parts(data) if data.startswith(b"glTF") else (json.loads(data), None)
     pictures = document.get("images", ())
     written = {file.resolve() for file in path.parent.rglob("*")}
     for file in written & {
         (path.parent / unquote(each["uri"])).resolve() for each in pictures if "uri" in each
     }:
         file.write_bytes(stripped(file.read_bytes()))
-    views = {each["bufferView"] for each in pictures if "bufferView" in each}
-    if is_binary and views:
-        buffer = _stripped_buffer(document, views, data[end + 8 :])
-        path.write_bytes(glb_bytes(document, buffer))
+    if binary and pictures:
+        path.write_bytes(stripped_glb(document, binary))
 
 
-def _stripped_buffer(document: dict[str, Any], picture_views: set[int], buffer: bytes) -> bytes:
+def stripped_glb(document: dict[str, Any], binary: memoryview) -> bytes:
     """The views in `document` are moved to match. A compressed view has its bytes in an extension."""
+    picture_views = {each["bufferView"] for each in document.get("images", ()) if "bufferView" in each}
+    if not picture_views:
+        return glb_bytes(document, binary)
     spans = [
         (span, index in picture_views)
         for index, view in enumerate(document["bufferViews"])
@@ -112,9 +111,9 @@ def _stripped_buffer(document: dict[str, Any], picture_views: set[int], buffer: 
     packed = bytearray()
     for span, is_picture in spans:
         start = span.get("byteOffset", 0)
-        data = buffer[start : start + span["byteLength"]]
+        data = bytes(binary[start : start + span["byteLength"]])
         data = stripped(data) if is_picture else data
         span.update(byteOffset=len(packed), byteLength=len(data))
         packed += data + bytes(-len(data) % 4)
     document["buffers"][0]["byteLength"] = len(packed)
-    return bytes(packed)
+    return glb_bytes(document, packed)

@@ -86,8 +86,8 @@ class _Reader:
             node.shape_keys = {"weights": mesh["weights"], "extras": {"targetNames": names}}
         if light := fields.get("extensions", {}).get(LIGHTS):
             node.light = self.document["extensions"][LIGHTS]["lights"][light["light"]]
-        if text := fields.get("extras", {}).get("hover_text"):
-            node.fields["extras"] = {"hover_text": text}
+        if text := fields.get("extras", {}).get(gltf.HOVER_TEXT):
+            node.fields["extras"] = {gltf.HOVER_TEXT: text}
         if node.light or text or not (mesh or "children" in fields or above.is_instancer):
             self.scene.nodes.append(node)
         if index in self.moving or node.shape_keys or "skin" in fields:

@@ -7,6 +7,7 @@ import numpy as np
 from io_scene_gltf2.io.com import gltf2_io
 from io_scene_gltf2.io.com.gltf2_io_extensions import Extension
 
+from ....formats.gltf import hover_extras
 from ....formats.images import encode_image
 from ....formats.linkset.pbr_material import TRANSFORM
 from ....geometry.colors import to_linear, to_srgb
@@ -20,9 +21,9 @@ from ...model.faces.reading import gltf_transforms, look_in
 from ...model.kinds import is_companion
 from ...model.sections import read_section
 from ...model.types import Object
+from .extras import add_extras
+from .guard import Settings
 from .spinning import Spins
-
-Settings = dict[str, Any]
 
 
 class AppearanceHooks:
@@ -51,7 +52,7 @@ class AppearanceHooks:
         if not isinstance(obj, Object):
             return
         if text := read_section(obj, "hover_text"):
-            node.extras = (node.extras or {}) | {"hover_text": text._asdict() | {"color": list(text.color)}}
+            add_extras(node, hover_extras(text))
         if is_companion(obj) and obj.parent and (light := read_section(obj.parent, "light")):
             for each in (node, *node.children):
                 _set_light(each, obj.data, light)

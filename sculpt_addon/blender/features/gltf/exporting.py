@@ -1,11 +1,6 @@
-"""The hooks that Blender's glTF exporter calls."""
+"""The hooks that add face maps and vertex groups to what Blender's glTF exporter writes."""
 
-import functools
 import itertools
-import re
-import shutil
-from collections.abc import Callable
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import bpy
@@ -13,16 +8,14 @@ import numpy as np
 
 from ....formats import gltf as schema
 from ...core import vertex_groups
-from ...model import properties
 from ...model.exported import LISTENING
 from ...model.face_maps import legacy, members
 from ...model.face_maps.names import map_names
-from . import OPTIONS, injection
+from . import injection
+from .extras import add_extras, remove_stored_settings
+from .guard import Guard, Settings
 
-Settings = dict[str, Any]
 _COMPRESSIONS = ("gltf_draco_mesh_compression", "gltf_meshopt_compression")  # these need dense arrays
-_NAMES = re.compile(f'"({schema.FACE_MAP_NAMES}|{schema.GROUP_NAMES})":'.encode())
-_HOLDERS = {"Mesh": "meshes", "Object": "nodes", "Material": "materials", "Scene": "scenes"}
 
 
 class Parts(NamedTuple):
@@ -34,45 +27,23 @@ class Parts(NamedTuple):
 
 
 class ExportHooks:
-    """One for each export.
-
-    The exporter logs a hook's exception and carries on, so each hook runs under `guarded`, and each later
-    hook checks the work of the one before it.
-    """
+    """One for each export. Each hook runs under the guard, and checks the work of the one before it."""
 
     def __init__(self) -> None:
         scene: Any = bpy.context.scene
         self.with_face_maps, self.with_groups = scene.gltf_face_maps, scene.gltf_vertex_groups
-        self.settings: Settings = {}
         self.face_maps: dict[str, int] = {}  # the file's table: name -> index
         self.groups: dict[str, str] = {}  # the file's table: attribute -> name
         self.injected: Parts | None = None  # for the mesh that is being gathered
         self.by_positions: dict[Any, Parts] = {}  # linked duplicates reuse accessors, with no new injection
         self.by_mesh: dict[Any, Parts] = {}
-        self.warnings: set[str] = set()
-        self.finished = self.failed = False
-        self.gather_attributes_change = self.hook(self.inject)
-        self.gather_attribute_change = self.hook(self.convert_colors)
-        self.gather_mesh_hook = self.hook(self.finish_mesh)
-        self.gather_node_hook = self.hook(self.check_node)
-        self.gather_gltf_extensions_hook = self.hook(self.finish_file)
-
-    def hook(self, work: Callable[..., None]) -> Callable[..., None]:
-        def call(*arguments: Any) -> None:
-            self.settings = arguments[-1]
-            self.guarded(work)(*arguments)
-
-        return call
-
-    def guarded(self, work: Callable[..., None]) -> Callable[..., None]:
-        @functools.wraps(work)
-        def call(*arguments: Any, **options: Any) -> None:
-            try:
-                work(*arguments, **options)
-            except Exception as error:  # noqa: BLE001  (a changed exporter can raise anything)
-                self.fail_if_file_has_parts(f"{type(error).__name__}: {error}")
-
-        return call
+        self.finished = False
+        guard = self.guard = Guard(self.has_parts)
+        self.gather_attributes_change = guard.hook(self.inject)
+        self.gather_attribute_change = guard.hook(self.convert_colors)
+        self.gather_mesh_hook = guard.hook(self.finish_mesh)
+        self.gather_node_hook = guard.hook(self.check_node)
+        self.gather_gltf_extensions_hook = guard.hook(self.finish_file)
 
     def parts_of(self, mesh: Any, groups: Any) -> Parts:
         if not isinstance(mesh, bpy.types.Mesh):
@@ -98,10 +69,10 @@ class ExportHooks:
             parts = parts._replace(empty_maps=tuple(itertools.compress(parts.face_maps, counts == 0)))
             table = [self.face_maps.setdefault(name, len(self.face_maps)) for name in parts.face_maps]
             indices = members.per_corner(mesh, np.array([*table, members.NO_MAP], np.int32)[own])
-            ours.append(injection.corner_attribute(creator, schema.FACE_MAPS, indices, self.guarded))
+            ours.append(injection.corner_attribute(creator, schema.FACE_MAPS, indices, self.guard.guarded))
         if parts.groups:
             for attribute, values in self.group_values(groups.id_data, mesh, parts).items():
-                ours.append(injection.point_attribute(creator, attribute, values, self.guarded))
+                ours.append(injection.point_attribute(creator, attribute, values, self.guard.guarded))
         if ours:
             settings["gltf_draco_generic_quantization"] = 0  # indices must come back exact
         self.replace_namesakes(attributes, ours)
@@ -111,7 +82,7 @@ class ExportHooks:
         """{attribute: (V,) float32}"""
         for attribute, name in parts.groups.items():
             if attribute != schema.GROUP_PREFIX + name:
-                self.warn(
+                self.guard.warn(
                     f'{obj.name}: the vertex group "{name}" is written as {attribute}, '
                     "because three.js ignores case and another group differs from it only in case"
                 )
@@ -129,7 +100,7 @@ class ExportHooks:
         for attribute in attributes[:]:
             if (name := attribute["gltf_attribute_name"]).lower() in taken:
                 attributes.remove(attribute)
-                self.warn(
+                self.guard.warn(
                     f"The custom attribute {name} is left out, because a part is written under its name"
                 )
         attributes += ours
@@ -144,11 +115,11 @@ class ExportHooks:
         self.injected = None
         self.by_positions[positions] = self.by_mesh[gltf_mesh] = parts
         if not all(_carries(primitive, parts) for primitive in gltf_mesh.primitives):
-            self.fail(f'the exporter did not take the parts of "{gltf_mesh.name}"')
+            self.guard.fail(f'the exporter did not take the parts of "{gltf_mesh.name}"')
             return
         if parts.empty_maps:
-            _add_extras(gltf_mesh, {schema.EMPTY_FACE_MAPS: list(parts.empty_maps)})
-        is_dense = any(self.settings.get(compression) for compression in _COMPRESSIONS)
+            add_extras(gltf_mesh, {schema.EMPTY_FACE_MAPS: list(parts.empty_maps)})
+        is_dense = any(self.guard.settings.get(compression) for compression in _COMPRESSIONS)
         for primitive in gltf_mesh.primitives if any(parts) else ():
             _add_face_map_ids(primitive.attributes, parts)
             for attribute in () if is_dense or not parts.groups else (*parts.groups, *schema.PACKED_GROUPS):
@@ -161,44 +132,25 @@ class ExportHooks:
             return
         mesh = obj.original.data
         if old := legacy.candidates(mesh):
-            self.warn(
+            self.guard.warn(
                 f"{mesh.name}: what may be face maps from before Blender 4.0 are left out "
                 f"({', '.join(old)}). To export them, use Restore Old Face Maps in Object Data > Face Maps"
             )
         if lost := [name for name in map_names(mesh) if name not in self.by_mesh[node.mesh].face_maps]:
-            self.warn(
+            self.guard.warn(
                 f"{obj.name}: a modifier drops face maps ({', '.join(lost)}). "
                 "Apply the modifier and assign them again"
             )
 
     def finish_file(self, gltf: Any, *_: Any) -> None:
         """The tables are whole only now, and GPU instancing has replaced some nodes."""
-        _remove_stored_settings(gltf)
-        if not self.failed and (tables := schema.name_tables(list(self.face_maps), self.groups)):
-            _add_names(gltf, tables, self.by_mesh)
+        remove_stored_settings(gltf)
+        if not self.guard.failed and (tables := schema.name_tables(list(self.face_maps), self.groups)):
+            schema.add_names(gltf, tables, vars)
         self.finished = True
 
-    def warn(self, message: str) -> None:
-        if message not in self.warnings:
-            self.warnings.add(message)
-            self.settings["log"].warning(message, popup=True)
-
-    def fail_if_file_has_parts(self, cause: str) -> None:
-        if any(any(self.parts_of(obj.data, obj.vertex_groups)) for obj in bpy.data.objects):
-            self.fail(cause)
-
-    def fail(self, cause: str) -> None:
-        """Report an error, which a script gets as an exception. The export is the exporter's, and runs on."""
-        if self.failed:
-            return
-        self.failed = True
-        copy = _keep_copy(Path(self.settings["gltf_filepath"]))
-        self.settings["log"].error(
-            "The export lacks face maps and vertex groups: Primwright cannot add them with the glTF "
-            f"exporter of Blender {bpy.app.version_string} ({cause}). Update Primwright, or untick both "
-            "under Parts in the export dialog" + (f". The older file is kept as {copy.name}" if copy else ""),
-            popup=True,
-        )
+    def has_parts(self) -> bool:
+        return any(any(self.parts_of(obj.data, obj.vertex_groups)) for obj in bpy.data.objects)
 
 
 def check_finished(settings: Settings) -> None:
@@ -206,8 +158,8 @@ def check_finished(settings: Settings) -> None:
     ours = (hooks for hooks in settings.get("gltf_user_extensions", ()) if isinstance(hooks, ExportHooks))
     hooks = next(ours, None) or ExportHooks()
     if not hooks.finished:
-        hooks.settings = settings
-        hooks.fail_if_file_has_parts("the exporter did not call the add-on")
+        hooks.guard.settings = settings
+        hooks.guard.fail_if_file_has_parts("the exporter did not call the add-on")
     if report := LISTENING.get(None):
         report.warn(*(text for level, text in settings["log"].messages() if level == "WARNING"))
 
@@ -221,17 +173,6 @@ def _carries(primitive: Any, parts: Parts) -> bool:
     return all(attribute in attributes for attribute in parts.groups)
 
 
-def _keep_copy(path: Path) -> Path | None:
-    """Of an older .glb with its parts, which this Blender could not write again."""
-    try:
-        if path.suffix.lower() != ".glb" or not _NAMES.search(path.read_bytes()):
-            return None
-        copies = (path.with_stem(f"{path.stem}.{number}") for number in itertools.count(1))
-        return Path(shutil.copy2(path, next(copy for copy in copies if not copy.exists())))
-    except OSError:  # most often there is no older file
-        return None
-
-
 def _add_face_map_ids(attributes: dict[str, Any], parts: Parts) -> None:
     """They come last and in order, because gltfpack keeps 16 attributes and merges these by their places."""
     if parts.face_maps and schema.FACE_MAPS in attributes:
@@ -239,37 +180,3 @@ def _add_face_map_ids(attributes: dict[str, Any], parts: Parts) -> None:
     for name in (schema.FACE_MAP_IDS, *schema.PACKED_GROUPS):
         if name in attributes:
             attributes[name] = attributes.pop(name)
-
-
-def _add_names(gltf: Any, tables: dict[str, Any], by_mesh: dict[Any, Parts]) -> None:
-    """`schema.add_names`, for the exporter's objects."""
-    carried = (
-        [*[schema.FACE_MAPS] * bool(by_mesh[mesh].face_maps), *by_mesh[mesh].groups] for mesh in gltf.meshes
-    )
-    used = [schema.tables_for(attributes, tables) for attributes in carried]
-    places = [(material, tables) for material in gltf.materials]
-    places += [
-        (each, own) for mesh, own in zip(gltf.meshes, used, strict=True) for each in (mesh, *mesh.primitives)
-    ]
-    places += [(node, used[node.mesh]) for node in gltf.nodes if node.mesh is not None]
-    if not schema.can_repeat(tables, len(places)):
-        for holder, _ in places:  # a custom property of the same name would be found first
-            holder.extras = {key: value for key, value in (holder.extras or {}).items() if key not in tables}
-        places = [(scene, tables) for scene in gltf.scenes]
-    for holder, own in [(gltf.asset, tables), *places]:
-        _add_extras(holder, own)
-
-
-def _add_extras(holder: Any, extras: dict[str, Any]) -> None:
-    if extras:
-        holder.extras = (holder.extras or {}) | extras
-
-
-def _remove_stored_settings(gltf: Any) -> None:
-    """With Custom Properties on, the exporter would also write out what the add-on keeps in the file."""
-    stored = [(owner.__name__, name) for owner, name, _ in properties.FEATURE.properties]
-    for owner, name in [*stored, *(("Scene", name) for name in OPTIONS)]:
-        for holder in getattr(gltf, _HOLDERS[owner]) if owner in _HOLDERS else ():
-            if holder.extras and name in holder.extras:
-                del holder.extras[name]
-                holder.extras = holder.extras or None

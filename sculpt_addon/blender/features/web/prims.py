@@ -13,6 +13,7 @@ from bpy.types import Context
 
 from ....errors import FileError, ShapeError, naming
 from ....formats.glb import y_up
+from ....formats.gltf import hover_extras
 from ....formats.web.scene import Channel, Copy, Node, Picture, Scene, Shape
 from ....geometry.frames import Frames, quaternions, transform
 from ....geometry.lean.triangles import members_by
@@ -79,8 +80,7 @@ class PrimReader:
 
     def _add_markers(self, obj: Object, frame: Node | None, origin: np.ndarray) -> None:
         if text := read_section(obj, "hover_text"):
-            extras = {"hover_text": text._asdict() | {"color": list(text.color)}}
-            fields = {"name": f"{obj.name} text", "extras": extras} | _placing(obj, origin)
+            fields = {"name": f"{obj.name} text", "extras": hover_extras(text)} | _placing(obj, origin)
             self.scene.nodes.append(Node(fields, frame, self.linksets[obj]))
         light = read_section(obj, "light")
         if self.with_lights and light and (child := has(obj, "linkset", "light_object")):
