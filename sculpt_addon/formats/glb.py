@@ -7,11 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from ..geometry.frames import Frames, quaternions
 from .gltf import FLOAT, UNSIGNED_BYTE, UNSIGNED_INT, UNSIGNED_SHORT, glb_bytes, glb_parts
 
 VERTICES, INDICES = 34962, 34963
 _CODES = {"i1": 5120, "u1": UNSIGNED_BYTE, "i2": 5122, "u2": UNSIGNED_SHORT, "u4": UNSIGNED_INT, "f4": FLOAT}
 _TYPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
+
+Y_UP = np.array([[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1.0]])  # as `y_up`, for transforms
 
 Json = dict[str, Any]
 
@@ -19,6 +22,15 @@ Json = dict[str, Any]
 def y_up(points: np.ndarray) -> np.ndarray:
     """(..., 3) from Blender's axes to glTF's."""
     return points[..., [0, 2, 1]] * np.array([1, 1, -1], np.float32)
+
+
+def node_places(matrices: np.ndarray) -> list[Json]:
+    """The fields of a node for each transform (N, 4, 4). A node cannot be sheared."""
+    frames = Frames.of(matrices).squared()
+    signs = np.where(frames.are_mirrored[:, None], (-1, 1, 1), 1)
+    columns = frames.positions, quaternions(frames.axes * signs[:, None]), frames.sizes * signs
+    rows = zip(*(each.tolist() for each in columns), strict=True)
+    return [{"translation": shift, "rotation": turn, "scale": scale} for shift, turn, scale in rows]
 
 
 class GlbWriter:

@@ -21,12 +21,12 @@ export function watchKeys({ tints, navigation, picking, paletteBox }) {
       element("search").focus();
     } else if (event.target.closest("aside")) return false;
     else if (event.key === "Enter" && event.target === view) picking.pickAt();
-    else if (event.key.toLowerCase() === "f") picking.focusOnPicked();
-    else {
-      if (!navigation.press(event)) return false;
+    else if (navigation.press(event)) {
+      // Before F, which some keyboards have in the place of a key for walking.
       view.focus();
       picking.forget();
-    }
+    } else if (event.key.toLowerCase() === "f") picking.focusOnPicked();
+    else return false;
     return true;
   }
 

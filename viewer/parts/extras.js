@@ -5,7 +5,7 @@ export class Extras {
   #model;
   #file;
   #loaded = new Map(); // geometry -> a mesh of the file that has it
-  #linksets = new Map(); // node -> the name of the linkset that it is in
+  #linksets = new Map(); // node -> the name of its top-most ancestor
   #top;
 
   constructor(model, file) {
@@ -31,10 +31,17 @@ export class Extras {
     return mesh;
   }
 
-  /** The name of a node's top-most ancestor in the model. */
+  /** The nearest linkset that the file names, at or above a node. Else its top-most ancestor in the model. */
   linksetOf(node) {
+    for (let above = node; above && above !== this.#model.parent; above = above.parent) {
+      if (typeof above.userData.linksetname === "string") return above.userData.linksetname;
+    }
+    return this.#topmost(node);
+  }
+
+  #topmost(node) {
     if (node === this.#top || node.parent === this.#top || node === this.#model) return nameOf(node);
-    if (!this.#linksets.has(node)) this.#linksets.set(node, this.linksetOf(node.parent) || nameOf(node));
+    if (!this.#linksets.has(node)) this.#linksets.set(node, this.#topmost(node.parent) || nameOf(node));
     return this.#linksets.get(node);
   }
 

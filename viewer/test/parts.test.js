@@ -201,6 +201,9 @@ test("objects are nodes, under their real names, and linksets are their top-most
   const hut = node("Hut", undefined, prim("Roof"), prim("Floor"));
   assert.deepEqual(linksets(hut), { Roof: "Hut", Floor: "Hut" });
   assert.deepEqual(linksets(new THREE.Group().add(hut)), { Roof: "Hut", Floor: "Hut" });
+  hut.userData.linksetname = "Hut";
+  const town = node("Town", undefined, node("Street", undefined, hut), prim("Rock"));
+  assert.deepEqual(linksets(town), { Roof: "Hut", Floor: "Hut", Rock: "Rock" });
 });
 
 test("a hit names the object, linkset and own part on merged meshes, instances and bare meshes", () => {

@@ -1,92 +1,117 @@
 """Some objects as Blender's own glTF exporter writes them, with all their parts."""
 
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import ExitStack
 from contextvars import ContextVar
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 from bpy.types import Context
 
 from ...errors import FileError
-from ...formats.metadata import strip_gltf
 from ...report import Report
 from ..core import jobs
 from ..core.calls import call
 from ..core.frames import evaluated
 from ..core.selection import outside_edit_mode
+from ..core.surfaces import SURFACE_TYPES
 from .kinds import is_companion
-from .shape_keys import apply_to_keys, would_lose_keys
-from .types import Object
+from .poses import Poses
+from .shape_keys import with_keys_modified, would_lose_keys
+from .upload.instances import instances
+
+_AS_SHOWN = {
+    "use_active_scene": True,
+    "export_apply": True,
+    "export_current_frame": True,
+    "export_rest_position_armature": False,
+    "export_import_convert_lighting_mode": "COMPAT",  # in which full-bright white is 1, as for a prim's light
+}
+
+
+class Staged(NamedTuple):
+    """What the exporter's hooks need, to write the scene as it is shown."""
+
+    left_out: set[Any]
+    stand_ins: dict[Any, Any]  # by the object that each is written in place of
+    poses: Poses
+
 
 LISTENING: ContextVar[Report] = ContextVar("listening")  # the report that hears the exporter's warnings
-_POSE = ("location", "rotation_quaternion", "rotation_euler", "rotation_axis_angle", "scale")
+STAGED: ContextVar[Staged] = ContextVar("staged")
 
 
-def exported_glb(context: Context, objects: Iterable[Object], with_lights: bool, report: Report) -> bytes:
-    """The scene is left as it was."""
+def original_of(obj: Any) -> Any:
+    """The object that one of the exporter's stands for."""
+    stand_ins = staged.stand_ins if (staged := STAGED.get(None)) else {}
+    return next((original for original, stand_in in stand_ins.items() if stand_in == obj), obj)
+
+
+def exported_glb(context: Context, objects: Sequence[Any], report: Report, **options: object) -> bytes:
+    """The scene is left as it was. The file still has its pictures' metadata, and the UUIDs in its names."""
     if "io_scene_gltf2" not in context.preferences.addons:
         raise FileError("Blender's glTF add-on is off. Turn it on in Preferences > Add-ons")
-    objects = [obj for obj in dict.fromkeys(objects) if not is_companion(obj)]
+    scene, objects = context.scene, [obj for obj in dict.fromkeys(objects) if not is_companion(obj)]
     with ExitStack() as restore, jobs.unbroken():
         path = Path(restore.enter_context(tempfile.TemporaryDirectory()), "model.glb")
         restore.enter_context(outside_edit_mode(context))
         restore.enter_context(evaluated(context, objects))
         restore.callback(LISTENING.reset, LISTENING.set(report))
-        _keep_poses(restore)
-        for obj in filter(would_lose_keys, objects):
-            if not apply_to_keys(context, obj, restore):
-                report.warn(
-                    f"{obj.name}: its shape keys are left out, because its modifiers cannot be applied "
-                    "to each of them alike. Turn the modifiers off to keep the keys"
-                )
+        instanced = _instanced(objects)
+        unseen = _unseen(context, objects, instanced)
+        written = [obj for obj in (*objects, *instanced) if obj not in unseen]
+        stand_ins, poses = _stand_ins(context, written, restore, report), Poses()
+        restore.callback(STAGED.reset, STAGED.set(Staged(unseen | {*stand_ins.values()}, stand_ins, poses)))
+        restore.callback(poses.put_all_back)
+        restore.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
         for tick in ("gltf_face_maps", "gltf_vertex_groups"):
-            if not getattr(context.scene, tick):
-                restore.callback(setattr, context.scene, tick, False)
-                setattr(context.scene, tick, True)
+            if not getattr(scene, tick):
+                restore.callback(setattr, scene, tick, False)
+                setattr(scene, tick, True)
         collection = bpy.data.collections.new("Exporting")
         restore.callback(bpy.data.collections.remove, collection)
-        context.scene.collection.children.link(collection)
+        scene.collection.children.link(collection)
         for obj in objects:
             collection.objects.link(obj)
-        options = {"use_active_scene": True, "export_apply": True, "export_lights": with_lights}
-        options |= _as_posed(objects)
+        is_steered = any(map(_has_steered_bones, written))
+        options |= _AS_SHOWN | {"export_optimize_animation_keep_anim_armature": is_steered}
         call("export_scene.gltf", filepath=str(path), collection=collection.name, **options)
-        strip_gltf(path)
         return path.read_bytes()
 
 
-def _as_posed(objects: list[Any]) -> dict[str, bool]:
-    """A bone that an action has no keys for stays as it is posed, as in Blender, and does not go to rest.
-
-    The exporter cannot tell such a bone from one that a constraint or a driver holds still.
-    """
-    is_steered = any(
-        (obj.animation_data and obj.animation_data.drivers)
-        or any(bone.constraints for bone in obj.pose.bones)
-        for obj in objects
-        if obj.pose
-    )
-    return {
-        "export_rest_position_armature": False,
-        "export_optimize_animation_keep_anim_armature": is_steered,
-    }
+def _stand_ins(context: Context, objects: list[Any], restore: ExitStack, report: Report) -> dict[Any, Any]:
+    found = {}
+    for obj in filter(would_lose_keys, objects):
+        if stand_in := with_keys_modified(context, obj, restore):
+            found[obj] = stand_in
+        else:
+            report.warn(
+                f"{obj.name}: its shape keys are left out, because its modifiers give each of them "
+                "different vertices. Turn those modifiers off to keep the keys"
+            )
+    return found
 
 
-def _keep_poses(restore: ExitStack) -> None:
-    """The exporter plays every action, and puts back only what the present one has keys for."""
-    animated: list[Any] = [obj for obj in bpy.context.scene.objects if obj.animation_data and not obj.library]
-    for holder in [*animated, *(bone for obj in animated if obj.pose for bone in obj.pose.bones)]:
-        for name in _POSE:
-            restore.callback(_put_back, holder, name, getattr(holder, name)[:])
-    for key in (key for key in bpy.data.shape_keys if key.animation_data and not key.library):
-        for block in key.key_blocks:
-            restore.callback(_put_back, block, "value", block.value)
+def _instanced(objects: list[Any]) -> list[Any]:
+    """The further objects in the collections that these have instances of."""
+    found, seen = [*objects], set()
+    for obj in found:
+        if (collection := obj.instance_collection) and collection not in seen:
+            seen.add(collection)
+            found += collection.all_objects
+    return [*dict.fromkeys(found)][len(objects) :]
 
 
-def _put_back(holder: object, name: str, value: object) -> None:
-    now = getattr(holder, name)
-    if (now if isinstance(now, float) else now[:]) != value:
-        setattr(holder, name, value)
+def _unseen(context: Context, objects: list[Any], instanced: list[Any]) -> set[Any]:
+    """The exporter takes a whole collection, with its hidden cutters and an upload's lower levels."""
+    instancers = {obj for obj in objects if obj.instance_collection}
+    seen = {each.source for each in instances(context, instancers, lambda _: None)}
+    return {obj for obj in instanced if obj.type in SURFACE_TYPES and obj not in seen}
+
+
+def _has_steered_bones(obj: Any) -> bool:
+    """The exporter drops a bone's channel if it has no keys and is still, though it may be held elsewhere."""
+    is_driven = obj.animation_data and obj.animation_data.drivers
+    return bool(obj.pose and (is_driven or any(bone.constraints for bone in obj.pose.bones)))

@@ -9,7 +9,6 @@ import numpy as np
 from bpy.types import Context
 
 from ..core import meshes
-from .face_maps.names import map_names
 
 
 def would_lose_keys(obj: Any) -> bool:
@@ -17,39 +16,35 @@ def would_lose_keys(obj: Any) -> bool:
     return bool(keys and len(keys.key_blocks) > 1 and _applied(obj))
 
 
-def apply_to_keys(context: Context, obj: Any, restore: ExitStack) -> bool:
-    """Until `restore` closes, the object has a mesh whose every key has been through its modifiers.
+def with_keys_modified(context: Context, obj: Any, restore: ExitStack) -> Any:
+    """A copy of the object, whose every key has been through its modifiers. It lasts until `restore` closes.
 
-    False if the keys then have different vertices, or if another mesh would harm the object's own settings.
+    None if the keys then have different vertices.
     """
-    if obj.library or any(each.type == "MULTIRES" for each in obj.modifiers):  # its levels would be reset
-        return False
-    mesh = meshes.plain_copy(obj.data)  # which has the keys' animation
-    restore.callback(bpy.data.meshes.remove, mesh)
-    if not _reshape(context, obj, mesh):
-        return False
-    for modifier in _applied(obj):
-        restore.callback(setattr, modifier, "show_viewport", True)
+    mesh, copy = meshes.plain_copy(obj.data), meshes.plain_copy(obj)  # which have the animation
+    restore.callback(bpy.data.batch_remove, [copy, mesh])
+    copy.hide_viewport = False
+    context.scene.collection.objects.link(copy)
+    if not _reshape(context, copy, mesh):
+        return None
+    for modifier in _applied(copy):
         modifier.show_viewport = False
-    restore.callback(setattr, obj, "data", obj.data)
-    obj.data = mesh
-    return True
+    copy.data = mesh
+    return copy
 
 
 def _applied(obj: Any) -> list[Any]:
     return [each for each in obj.modifiers if each.show_viewport and each.type != "ARMATURE"]
 
 
-def _reshape(context: Context, obj: Any, mesh: Any) -> bool:
+def _reshape(context: Context, probe: Any, mesh: Any) -> bool:
     with ExitStack() as restore:
-        probe, basis = obj.copy(), bmesh.new()
-        restore.callback(bpy.data.objects.remove, probe)
-        restore.callback(basis.free)
-        context.scene.collection.objects.link(probe)
-        probe.show_only_shape_key = True
-        for modifier in probe.modifiers:
-            modifier.show_viewport &= modifier.type != "ARMATURE"
-        probe.active_shape_key_index = 0
+        restore.callback((basis := bmesh.new()).free)
+        restore.callback(setattr, probe, "show_only_shape_key", False)
+        probe.show_only_shape_key, probe.active_shape_key_index = True, 0
+        for rig in [each for each in probe.modifiers if each.show_viewport and each.type == "ARMATURE"]:
+            restore.callback(setattr, rig, "show_viewport", True)
+            rig.show_viewport = False
         with meshes.evaluated_mesh(context, probe) as shown:
             basis.from_mesh(shown)
             shapes, corners = [meshes.read_positions(shown)], meshes.read_faces(shown)[0]
@@ -62,10 +57,8 @@ def _reshape(context: Context, obj: Any, mesh: Any) -> bool:
                     meshes.read_faces(shown)[0], corners
                 ):
                     return False
+        meshes.set_materials(mesh, materials)
         basis.to_mesh(mesh)
-    # The object's slots would follow the mesh's, and the exporter would not see that maps were lost.
-    if len(materials) != len(mesh.materials) or map_names(mesh) != map_names(obj.data):
-        return False
     for block, positions in zip(mesh.shape_keys.key_blocks, shapes, strict=True):
         block.data.foreach_set("co", positions.astype(np.float32).ravel())
     return True

@@ -12,7 +12,7 @@ from ...geometry.lean.triangles import members_by
 from ...geometry.vectors import length
 from ...geometry.web.batches import Batch, batched
 from ...geometry.web.blending import back_to_front, split_by_place
-from ...geometry.web.buried import solids_of, without_buried
+from ...geometry.web.buried import rooms_among, solids_of, without_buried
 from ...geometry.web.flat import with_flat_faces_merged
 from ...geometry.web.primitive import COPY, Copies, Primitive
 from ...report import Show, within
@@ -26,6 +26,7 @@ from .writer import Calls, Writer
 _SORTING_CALLS, _SORTING_CALLS_IF_MOVING = 40, 4  # spent on splitting blended looks
 _MOST_TRIANGLES = 10_000_000  # that are stored, with instances counted once
 _MOST_SLIDE, _SLIDE_OF_MODEL = 0.02, 1e-3  # metres, and a share of its diagonal
+_SMALLEST_ROOM = 2.1  # metres each way, the height of a door
 
 
 class Model(NamedTuple):
@@ -58,7 +59,8 @@ def web_model(scene: Scene, root: Json, packer: Packer, ground_error: float, sho
     frames = _by_frame(groups, scene)
     writer, draw_calls, triangles = Writer(scene, looks.all, packed, root), 0, 0
     for done, (frame, members) in enumerate(frames.items()):
-        calls = _calls(frame, members, looks, within(show, 0.7 + 0.3 * done / len(frames), 0.3 / len(frames)))
+        step = within(show, 0.7 + 0.3 * done / len(frames), 0.3 / len(frames))
+        calls = _calls(frame, members, looks, scene.metres, step)
         writer.add(frame, calls)
         draw_calls, triangles = (
             draw_calls + len(calls.merged) + len(calls.instanced),
@@ -119,10 +121,10 @@ def _by_frame(groups: list[Copies], scene: Scene) -> dict[Node | None, list[Copi
     return result
 
 
-def _calls(frame: Node | None, groups: list[Copies], looks: Looks, show: Show) -> Calls:
+def _calls(frame: Node | None, groups: list[Copies], looks: Looks, metres: float, show: Show) -> Calls:
     if frame and frame.is_deformed:
         return Calls([each.primitive.with_values({COPY: each.numbers}) for each in groups], [])
-    is_blended, is_opaque = looks.are_blended(), looks.are_opaque()
+    is_blended, is_opaque, is_two_sided = looks.are_blended(), looks.are_opaque(), looks.are_double_sided()
     batches = batched(groups, is_blended)
     check_count(
         sum(
@@ -136,11 +138,14 @@ def _calls(frame: Node | None, groups: list[Copies], looks: Looks, show: Show) -
     blended = split_by_place([each for each in batches if is_blended[each.look]], spare)
     batches = [each for each in batches if not is_blended[each.look]] + blended
     clear = [each.numbers for each in groups if not is_opaque[each.primitive.look]]
+    rooms = rooms_among(
+        [each for each in groups if is_two_sided[each.primitive.look]], _SMALLEST_ROOM / metres
+    )
     solids = solids_of(
-        [each for each in groups if is_opaque[each.primitive.look]], np.concatenate([[], *clear])
+        [each for each in groups if is_opaque[each.primitive.look]], np.concatenate([rooms, *clear])
     )
     merged = [_merged(each, show) for each in batches if not each.is_instanced]
-    merged = without_buried(merged, solids, looks.are_double_sided(), lambda: show(0.5))
+    merged = without_buried(merged, solids, is_two_sided, lambda: show(0.5))
 
     def in_order(primitive: Primitive) -> Primitive:
         return back_to_front(primitive) if is_blended[primitive.look] else primitive

@@ -11,9 +11,8 @@ from ...geometry.rotations import from_quaternions
 from ...geometry.web.primitive import COLOR, FACE_MAP, UV, Primitive
 from .. import gltf
 from ..glb import GlbReader, Json
-from .scene import Channel, Copy, Node, Picture, Scene, Shape, Skin, Texture, with_textures
+from .scene import LIGHTS, Channel, Copy, Node, Picture, Scene, Shape, Skin, Texture, with_textures
 
-LIGHTS = "KHR_lights_punctual"
 _AT_REST = {"translation": (0, 0, 0), "rotation": (0, 0, 0, 1), "scale": (1, 1, 1)}
 _DRAWN = ("POSITION", "NORMAL", "TEXCOORD_", "JOINTS_", "WEIGHTS_", COLOR)
 _PLAIN = {
@@ -99,6 +98,8 @@ class _Reader:
             self.scene.copies.append(
                 Copy(self.shape(fields["mesh"], source.cell), matrix, frame, name, source.linkset)
             )
+        if node.shape_keys or "skin" in fields:  # whose own frame holds nothing but its mesh
+            frame = Node({"name": f"{name} children"}, node, source.linkset)
         for child in fields.get("children", ()):
             self._add(child, node, frame, matrix, source)
 

@@ -10,6 +10,8 @@ from ...geometry.web.primitive import Primitive
 from ..glb import Json
 from ..gltf import group_attributes
 
+LIGHTS = "KHR_lights_punctual"
+
 
 @dataclass(frozen=True)
 class Picture:
@@ -33,7 +35,7 @@ class Node:
     fields: Json  # glTF's, but for those that hold indices
     parent: "Node | None"
     linkset: str
-    light: Json | None = None
+    light: Json | None = None  # in the scene's units
     skin: "Skin | None" = None
     shape_keys: Json | None = None  # the fields of its mesh
 

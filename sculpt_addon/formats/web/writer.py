@@ -13,10 +13,9 @@ from .. import gltf
 from ..glb import GlbWriter, Json, extremes
 from . import quantising
 from .looks import SURFACE, TINT, UNLIT
-from .names import without_asset_ids
+from .names import with_public_names
 from .pictures import Packed
-from .reader import LIGHTS
-from .scene import Channel, Node, Picture, Scene, Skin, textures_in, with_textures
+from .scene import LIGHTS, Channel, Node, Picture, Scene, Skin, textures_in, with_textures
 
 _WEBP, _INSTANCING, _QUANTISED = "EXT_texture_webp", "EXT_mesh_gpu_instancing", "KHR_mesh_quantization"
 
@@ -79,7 +78,7 @@ class Writer:
         document["extensionsUsed"] = sorted(used)
         document["extensionsRequired"] = sorted(used & {_WEBP, _INSTANCING, _QUANTISED})
         gltf.add_names(document, gltf.name_tables([*self.scene.face_maps], self.scene.groups))
-        return self.file.glb(document)
+        return self.file.glb(with_public_names(document))
 
     def _has_target(self, channel: Channel) -> bool:
         """Shape keys can be animated though they were left out, or their mesh cannot be seen."""
@@ -99,7 +98,7 @@ class Writer:
     def _node(self, node: Node | None) -> int:
         if node and node not in self.nodes:
             light = {"extensions": {LIGHTS: {"light": len(self.lights)}}} if node.light else {}
-            self.lights += [node.light] if node.light else []
+            self.lights += [_in_metres(node.light, self.scene.metres)] if node.light else []
             self.nodes[node] = self._child(node.parent, **node.fields | light)
         return self.nodes[node]
 
@@ -149,8 +148,6 @@ class Writer:
         """One tint goes into the material, and several stay on the vertices."""
         look, values = self.looks[primitive.look], dict(primitive.attributes)
         material = with_textures(look, self._texture)
-        if "name" in material:
-            material["name"] = without_asset_ids(material["name"])
         if (values[COLOR] == values[COLOR][0]).all():
             material[SURFACE][TINT] = values.pop(COLOR)[0].astype(float).round(6).tolist()
         layers = (info.get("texCoord", 0) for _, info in textures_in(look))
@@ -192,6 +189,12 @@ class Writer:
             "output": output,
             "interpolation": channel.interpolation,
         }
+
+
+def _in_metres(light: Json, metres: float) -> Json:
+    """No node's scale changes how far a light reaches."""
+    powers = {} if light["type"] == "directional" else {"range": 1, "intensity": 2}
+    return light | {key: light[key] * metres**power for key, power in powers.items() if key in light}
 
 
 def _extensions_in(value: object) -> set[str]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from ..frames import Frames
 from ..lean.buried import is_buried
 from ..lean.triangles import Triangles, closed_pieces
 from .primitive import COPY, Copies, Primitive
@@ -11,15 +12,26 @@ from .primitive import COPY, Copies, Primitive
 _MOST_IN_SOLID = 600  # triangles. Heavier shapes cost much time to ask, and seldom hide much
 
 
-def solids_of(opaque: Sequence[Copies], partly_clear: np.ndarray) -> Triangles:
-    """The copies that are closed and can nowhere be seen through, which `partly_clear` numbers."""
+def solids_of(opaque: Sequence[Copies], seen_into: np.ndarray) -> Triangles:
+    """The copies that are closed, but for those that `seen_into` numbers."""
     counts = np.zeros(max((each.numbers.max() for each in opaque), default=0) + 1, np.int64)
     for each in opaque:
         counts[each.numbers] += len(each.primitive.triangles)
-    is_wanted = (counts <= _MOST_IN_SOLID) & ~np.isin(np.arange(len(counts)), partly_clear)
+    is_wanted = (counts <= _MOST_IN_SOLID) & ~np.isin(np.arange(len(counts)), seen_into)
     chosen = [each.only(is_wanted[each.numbers]) for each in opaque]
     mesh = Triangles.joined([_bare(each.merged()) for each in chosen if len(each.numbers)])
     return mesh[closed_pieces(mesh)] if len(mesh) else mesh
+
+
+def rooms_among(two_sided: Sequence[Copies], least_side: float) -> np.ndarray:
+    """The numbers of the copies that one could stand in, and see the walls of from inside."""
+    count = max((each.numbers.max() for each in two_sided), default=0) + 1
+    low, high = np.full((count, 3), np.inf), np.full((count, 3), -np.inf)
+    for each in two_sided:
+        bounds = each.primitive.bounds * Frames.of(each.matrices).sizes[:, None]
+        np.minimum.at(low, each.numbers, bounds[:, 0])
+        np.maximum.at(high, each.numbers, bounds[:, 1])
+    return np.flatnonzero((high - low > least_side).all(axis=1))
 
 
 def without_buried(

@@ -1,9 +1,12 @@
+import base64
 import itertools
 import re
+from functools import partial
 
 import bpy
 import pytest
 
+from sculpt_addon.blender.features.gltf import preview
 from tests.drawn import Drawn
 
 
@@ -31,3 +34,25 @@ def ordinary(tmp_path):
         return Drawn(tmp_path / "ordinary.glb")
 
     return ordinary
+
+
+@pytest.fixture
+def previewed(exports, request, tmp_path, monkeypatch, said):
+    """Previews the selection in a blank page, and gives the model that is in it."""
+    (tmp_path / "blank.html").write_bytes(preview.MODEL_SLOT)
+    monkeypatch.setattr(preview, "PAGE", tmp_path / "blank.html")
+
+    def previewed():
+        bpy.ops.export_scene.browser_preview(filepath=str(page := tmp_path / "page.html"), open_browser=False)
+        path = exports / "preview-{}.glb".format(re.sub(r"\W", "_", request.node.name))
+        path.write_bytes(base64.b64decode(page.read_bytes().removeprefix(preview.MODEL_SLOT)))
+        return Drawn(path)
+
+    return previewed
+
+
+@pytest.fixture(params=["web", "previewed"])
+def either(request):
+    """The selection as a web model, and in another run as a preview."""
+    make = request.getfixturevalue(request.param)
+    return partial(make, use_selection=True) if request.param == "web" else make

@@ -6,6 +6,7 @@ import pytest
 from mathutils.bvhtree import BVHTree
 from PIL import Image
 
+from tests.blender.face_maps.making import add_map, add_rig
 from tests.blender.prims import add
 from tests.drawn import areas
 
@@ -91,3 +92,70 @@ def mapped(shape="BOX", **properties):
     obj = add(shape, **properties)
     bpy.ops.object.face_map_from_materials()
     return obj
+
+
+def empty(name, at=(0, 0, 0)):
+    obj = bpy.data.objects.new(name, None)
+    bpy.context.collection.objects.link(obj)
+    obj.location = at
+    return obj
+
+
+def state():
+    bpy.context.view_layer.update()
+    blocks = [
+        sorted(each.name for each in getattr(bpy.data, kind))
+        for kind in ("objects", "meshes", "collections", "images")
+    ]
+    objects = [
+        (obj.select_get(), obj.visible_get(), obj.mode, np.array(obj.matrix_world).round(5).tolist())
+        for obj in bpy.data.objects
+    ]
+    poses = [
+        np.array(bone.matrix).round(5).tolist()
+        for obj in bpy.data.objects
+        if obj.pose
+        for bone in obj.pose.bones
+    ]
+    return (
+        blocks,
+        objects,
+        poses,
+        bpy.context.scene.frame_current,
+        bpy.context.object,
+        bpy.context.scene.gltf_face_maps,
+    )
+
+
+def smiling(*modifiers):
+    """A rigged cube whose lowest corner drops over ten frames."""
+    obj = cube(location=(0, 0, 0))
+    for vertex in obj.data.vertices:
+        vertex.co.x += 2
+    add_map(obj, "top", [5])
+    obj.shape_key_add(name="Basis")
+    smile = obj.shape_key_add(name="Smile")
+    smile.data[0].co.z -= 0.25
+    for frame, smile.value in (11, 1), (1, 0):
+        smile.keyframe_insert("value", frame=frame)
+    for kind in modifiers:
+        obj.modifiers.new(kind, kind)
+    add_rig(obj, "Bone")
+    return obj
+
+
+def scatter_stones(holder):
+    """On the points of a selected grid or circle, round (0, 5, 0)."""
+    source = cube("Stone", location=(0, 0, 50), size=0.1)
+    if holder == "Grid":
+        bpy.ops.mesh.primitive_grid_add(x_subdivisions=2, y_subdivisions=2, location=(0, 5, 0))
+    else:
+        bpy.ops.curve.primitive_bezier_circle_add(location=(0, 5, 0))
+    bpy.context.object.name = holder
+    bpy.ops.node.new_geometry_nodes_modifier()
+    tree = bpy.context.object.modifiers[0].node_group
+    scatter, info = tree.nodes.new("GeometryNodeInstanceOnPoints"), tree.nodes.new("GeometryNodeObjectInfo")
+    info.inputs["Object"].default_value = source
+    tree.links.new(tree.nodes["Group Input"].outputs[0], scatter.inputs["Points"])
+    tree.links.new(info.outputs["Geometry"], scatter.inputs["Instance"])
+    tree.links.new(scatter.outputs[0], tree.nodes["Group Output"].inputs[0])

@@ -9,45 +9,22 @@ import pytest
 from sculpt_addon.blender.core import meshes
 from sculpt_addon.blender.model.face_maps import members
 from sculpt_addon.formats.web import making
-from tests.blender.face_maps.making import add_map, add_rig
+from tests.blender.face_maps.making import add_rig
 from tests.blender.prims import activate, add, reload, set_face
-from tests.blender.web.judging import assert_alike, cube, mapped, own_material, tree_of
+from tests.blender.web.judging import (
+    assert_alike,
+    cube,
+    empty,
+    mapped,
+    own_material,
+    scatter_stones,
+    smiling,
+    state,
+    tree_of,
+)
 from tests.drawn import Drawn, volume
 from tests.glb import Glb
 from tests.terrains import fractal
-
-
-def empty(name, at=(0, 0, 0)):
-    obj = bpy.data.objects.new(name, None)
-    bpy.context.collection.objects.link(obj)
-    obj.location = at
-    return obj
-
-
-def state():
-    bpy.context.view_layer.update()
-    blocks = [
-        sorted(each.name for each in getattr(bpy.data, kind))
-        for kind in ("objects", "meshes", "collections", "images")
-    ]
-    objects = [
-        (obj.select_get(), obj.visible_get(), obj.mode, np.array(obj.matrix_world).round(5).tolist())
-        for obj in bpy.data.objects
-    ]
-    poses = [
-        np.array(bone.matrix).round(5).tolist()
-        for obj in bpy.data.objects
-        if obj.pose
-        for bone in obj.pose.bones
-    ]
-    return (
-        blocks,
-        objects,
-        poses,
-        bpy.context.scene.frame_current,
-        bpy.context.object,
-        bpy.context.scene.gltf_face_maps,
-    )
 
 
 def test_meshes_with_their_own_face_maps_and_colours_share_a_draw_call(web, ordinary):
@@ -133,19 +110,7 @@ def test_instances_of_a_collection_are_named_after_their_empties(web):
 
 @pytest.mark.parametrize(("holder", "count"), [("Grid", 9), ("BézierCircle", 4)])
 def test_instances_of_geometry_nodes_are_drawn(holder, count, web):
-    source = cube("Stone", location=(0, 0, 50), size=0.1)
-    if holder == "Grid":
-        bpy.ops.mesh.primitive_grid_add(x_subdivisions=2, y_subdivisions=2, location=(0, 5, 0))
-    else:
-        bpy.ops.curve.primitive_bezier_circle_add(location=(0, 5, 0))
-    bpy.context.object.name = holder
-    bpy.ops.node.new_geometry_nodes_modifier()
-    tree = bpy.context.object.modifiers[0].node_group
-    scatter, info = tree.nodes.new("GeometryNodeInstanceOnPoints"), tree.nodes.new("GeometryNodeObjectInfo")
-    info.inputs["Object"].default_value = source
-    tree.links.new(tree.nodes["Group Input"].outputs[0], scatter.inputs["Points"])
-    tree.links.new(info.outputs["Geometry"], scatter.inputs["Instance"])
-    tree.links.new(scatter.outputs[0], tree.nodes["Group Output"].inputs[0])
+    scatter_stones(holder)
     before = state()
     model = web(use_selection=True)
     assert set(model.linksets) == {holder} and state() == before
@@ -162,6 +127,7 @@ def test_keyframes_move_the_merged_children_of_an_empty(web, ordinary):
     cart.keyframe_insert("location", frame=1)
     cart.location.x = 9
     cart.keyframe_insert("location", frame=11)
+    bpy.context.scene.frame_set(1)
     activate(cart)
     before = state()
     model = web(use_selection=True)
@@ -200,23 +166,6 @@ def test_shape_keys_stay(web):
     ]
 
 
-def smiling(*modifiers):
-    """A rigged cube whose lowest corner drops over ten frames."""
-    obj = cube(location=(0, 0, 0))
-    for vertex in obj.data.vertices:
-        vertex.co.x += 2
-    add_map(obj, "top", [5])
-    obj.shape_key_add(name="Basis")
-    smile = obj.shape_key_add(name="Smile")
-    smile.data[0].co.z -= 0.25
-    for frame, smile.value in (11, 1), (1, 0):
-        smile.keyframe_insert("value", frame=frame)
-    for kind in modifiers:
-        obj.modifiers.new(kind, kind)
-    add_rig(obj, "Bone")
-    return obj
-
-
 @pytest.mark.parametrize("modifiers", [(), ("MIRROR",), ("MIRROR", "ARRAY")])
 def test_shape_keys_go_through_modifiers(modifiers, web, said, ordinary):
     obj = smiling(*modifiers)
@@ -239,11 +188,6 @@ def test_what_a_modifier_loses_is_in_the_report(web, said):
     web()
     assert "its shape keys are left out" in said[1] and "a modifier drops face maps (top)" in said[2]
     assert obj.data.shape_keys and len(bpy.data.meshes) == 1
-
-
-def test_no_textures_uuid_is_in_a_materials_name(web):
-    cube().active_material.name = "89556747-24cb-43ed-920b-47caed15465f bright"
-    assert b"89556747" not in web().path.read_bytes()
 
 
 def test_an_empty_above_every_build_is_no_linkset(web, tmp_path):

@@ -15,14 +15,16 @@ from ....geometry.prim.face_settings import FaceSettings, is_placed_apart
 from ...core import images
 from ...model.effects.droop import droop_of
 from ...model.effects.lights import gltf_light
+from ...model.exported import STAGED, original_of
 from ...model.faces import looks
 from ...model.faces.materials import is_ours
 from ...model.faces.reading import gltf_transforms, look_in
 from ...model.kinds import is_companion
 from ...model.sections import read_section
 from ...model.types import Object
-from .extras import add_extras
+from .extras import add_extras, name_linksets
 from .guard import Settings
+from .injection import turned_over
 from .spinning import Spins
 
 
@@ -35,10 +37,24 @@ class AppearanceHooks:
 
     def gather_tree_filter_tag_hook(self, tree: Any, settings: Settings) -> None:
         """A light goes with its prim. Hover text is no mesh, and goes into its prim's extras."""
+        staged = STAGED.get(None)
         for node in tree.nodes.values():
             if is_companion(obj := node.blender_object) and node.parent_uuid:
                 is_wanted = obj.type == "LIGHT" and settings["gltf_lights"]
                 node.keep_tag = bool(is_wanted and tree.nodes[node.parent_uuid].keep_tag)
+            elif staged:
+                node.keep_tag = node.keep_tag and obj not in staged.left_out
+                node.blender_object = staged.stand_ins.get(obj, obj)
+
+    def pre_animation_switch_hook(self, obj: Any, *_: Any) -> None:
+        """What an action has no keys for stays as it is posed, as in Blender, and does not go to rest."""
+        if staged := STAGED.get(None):
+            staged.poses.put_back(obj)
+
+    animation_switch_loop_hook = pre_animation_switch_hook  # since the next object may follow this one
+
+    def gather_scene_hook(self, _exported: Any, _scene: Any, settings: Settings) -> None:
+        name_linksets(settings["vtree"])
 
     def gather_node_mesh_hook(self, _choice: Any, obj: Any, settings: Settings) -> None:
         """The droop is no modifier of the user's, so it is applied whatever they chose."""
@@ -51,6 +67,11 @@ class AppearanceHooks:
         settings["gltf_apply"] = self.applies_modifiers
         if not isinstance(obj, Object):
             return
+        if node.skin and STAGED.get(None) and _mirrors_its_rig(obj):
+            for primitive in node.mesh.primitives:
+                primitive.indices = turned_over(primitive.indices)
+        if (original := original_of(obj)) != obj:
+            obj, node.name = original, original.name
         if text := read_section(obj, "hover_text"):
             add_extras(node, hover_extras(text))
         if is_companion(obj) and obj.parent and (light := read_section(obj.parent, "light")):
@@ -75,6 +96,11 @@ class AppearanceHooks:
                 _place(exported, material, look)
             if look.pbr and (packed := exported.pbr_metallic_roughness.metallic_roughness_texture):
                 exported.occlusion_texture = _occlusion(packed)
+
+
+def _mirrors_its_rig(obj: Any) -> bool:
+    """The exporter moves such a mesh's vertices, and leaves its faces inside out."""
+    return bool((rig := obj.find_armature()) and rig.matrix_world.is_negative != obj.matrix_world.is_negative)
 
 
 def _set_light(node: Any, data: Any, light: Any) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ....formats import gltf as schema
 from ...core import vertex_groups
-from ...model.exported import LISTENING
+from ...model.exported import LISTENING, original_of
 from ...model.face_maps import legacy, members
 from ...model.face_maps.names import map_names
 from . import injection
@@ -130,7 +130,8 @@ class ExportHooks:
         """Warn of face maps that the user may expect in the file, and that are not."""
         if node.mesh is None or getattr(obj, "type", None) != "MESH" or not self.with_face_maps:
             return
-        mesh = obj.original.data
+        obj = original_of(obj.original)
+        mesh = obj.data
         if old := legacy.candidates(mesh):
             self.guard.warn(
                 f"{mesh.name}: what may be face maps from before Blender 4.0 are left out "

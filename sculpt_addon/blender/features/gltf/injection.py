@@ -5,6 +5,7 @@ of `dots`, which has a row for each face corner, then makes one glTF vertex of e
 It calls `set` for each primitive, whose vertices came from the Blender vertices in `blender_idxs`.
 """
 
+import copy
 from collections.abc import Callable
 from typing import Any
 
@@ -65,6 +66,15 @@ def colors_to_uint16(colors: dict[str, Any]) -> None:
     rgba = np.full((len(values), 4), 65535, np.uint16)
     rgba[:, : values.shape[1]] = np.rint(np.clip(values / full, 0, 1) * 65535)
     colors.update(data=rgba, component_type=schema.UNSIGNED_SHORT, data_type="VEC4", normalized=True)
+
+
+def turned_over(indices: Any) -> Any:
+    """A copy of an accessor of triangles, with each facing the other way."""
+    view, turned = indices.buffer_view, copy.copy(indices)
+    triangles = np.frombuffer(view.data, f"u{len(view.data) // indices.count}").reshape(-1, 3)
+    turned.buffer_view = copy.copy(view)
+    turned.buffer_view.data = triangles[:, ::-1].tobytes()
+    return turned
 
 
 def make_sparse(accessor: Any) -> None:

@@ -14,6 +14,8 @@ class Names:
     def __init__(self, data: Any) -> None:
         self._data = data
         self._tables: dict[Any, dict[str, Any]] = {}
+        for node in data.nodes or ():
+            _extras(node).pop(schema.LINKSET_NAME, None)
         meshes, scenes = data.meshes or [], data.scenes or []
         primitives = [primitive for mesh in meshes for primitive in mesh.primitives]
         objects = [scene for scene in scenes if _is_object_table(_extras(scene).get(schema.OBJECTS))]

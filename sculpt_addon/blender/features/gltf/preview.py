@@ -7,15 +7,13 @@ import bpy
 from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context
 
-from ....errors import FileError, LimitError, ShapeError
+from ....errors import FileError, LimitError
 from ....report import Report
 from ...core.operators import Operator, absolute_path
-from ...core.selection import selection_with_children
 
 PAGE = Path(__file__).with_name("viewer.html")
 MODEL_SLOT = b'<script id="model" type="application/octet-stream">'
 MAX_MODEL_BYTES = 256 << 20  # as text, it must fit in one of a browser's strings
-_SHAPES = {"MESH", "CURVE", "SURFACE", "FONT"}
 
 
 class EXPORT_SCENE_OT_browser_preview(Operator):
@@ -44,7 +42,7 @@ class EXPORT_SCENE_OT_browser_preview(Operator):
 
         path = absolute_path(self.filepath) if self.filepath else Path(bpy.app.tempdir, "preview.html")
         report = Report()
-        write_page(context, selection_with_children(context), path, report)
+        write_page(context, [*context.view_layer.objects.selected], path, report)
         if self.open_browser and not webbrowser.open(path.as_uri()):
             report.warn("No browser could be started, so open it in one")
         self.report_result(f"The preview is {path}", report.texts("WARNING"))
@@ -54,14 +52,11 @@ def write_page(context: Context, objects: list[Any], path: Path, report: Report)
     import base64
 
     from ....formats.writing import write_file
-    from ...model.exported import exported_glb
+    from .preview_model import preview_glb
 
-    if not any(obj.type in _SHAPES or obj.instance_collection for obj in objects):
-        raise ShapeError("The selection has no surface to show. Select a mesh")
     if not PAGE.is_file():
         raise FileError("The viewer's page has not been built in this checkout. Run scripts/viewer.py")
-    rigs = [rig for obj in objects if (rig := obj.find_armature())]
-    model = exported_glb(context, [*objects, *rigs], False, report)
+    model = preview_glb(context, objects, report)
     if len(model) > MAX_MODEL_BYTES:
         raise LimitError(
             f"A preview holds up to {MAX_MODEL_BYTES >> 20} MB, and the selection is {len(model) >> 20} MB. "

@@ -6,19 +6,17 @@ from typing import Any, NamedTuple
 
 from bpy.types import Context
 
-from ....errors import ShapeError
 from ....formats.linkset.model import Summary
 from ....formats.web.making import check_count
-from ...core.surfaces import SURFACE_TYPES
 from ...model.effects.droop import is_droop
 from ...model.effects.spin import is_spinning
 from ...model.faces.materials import is_ours
-from ...model.kinds import is_companion, is_part, is_prim, is_terrain, is_water
-from ...model.linkset.selection import family, head_of
+from ...model.kinds import is_part, is_prim, is_terrain, is_water
+from ...model.linkset.selection import head_of
+from ...model.poses import TRANSFORM
 from ...model.types import Material, Object
-from ...model.upload.links import is_lower
+from ...model.web_objects import HOLDERS, has_surface, shown_objects
 
-_HOLDERS = ("EMPTY", "ARMATURE")
 _PLAIN_MODIFIERS = ("ARRAY", "BEVEL", "MIRROR", "SOLIDIFY", "SUBSURF", "MULTIRES", "TRIANGULATE", "DECIMATE")
 
 
@@ -29,26 +27,7 @@ class Chosen(NamedTuple):
 
 
 def choose(context: Context, objects: Iterable[Any], summary: Summary) -> Chosen:
-    """What the scene shows of the objects, and of all that their Empties and armatures hold."""
-    objects = [*objects]
-    shown = []
-    bone_shapes = {
-        bone.custom_shape for obj in list[Any](context.scene.objects) if obj.pose for bone in obj.pose.bones
-    }
-    for obj in dict.fromkeys([*objects, *family([obj for obj in objects if obj.type in _HOLDERS], context)]):
-        if (
-            is_companion(obj)
-            or is_lower(obj)
-            or obj in bone_shapes
-            or not (_has_surface(obj) or obj.type in (*_HOLDERS, "LIGHT"))
-        ):
-            continue
-        if obj.visible_get():
-            shown.append(obj)
-        elif _has_surface(obj):
-            summary.add("Hidden objects, left out", obj.name)
-    if not any(map(_has_surface, shown)):
-        raise ShapeError("No prim or mesh that can be seen is selected. Select what is to go on the web")
+    shown = shown_objects(context, objects, summary)
     meshes = {obj.data for obj in shown if obj.type == "MESH" and not obj.modifiers}
     check_count(sum(len(mesh.loops) - 2 * len(mesh.polygons) for mesh in meshes if not is_prim(mesh)))
     shown.sort(key=lambda obj: obj.name)
@@ -57,7 +36,7 @@ def choose(context: Context, objects: Iterable[Any], summary: Summary) -> Chosen
         cache(_is_moving),
         cache(_outermost_spinner),
     )
-    surfaces = [obj for obj in shown if _has_surface(obj) or obj.type == "LIGHT"]
+    surfaces = [obj for obj in shown if has_surface(obj) or obj.type == "LIGHT"]
     others = {
         obj
         for obj in surfaces
@@ -71,16 +50,14 @@ def choose(context: Context, objects: Iterable[Any], summary: Summary) -> Chosen
     parents = others | carriers
     carriers |= {obj for obj in shown if obj.type == "EMPTY" and obj.parent in parents and not obj.children}
     everything = sorted(others | carriers, key=lambda obj: obj.name)
+    for obj in filter(_only_follows, shown):
+        summary.add("Objects that a constraint or driver moves, which stand still in glTF", obj.name)
     return Chosen(prims, everything, _heads([*prims, *everything]))
 
 
 def cell_of(obj: Object) -> float:
     """The distance between a terrain's samples, in its own space. 0 for any other object."""
     return obj.data.height_field.width / max(obj.data.height_field.columns - 1, 1) if is_terrain(obj) else 0.0
-
-
-def _has_surface(obj: Object) -> bool:
-    return obj.type in SURFACE_TYPES or obj.is_instancer
 
 
 def _is_our_material(material: Material | None) -> bool:
@@ -97,8 +74,22 @@ def _is_plain(obj: Object) -> bool:
 
 def _is_moving(obj: Object) -> bool:
     """Spin apart."""
-    clips = obj.animation_data
-    return obj.type == "ARMATURE" or bool(obj.constraints or (clips and (clips.action or clips.nla_tracks)))
+    return obj.type == "ARMATURE" or bool(obj.constraints) or _has_keys(obj)
+
+
+def _only_follows(obj: Any) -> bool:
+    """Whether something animated steers it, while it has no keyframes for the exporter to sample."""
+    drivers = obj.animation_data.drivers if obj.animation_data else ()
+    targets = [getattr(each, "target", None) for each in obj.constraints if each.enabled]
+    is_steered = any(each.data_path in TRANSFORM for each in drivers) or any(
+        _has_keys(each) or _has_keys(each.data) for target in targets if target for each in _ancestry(target)
+    )
+    return is_steered and not _has_keys(obj)
+
+
+def _has_keys(block: Any) -> bool:
+    clips = block and block.animation_data
+    return bool(clips and (clips.action or clips.nla_tracks))
 
 
 def _ancestry(obj: Object) -> list[Any]:
@@ -116,7 +107,7 @@ def _carriers(obj: Object) -> list[Object]:
         each
         for start in (obj, *rigs)
         for each in _ancestry(start)
-        if each.type in _HOLDERS and not each.is_instancer
+        if each.type in HOLDERS and not each.is_instancer
     ]
 
 
@@ -124,7 +115,7 @@ def _heads(objects: list[Object]) -> dict[Object, Object]:
     """A part's is its linkset's. Anything else goes with the linkset or the topmost object above it."""
     linksets = {head_of(obj) for obj in objects if is_part(obj)}
     lines = {obj: _ancestry(obj.find_armature() or obj) for obj in objects}
-    passed = _gatherers([_ancestry(obj) for obj in objects if _has_surface(obj)], linksets)
+    passed = _gatherers([_ancestry(obj) for obj in objects if has_surface(obj)], linksets)
 
     def head(obj: Object) -> Object:
         if is_part(obj) or is_water(obj):

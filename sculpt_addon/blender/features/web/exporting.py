@@ -14,6 +14,7 @@ from ....formats.files import safe_stem
 from ....formats.glb import y_up
 from ....formats.linkset.model import Summary
 from ....formats.web.making import Model, by_linkset, web_model
+from ....formats.web.names import without_asset_ids
 from ....formats.web.pictures import Packer
 from ....formats.web.scene import Scene
 from ....report import Report, Show, within
@@ -78,8 +79,9 @@ def _add_each(
     for done, (name, own) in enumerate(scenes.items()):
         origin = y_up(world_matrix(heads[name])[:3, 3]) * scene.metres + 0.0
         if model := make(own, name, origin, within(show, done / len(scenes), 1 / len(scenes))):
-            file = files.add(f"{files.named.stem}-{safe_stem(name)}", ".glb", model.data)
-            places.append({"name": name, "file": file, "position": origin.round(5).tolist()})
+            public = without_asset_ids(name)
+            file = files.add(f"{files.named.stem}-{safe_stem(public)}", ".glb", model.data)
+            places.append({"name": public, "file": file, "position": origin.round(5).tolist()})
             models.append(model)
     files.add_exactly(f"{files.named.stem}.json", json.dumps(places, indent=1, ensure_ascii=False).encode())
     return models

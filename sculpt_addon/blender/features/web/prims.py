@@ -12,10 +12,10 @@ import numpy as np
 from bpy.types import Context
 
 from ....errors import FileError, ShapeError, naming
-from ....formats.glb import y_up
+from ....formats.glb import Y_UP, node_places, y_up
 from ....formats.gltf import hover_extras
 from ....formats.web.scene import Channel, Copy, Node, Picture, Scene, Shape
-from ....geometry.frames import Frames, quaternions, transform
+from ....geometry.frames import transform
 from ....geometry.lean.triangles import members_by
 from ....geometry.rotations import whole_turn
 from ....geometry.web.primitive import COLOR, FACE_MAP, NORMAL, POSITION, UV, Primitive
@@ -32,8 +32,6 @@ from ...model.types import Material, Object
 from ...model.upload.triangles import check_place
 from .choosing import cell_of
 from .materials import gltf_material
-
-Y_UP = transform(y_up(np.eye(3)).T)
 
 
 class PrimReader:
@@ -84,9 +82,7 @@ class PrimReader:
             self.scene.nodes.append(Node(fields, frame, self.linksets[obj]))
         light = read_section(obj, "light")
         if self.with_lights and light and (child := has(obj, "linkset", "light_object")):
-            values, metres = gltf_light(child.data, light), self.scene.metres
-            values |= {"type": child.data.type.lower(), "range": values["range"] * metres}
-            values["intensity"] *= metres**2
+            values = gltf_light(child.data, light) | {"type": child.data.type.lower()}
             if child.data.type == "SPOT":
                 angle = min(child.data.spot_size, math.pi) / 2
                 values["spot"] = {
@@ -149,6 +145,5 @@ def _picture(name: str) -> Picture:
 
 def _placing(obj: bpy.types.Object, origin: np.ndarray) -> dict[str, list[float]]:
     """A light shines along its -Z in Blender and in glTF alike."""
-    frame = Frames.of((Y_UP @ world_matrix(obj))[None]).squared()
-    axes = frame.axes * np.where(frame.are_mirrored, (-1, 1, 1), 1)
-    return {"translation": (frame.positions[0] - origin).tolist(), "rotation": quaternions(axes)[0].tolist()}
+    (place,) = node_places((transform(np.eye(3), -origin) @ Y_UP @ world_matrix(obj))[None])
+    return {key: place[key] for key in ("translation", "rotation")}
