@@ -4,7 +4,7 @@ import { Color } from "three";
 
 const STEPS = 64; // which is within 2 of 255 on the screen
 
-export class Layer {
+class Layer {
   /** For a glow that its texture confines: `add` is then times the brightest channel of mask × texel. */
   mask;
 
