@@ -8,6 +8,7 @@ from bpy.types import Context
 
 from ....formats.linkset.model import Summary
 from ....formats.web.making import check_count
+from ...core.meshes import triangle_count
 from ...model.effects.droop import is_droop
 from ...model.effects.spin import is_spinning
 from ...model.faces.materials import is_ours
@@ -29,7 +30,7 @@ class Chosen(NamedTuple):
 def choose(context: Context, objects: Iterable[Any], summary: Summary) -> Chosen:
     shown = shown_objects(context, objects, summary)
     meshes = {obj.data for obj in shown if obj.type == "MESH" and not obj.modifiers}
-    check_count(sum(len(mesh.loops) - 2 * len(mesh.polygons) for mesh in meshes if not is_prim(mesh)))
+    check_count(sum(triangle_count(mesh) for mesh in meshes if not is_prim(mesh)))
     shown.sort(key=lambda obj: obj.name)
     is_our_material, is_moving, spinner = (
         cache(_is_our_material),
