@@ -1,9 +1,12 @@
 """Changing one building of a region and writing it all back, with the slips that a new user makes."""
 
+from pathlib import Path
+
 import bpy
 import pytest
 
 from sculpt_addon.blender.core.operators import Operator
+from sculpt_addon.blender.model.linkset.scope import scope_of, suited_to
 from tests.blender.linkset.test_export import select
 from tests.blender.linkset.test_lossless import HOUSE, INVENTORY, REGION, ROCK
 from tests.linkset_files import tar
@@ -91,6 +94,19 @@ def test_contents_that_were_not_imported_are_not_written_over(load, save):
     load(tar(REGION), contents=False)
     with pytest.raises(RuntimeError, match="without Contents"):
         save("build.oar")
+
+
+def suggested(use_selection):
+    return suited_to(scope_of(bpy.context, use_selection, True), Path("My hat.oar")).name
+
+
+def test_the_suggested_name_suits_what_goes_out(region):
+    bpy.ops.mesh.prim_add()
+    assert (suggested(False), suggested(True)) == ("build-edited.oar", "My_hat.oar")
+    bpy.context.object.prim_attachment.point = "SKULL"
+    assert suggested(True) == "My_hat.iar"
+    bpy.data.objects["Cube"].select_set(True)
+    assert suggested(True) == "My_hat.oar"
 
 
 def test_one_prim_brings_its_linkset_and_the_report_says_to_merge(region, save, monkeypatch):

@@ -163,18 +163,15 @@ class EXPORT_SCENE_OT_linkset(LongJob, Exporter):
         return "Write the whole scene for OpenSimulator, with its land and hidden prims" * is_whole
 
     def invoke(self, context: Context, event: Event) -> set[Any]:
-        from ...model.linkset.scope import scope_of
+        from ...model.linkset.scope import scope_of, suited_to
 
         if not self.properties.is_property_set("whole_linksets"):
             self.whole_linksets = True  # a click selects one prim here, but the whole object in-world
-        self._regions = scope_of(context, self.use_selection, self.whole_linksets).regions
+        scope = scope_of(context, self.use_selection, self.whole_linksets)
+        self._regions = scope.regions
+        if not self.properties.is_property_set("filepath"):
+            self.filepath = str(suited_to(scope, self.suggested_path(context)))
         return super().invoke(context, event)
-
-    def suggested_path(self, context: Context) -> Path:
-        path, regions = super().suggested_path(context), self._regions
-        if len(regions) == 1 and regions[0].is_whole:
-            return path.with_name(f"{Path(regions[0].name).stem}-edited.oar")
-        return path
 
     def run(self, context: Context) -> None:
         from ....formats.linkset.writers import write_build

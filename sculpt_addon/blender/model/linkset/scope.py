@@ -14,7 +14,7 @@ from ...core import meshes
 from ...core.frames import world_matrix
 from ..kinds import has, has_faces, is_terrain
 from ..types import Object
-from . import originals, selection
+from . import attachments, originals, selection
 
 
 class Scope(NamedTuple):
@@ -57,6 +57,16 @@ def _is_starting_cube(obj: Object) -> bool:
         and np.array_equal(world_matrix(obj), np.eye(4))
         and bool((np.abs(meshes.read_array(obj.data.vertices, "co", 3)) == 1).all())
     )
+
+
+def suited_to(scope: Scope, path: Path) -> Path:
+    """A name to suggest in place of `path`. A simulator's console would end it at a space."""
+    heads = {selection.head_of(obj) for obj in scope.objects if selection.can_link(obj) or is_terrain(obj)}
+    if len(scope.regions) == 1 and scope.regions[0].is_whole:
+        path = path.with_name(f"{Path(scope.regions[0].name).stem}-edited.oar")
+    elif heads and not scope.regions and all(map(attachments.point_of, heads)):
+        path = path.with_suffix(".iar")  # the one format that holds all of how a thing is worn
+    return path.with_name(path.name.replace(" ", "_"))
 
 
 def require_nothing_lost(path: Path, files: Sequence[Original]) -> None:
