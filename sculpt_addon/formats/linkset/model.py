@@ -115,6 +115,7 @@ class Extras(NamedTuple):
     pcode: int = PRIM_CODE
     state: int = 0  # a plant's species, or an attachment point
     material: int = 3  # wood
+    reflection: tuple[float, ...] = ()  # 3 x 3, from the axes that its file has to those of its mirror image
 
 
 class Origin(NamedTuple):

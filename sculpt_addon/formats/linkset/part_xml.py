@@ -16,6 +16,7 @@ from .extra_params import Params, as_byte, read_extra_params, write_extra_params
 from .model import NO_ID, ORIGIN, PHYSICS_SHAPES, Extras, HoverText, Linkset, Part
 from .object_xml import FLAGS, flags_of
 from .packed_volume import pack_volume
+from .seats import mirror_seat
 from .texture_entry import write_faces
 
 Fields = dict[str, Any]
@@ -65,6 +66,7 @@ def _fields_before(old: Part, new: Part) -> Fields:
 def is_same(old: Part, new: Part) -> bool:
     """As it would be stored."""
     has_same_flags = (old.phantom, old.physical, old.sides) == (new.phantom, new.physical, new.sides)
+    has_same_flags &= not new.extras.reflection
     return old == new or (has_same_flags and _fields_before(old, new) == part_fields(new))
 
 
@@ -83,6 +85,8 @@ def patch_part(element: Element, old: Part, new: Part) -> None:
         had = face_roles(old.volume)
         if (sides := new.sides or face_roles(new.volume)) != had:
             face_fields.renumber_media(element, [had.index(side) if side in had else None for side in sides])
+    if new.extras.reflection:
+        mirror_seat(element, new.extras)
     set_flags(element, new.phantom or bool(new.flexi and not old.flexi), new.physical)
 
 

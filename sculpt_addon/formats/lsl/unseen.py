@@ -13,6 +13,7 @@ from ..linkset.documents import id_in, number, parse_document
 from ..linkset.extra_params import finite
 from ..linkset.model import NO_ID, ORIGIN, Extras, Origin, Original, Part, Rotation, Summary, Vector
 from ..linkset.object_xml import flags_of, groups_in
+from ..linkset.seats import mirrored_point, mirrored_turn
 from . import rules
 from .particles import Particles, particle_list, read_particles
 from .rules import Rule, rule
@@ -80,9 +81,11 @@ def unseen_rules(
         if part.extras.material != Extras().material and part.extras.material in range(len(_SURFACES)):
             own.append(rule("PRIM_MATERIAL", str(part.extras.material)))
         if each.seat:
-            own.append(rule("PRIM_SIT_TARGET", "TRUE", *map(rules.vector, each.seat)))
+            seat = mirrored_point(part.extras, each.seat[0]), mirrored_turn(part.extras, each.seat[1])
+            own.append(rule("PRIM_SIT_TARGET", "TRUE", *map(rules.vector, seat)))
         if each.camera:
-            own.append(rule("llSetLinkCamera", *map(rules.vector, each.camera)))
+            camera = (mirrored_point(part.extras, point) for point in each.camera)
+            own.append(rule("llSetLinkCamera", *map(rules.vector, camera)))
         if each.particles:
             own.append(
                 rule("llLinkParticleSystem", particle_list(each.particles, names, _target(index, unseen)))

@@ -125,7 +125,7 @@ class _Mirrorer:
                     live.mark_as_built(obj.data)
         self.replaced.add(old)
         if is_upload:
-            source = source_of(obj)._replace(sculpt=image.part.sculpt)
+            source = source_of(obj)._replace(sculpt=image.part.sculpt, extras=image.part.extras)
             keep_source(obj, source._replace(shape_checksum=_checksum(obj.data)) if was_unedited else source)
         else:
             write_part(obj, image.part)

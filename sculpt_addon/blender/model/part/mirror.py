@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....formats.linkset.model import PLANT_CODES, Part
+from ....formats.linkset.seats import reflected
 from ....geometry.prim.mirror import FLIP_X, mirror_of, mirrored_faces
 from ....geometry.prim.refit import Faces, Refit, flipped_across
 from ....geometry.prim.roles import face_roles
@@ -35,14 +36,20 @@ def prim_image(part: Part, axis: int, size: Sequence[float]) -> MirrorImage | No
     faces, error = _faces(part.volume, axis, is_circular, part.faces, tuple(size) if is_planar else (1, 1, 1))
     had = part.sides or face_roles(part.volume)
     image = part._replace(volume=mirror.volume, faces=faces, sides=tuple(had[n] for n in mirror.numbers))
-    return MirrorImage(image, mirror.reflection, mirror.numbers, error)
+    return MirrorImage(_with_seat(image, mirror.reflection), mirror.reflection, mirror.numbers, error)
 
 
 def flagged_image(part: Part) -> MirrorImage:
     """Of a sculpt or a mesh. The flag takes the UVs along with the points, but not planar mapping."""
     assert part.sculpt
     faces = tuple(flipped_across(face) if face.mapping == "PLANAR" else face for face in part.faces)
-    return MirrorImage(part._replace(faces=faces, sculpt=part.sculpt.mirrored()), FLIP_X, range(len(faces)))
+    image = part._replace(faces=faces, sculpt=part.sculpt.mirrored())
+    return MirrorImage(_with_seat(image, FLIP_X), FLIP_X, range(len(faces)))
+
+
+def _with_seat(image: Part, reflection: np.ndarray) -> Part:
+    """Only an imported prim can have one."""
+    return image._replace(extras=reflected(image.extras, reflection)) if image.origin else image
 
 
 @lru_cache(maxsize=2048)

@@ -95,6 +95,8 @@ def write_part(obj: Object, part: Part, shapes: Shapes | None = None) -> None:
             role: had for role, had in zip(face_roles(part.volume), part.sides, strict=False) if role != had
         }
         obj.prim_former_sides = json.dumps(moved) if moved else ""
+    if old and part.extras.reflection != old.extras.reflection:
+        keep_source(obj, source_of(obj)._replace(extras=part.extras))
     for field, name in PHYSICS.items():
         if getattr(part, field) != getattr(before, field):
             setattr(obj.linkset, name, getattr(part, field))
