@@ -1,6 +1,7 @@
 """Declaring properties from tables."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any, Protocol
 
@@ -21,3 +22,13 @@ def control(kind: Callable[..., Any], name: str, description: str, **options: ob
 def mixin(properties: Mapping[str, object]) -> Any:
     """A base class that gives these properties to an operator or a property group."""
     return type("Properties", (), {"__annotations__": dict(properties)})
+
+
+@contextmanager
+def set_for_now(owners: Iterable[Any], name: str, value: object) -> Iterator[None]:
+    """After the block, each has its own value again."""
+    with ExitStack() as restore:
+        for owner in owners:
+            restore.callback(setattr, owner, name, getattr(owner, name))
+            setattr(owner, name, value)
+        yield

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager
 from typing import Any, NamedTuple
 
 import bpy
@@ -14,6 +14,7 @@ from ....formats.linkset.model import Summary
 from ....geometry.frames import fitted_transforms, transform
 from ...core import meshes
 from ...core.frames import world_matrix
+from ...core.properties import set_for_now
 from ...core.scene import users_of
 from ..effects.droop import is_droop
 from ..kinds import has, is_companion, is_part
@@ -68,14 +69,9 @@ def _does_more(modifier: Any) -> bool:
     return is_mirror and any((*modifier.use_bisect_axis, modifier.use_mirror_u, modifier.use_mirror_v))
 
 
-@contextmanager
-def without(modifiers: list[Any]) -> Iterator[None]:
+def without(modifiers: list[Any]) -> AbstractContextManager[None]:
     """For the block, these are switched off."""
-    with ExitStack() as restore:
-        for modifier in modifiers:
-            restore.callback(setattr, modifier, "show_viewport", modifier.show_viewport)
-            modifier.show_viewport = False
-        yield
+    return set_for_now(modifiers, "show_viewport", False)
 
 
 def _array(context: Context, obj: Object, array: Any, earlier: np.ndarray, points: np.ndarray) -> np.ndarray:

@@ -1,7 +1,5 @@
 """A loop as one mesh, with the picture's exact wrap."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import bmesh
@@ -11,6 +9,7 @@ from bpy.types import Context
 
 from ....geometry.prim.face_settings import FaceSettings
 from ...core import meshes
+from ...core.properties import set_for_now
 from ..effects.droop import droop_of
 from ..faces.materials import draws, material_for
 from ..faces.store import faces_of
@@ -33,22 +32,13 @@ def joined_object(context: Context, loop: Object) -> Any:
     remove_leftovers()
     settings = loop.prim_loop
     arrangement, pieces = arrange(settings), pieces_of(loop)
-    with _rest_positions(filter(droop_of, pieces.values())):
+    with set_for_now(filter(droop_of, pieces.values()), "add_rest_position_attribute", True):
         mesh, groups = _joined_mesh(context, loop, arrangement, pieces)
     if settings.picture and mesh.loops:
         _wrap(mesh, arrangement, settings)
     for name in [name for name in mesh.attributes.keys() if name.startswith(_PASSING)]:  # noqa: SIM118
         mesh.attributes.remove(mesh.attributes[name])
     return _object_of(mesh, loop, groups)
-
-
-@contextmanager
-def _rest_positions(pieces: Iterable[Any]) -> Iterator[None]:
-    with ExitStack() as restore:
-        for piece in pieces:
-            restore.callback(setattr, piece, "add_rest_position_attribute", piece.add_rest_position_attribute)
-            piece.add_rest_position_attribute = True
-        yield
 
 
 def _joined_mesh(
