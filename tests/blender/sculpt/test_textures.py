@@ -323,3 +323,12 @@ def test_an_animated_texture_is_not_replaced():
     with pytest.raises(RuntimeError, match="animated"):
         bpy.ops.object.sculpt_texture_add()
     assert shown_face(bpy.context.object).animation.rate == 2
+
+
+def test_baking_keeps_a_pictures_size_and_the_picture_though_a_tool_still_holds_it():
+    picture = bpy.data.images.new("Large", 1024, 8)
+    change_face(sculpt().data, 0, texture=picture.name)
+    bpy.context.scene.tool_settings.image_paint.canvas = picture
+    bpy.ops.object.sculpt_texture_bake(shading="NONE")
+    assert texture_of(bpy.context.object).size[:] == (1024, 1024)
+    assert picture.use_fake_user

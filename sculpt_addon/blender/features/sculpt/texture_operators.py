@@ -35,6 +35,10 @@ class _TextureMaker(LongJob):
     def poll(cls: Any, context: Context) -> bool:
         return bool(cls.require(_is_paintable(context.object) or _sculpts(context), _NO_SCULPT))
 
+    def chosen_side(self: Any) -> int | None:
+        """Left alone, Texture Size follows the sculpts' pictures."""
+        return int(self.texture_size) if self.properties.is_property_set("texture_size") else None
+
     def show(self: Any, context: Context, made: list[bpy.types.Image], report: Report) -> None:
         show_in_solid_view(context, "TEXTURE")
         if made:
@@ -48,14 +52,13 @@ class OBJECT_OT_sculpt_texture_add(_TextureMaker, Operator):
     bl_idname = "object.sculpt_texture_add"
     bl_label = "Add Texture to Paint"
 
-    texture_size: TEXTURE_SIZE(options={"SKIP_SAVE"})  # left alone, it follows the sculpt's picture
+    texture_size: TEXTURE_SIZE(options={"SKIP_SAVE"})
 
     def run(self, context: Context) -> None:
         from .textures import textures_to_paint
 
         scene.leave_edit_mode(context)
-        side, is_chosen = int(self.texture_size), self.properties.is_property_set("texture_size")
-        made = textures_to_paint(context, _sculpts(context), side, is_chosen, report := Report())
+        made = textures_to_paint(context, _sculpts(context), self.chosen_side(), report := Report())
         self.show(context, made, report)
         if self.options.is_invoke and _is_paintable(context.object) and context.object in _sculpts(context):
             context.tool_settings.image_paint.mode = "MATERIAL"
@@ -68,7 +71,7 @@ class OBJECT_OT_sculpt_texture_bake(_TextureMaker, Operator):
     bl_idname = "object.sculpt_texture_bake"
     bl_label = "Bake Texture"
 
-    texture_size: TEXTURE_SIZE()
+    texture_size: TEXTURE_SIZE(options={"SKIP_SAVE"})
     shading: EnumProperty(
         name="Shading",
         description="The light and shadow that go into the texture",
@@ -80,6 +83,9 @@ class OBJECT_OT_sculpt_texture_bake(_TextureMaker, Operator):
     )
 
     def invoke(self, context: Context, event: bpy.types.Event) -> set[Any]:
+        from .textures import side_for
+
+        self.texture_size = str(self.chosen_side() or side_for(_sculpts(context)))
         return context.window_manager.invoke_props_dialog(self, confirm_text="Bake")
 
     def draw(self, context: Context) -> None:
@@ -88,10 +94,10 @@ class OBJECT_OT_sculpt_texture_bake(_TextureMaker, Operator):
         self.layout.label(text=f"From {', '.join(names) or 'its own material'}", icon="INFO", translate=False)
 
     def run(self, context: Context) -> None:
-        from .textures import make_textures
+        from .textures import make_textures, side_for
 
         scene.leave_edit_mode(context)
-        side, report = int(self.texture_size), Report()
+        side, report = self.chosen_side() or side_for(_sculpts(context)), Report()
         made = make_textures(context, _sculpts(context), _sources(context), side, self.shading, report)
         self.show(context, made, report)
 

@@ -49,18 +49,17 @@ def _material(obj: Object) -> Any:
 
 
 def textures_to_paint(
-    context: Context, sculpts: Sequence[Object], side: int, is_side_chosen: bool, report: Report
+    context: Context, sculpts: Sequence[Object], side: int | None, report: Report
 ) -> list[bpy.types.Image]:
     """Give a new texture to each sculpt that has none of its own to paint on yet."""
-    side = side if is_side_chosen else _side_for(sculpts, side)
-    bare = [obj for obj in sculpts if not _has_canvas(obj, side if is_side_chosen else None)]
-    return make_textures(context, bare, [], side, "NONE", report, keeps_shading=True)
+    bare = [obj for obj in sculpts if not _has_canvas(obj, side)]
+    return make_textures(context, bare, [], side or side_for(sculpts), "NONE", report, keeps_shading=True)
 
 
-def _side_for(sculpts: Sequence[Object], least: int) -> int:
+def side_for(sculpts: Sequence[Object]) -> int:
     """One at which their pictures keep their detail."""
     sides = [max(image.size) for obj in sculpts if (image := texture_of(obj))]
-    return min(1 << (max([least, *sides]) - 1).bit_length(), TEXTURE_SIDES[-1])
+    return min(1 << (max([_USUAL_SIDE, *sides]) - 1).bit_length(), TEXTURE_SIDES[-1])
 
 
 def needs_baking(obj: Object) -> bool:
@@ -74,7 +73,7 @@ def baked_colors(context: Context, obj: Object) -> np.ndarray:
     with ExitStack() as tidy:
         studio = Studio(context, [obj], [], {}, tidy)
         uvs = _grid_uvs(obj, studio.mesh_of(obj))
-        return studio.bake(obj, uvs, _side_for([obj], _USUAL_SIDE), "NONE", lambda share: None)[0]
+        return studio.bake(obj, uvs, side_for([obj]), "NONE", lambda share: None)[0]
 
 
 def _has_canvas(obj: Object, side: int | None) -> bool:
@@ -184,8 +183,11 @@ def _put_on(obj: Object, plain: np.ndarray, pixels: np.ndarray, report: Report) 
         slots.link_to_object(slot, None)
     set_faces(obj.data, [_showing(face, image)])
     # Looked for, because Blender 4.2 counts users that have gone.
-    for block, users in cast(Any, bpy.data).user_map(subset=[*filter(None, replaced)]).items():
-        if not (users or block.library or block.use_fake_user):
+    # An editor, or a paint slot of the sculpt's material, may still hold it but will soon let go.
+    holders = {"MATERIAL", "MESH", "CURVE", "OBJECT"}
+    found = cast(Any, bpy.data).user_map(subset=[*filter(None, replaced)], value_types=holders)
+    for block, users in found.items():
+        if not (users - {_material(obj)} or block.library or block.use_fake_user):
             block.use_fake_user = True
             report.info(f"{block.name} is kept in the file")
     return image
