@@ -6,6 +6,7 @@ import pytest
 from mathutils import Matrix
 from PIL import Image
 
+from sculpt_addon.blender.features.terrain.choosing import own_heights
 from sculpt_addon.blender.features.terrain.export_operator import EXPORT_MESH_OT_height_field
 from sculpt_addon.blender.model.kinds import is_terrain, is_water
 from tests.blender.terrain.grounds import ISLAND, export, real_place
@@ -243,3 +244,9 @@ def test_the_suggested_name_can_be_typed_at_opensimulator_s_console():
     bpy.ops.object.terrain_make_region()
     unused = SimpleNamespace(filepath="", extensions=(), filename_ext=".r32")
     assert EXPORT_MESH_OT_height_field.suggested_path(unused, bpy.context).name == "Isle_of_Man_terrain.r32"
+
+
+def test_the_dialog_gives_the_places_own_heights_however_it_is_shown():
+    real_place(ISLAND + 1200, scale=0.01).scale = 2, 2, 5
+    bpy.context.view_layer.update()
+    assert own_heights(bpy.context).endswith("1,200 to 2,093 m")

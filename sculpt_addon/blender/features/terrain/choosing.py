@@ -41,6 +41,17 @@ def is_elevation_model(context: Context) -> bool:
     return bool(has(active_data(context), "height_field", "source") == "ELEVATION")
 
 
+def own_heights(context: Context) -> str:
+    """The range of the selected real places in their files' metres, in which Sea Level is given. Or ""."""
+    heights = [
+        corner[2] / obj.data.height_field.z_scale
+        for obj in selected_terrains(context)
+        if obj.data.height_field.source == "ELEVATION"
+        for corner in obj.bound_box
+    ]
+    return f"The place's own heights are {min(heights):,.0f} to {max(heights):,.0f} m" if heights else ""
+
+
 def offer_own_water(operator: Any, context: Context) -> None:
     """Before a dialog opens, so that it shows the water height that will be used."""
     from ...model.terrain.water import shown_water

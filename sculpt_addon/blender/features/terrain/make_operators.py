@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bpy.props import FloatProperty, IntProperty
+from bpy.props import FloatProperty, IntProperty, StringProperty
 from bpy.types import Context, Event
 
 from ....report import Report
@@ -13,7 +13,7 @@ from ...core.properties import mixin
 from ...core.view import bring_into_view
 from ...model.controls.terrain import REGION_CONTROLS, SPLIT
 from ...model.kinds import active_data, has, is_water
-from .choosing import chosen_ground, offer_own_water
+from .choosing import chosen_ground, offer_own_water, own_heights
 
 _OF_ONE_PLACE = {"sea_level": {"SKIP_SAVE"}, "water_height": {"SKIP_SAVE"}}
 _REGION = {name: declare(options=_OF_ONE_PLACE.get(name, set())) for name, declare in REGION_CONTROLS.items()}
@@ -41,9 +41,11 @@ class OBJECT_OT_terrain_make_region(_OfGround, mixin(_REGION)):  # type: ignore[
     bl_label = "Make Region"
 
     split: SPLIT(name="Regions")
+    hint: StringProperty(options={"HIDDEN", "SKIP_SAVE"})  # a property, since a redo has another selection
 
     def invoke(self, context: Context, event: Event) -> set[Any]:
         offer_own_water(self, context)
+        self.hint = own_heights(context)
         if has(active_data(context), "height_field", "source") != "REGION":  # show what 0 would stand for
             given: Any = self.properties
             given.region_size = given.region_size or 256
@@ -67,6 +69,8 @@ class OBJECT_OT_terrain_make_region(_OfGround, mixin(_REGION)):  # type: ignore[
 
     def draw(self, context: Context) -> None:
         draw_properties(self.layout, self, "split", *REGION_CONTROLS)
+        if self.hint:
+            self.layout.label(text=self.hint, icon="RNDCURVE", translate=False)
         self.layout.label(text="What is left at 0 is chosen to suit", icon="INFO")
 
 
