@@ -1,21 +1,18 @@
-"""A region's terrain in and out of the scene, at one sample a metre, for code that has no file to name."""
+"""A region's terrain as an object, at one sample a metre, for code that has no file to name."""
 
 from pathlib import PurePath
 from typing import cast
 
 import bpy
-from bpy.types import Context
 
 from ....formats.terrain import EXTENSIONS
 from ....formats.terrain.elevation import Reading
 from ....formats.terrain.readers import read_elevation
-from ....formats.terrain.writers.region import encode_r32
 from ....geometry.terrain.meshing import Meshing
 from ....geometry.terrain.proportions import Proportions
 from ...core.images import decode_with_blender
 from ..types import Object
 from .objects import terrain_mesh
-from .sampling import shown_land
 
 
 def terrain_object(
@@ -41,16 +38,3 @@ def terrain_object(
     rows, columns = elevation.values.shape
     mesh, _ = terrain_mesh(name, elevation, Proportions((columns - 1, rows - 1), 1), meshing)
     return cast(Object, bpy.data.objects.new(name, mesh))
-
-
-def terrain_r32(
-    context: Context, obj: Object, size: tuple[int, int] | None = None
-) -> tuple[bytes, tuple[int, int]]:
-    """The object as it is shown, as the bytes of a .r32 file, and that file's columns and rows.
-
-    `size` is the region's, east and north; the terrain is stretched to fill it. Without it the terrain
-    keeps the size that it came with.
-    """
-    land = shown_land(context, [obj]).unscaled(("REGION",))
-    heights, _ = land.heights((size[1], size[0]) if size else land.shape)
-    return encode_r32(heights), (heights.shape[1], heights.shape[0])
