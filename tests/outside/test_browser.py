@@ -1,5 +1,7 @@
 """The viewer's page in headless Chromium and Firefox, opened from a file and judged by its pixels."""
 
+import base64
+import io
 import json
 import os
 import subprocess
@@ -327,6 +329,22 @@ def test_a_model_opens_and_is_saved_as_it_is_shown(page, models, look, tmp_path,
     assert after["animations"] == before["animations"] and after["skins"] == before["skins"]
     rigged = next(after["meshes"][node["mesh"]] for node in after["nodes"] if "skin" in node)
     assert all(len(piece["targets"]) == 1 for piece in rigged["primitives"])
+
+
+def test_a_texture_too_large_for_a_canvas_is_saved_whole(page, models, tmp_path):
+    model, picture = Glb(models / "tiles.glb"), Image.new("RGB", (32000, 8), "red")
+    picture.paste("blue", (24000, 0, 32000, 8))
+    picture.save(data := io.BytesIO(), "PNG")
+    model.json["images"] = [{"uri": f"data:image/png;base64,{base64.b64encode(data.getvalue()).decode()}"}]
+    page.open(model.save(tmp_path / "wide.glb"))
+    page.paste({"textured": ["#ffffff", 0.05]})
+    page.save("Save model", tmp_path / "saved.glb")
+    saved = Glb(tmp_path / "saved.glb")
+    view = saved.json["bufferViews"][saved.json["images"][1]["bufferView"]]
+    row = pixels(io.BytesIO(saved.binary[view["byteOffset"] :][: view["byteLength"]]))[0]
+    assert [is_mostly(channel, row).mean() for channel in (RED, BLUE)] == pytest.approx(
+        [0.75, 0.25], abs=0.01
+    )
 
 
 def with_instance_colors(path):

@@ -218,16 +218,26 @@ def test_an_avatar_keeps_its_skin_and_clips_and_the_scene_its_pose(name, samples
     assert model.calls <= plain.calls and model.path.stat().st_size < 0.8 * plain.path.stat().st_size
 
 
-def test_the_robots_clips_move_only_what_they_moved_in_its_own_file(samples, web):
+def test_the_robot_stands_as_shown_and_its_clips_move_only_what_they_did(samples, web):
     bpy.ops.import_scene.gltf(filepath=str(path := samples / "gltf/RobotExpressive.glb"))
+    bpy.context.scene.frame_set(20)
+    model = web()
     ours, theirs = (
         sorted(
             sum(each["target"]["path"] != "weights" for each in clip["channels"])
             for clip in file["animations"]
         )
-        for file in (web().json, Glb(path).json)
+        for file in (model.json, Glb(path).json)
     )
     assert ours == theirs
+    carried = [obj for obj in bpy.data.objects if obj.parent_bone and obj.type == "MESH"]
+    assert len(carried) > 9
+    for obj in carried:
+        shown = np.array([obj.matrix_world @ vertex.co for vertex in obj.data.vertices])
+        written = model.corners[model.objects == obj.name].reshape(-1, 3)
+        assert np.r_[written.min(0), written.max(0)] == pytest.approx(
+            np.r_[shown.min(0), shown.max(0)], abs=0.01
+        )
 
 
 def test_a_bone_with_no_keys_stays_as_it_is_posed(web):

@@ -114,6 +114,9 @@ export class Painter {
     for (const [name, value] of Object.entries(uniforms)) this.#material.uniforms[name].value = value;
     const renderer = (this.#renderer ??= new WebGLRenderer({ alpha: true, premultipliedAlpha: false, depth: false }));
     renderer.setSize(width, height, false);
+    // A browser may give fewer pixels than that, and would crop the picture.
+    const { drawingBufferWidth, drawingBufferHeight } = renderer.getContext();
+    renderer.setSize(drawingBufferWidth, drawingBufferHeight, false);
     renderer.render(Object.assign(new Mesh(geometry, this.#material), { frustumCulled: false }), new Camera());
     geometry.dispose();
     return new Promise((resolve) => renderer.domElement.toBlob(resolve, type, QUALITY));
