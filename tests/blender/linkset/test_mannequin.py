@@ -88,6 +88,34 @@ def test_a_dragged_fit_outlasts_a_drag_off_the_mannequin(tmp_path, between):
     assert abs(angles[2]) == pytest.approx(0.3)
 
 
+def test_so_it_does_when_its_parent_is_dragged():
+    mannequin()
+    OBJECT.prim_skirt_add(count=4)
+    skirt = bpy.context.object
+    drag(0, 0, 0.05)
+    fitted = skirt.prim_attachment.position[:]
+    OBJECT.empty_add()
+    skirt.parent = bpy.context.object
+    drag(0, 2, 0)
+    assert skirt.prim_attachment.position[:] == pytest.approx(fitted, abs=1e-5)
+
+
+@pytest.mark.parametrize("is_hidden", [False, True])
+def test_a_shoe_that_was_put_aside_keeps_its_fit_in_a_reopened_file(tmp_path, capfd, is_hidden):
+    """Until Blender has placed an object, it seems to be at the origin, which is near a foot."""
+    mannequin()
+    shoe = add()
+    shoe.name, shoe.location.x, shoe.prim_attachment.point = "Shoe", 3, "LEFT_FOOT"
+    shoe.prim_attachment.position, shoe.hide_viewport = (0.05, 0, 0), is_hidden
+    bpy.data.objects.remove(add())
+    bpy.context.view_layer.update()
+    reload(tmp_path)
+    bpy.data.objects["Shoe"].location.y = 1
+    bpy.context.view_layer.update()
+    assert bpy.data.objects["Shoe"].prim_attachment.position[:] == pytest.approx((0.05, 0, 0))
+    assert "Traceback" not in capfd.readouterr().err
+
+
 def test_a_stop_on_the_way_off_is_no_fit():
     mannequin()
     OBJECT.prim_skirt_add(count=4)

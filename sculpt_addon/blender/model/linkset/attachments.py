@@ -172,12 +172,14 @@ def move_mannequin(scene: Any, location: Sequence[float]) -> None:
         places.put(head, world)
 
 
+def worn_heads(scene: Any) -> list[Object]:
+    """Of the linksets that have a point, and can be changed."""
+    return [obj for obj in scene.objects if point_of(obj) and is_local(obj) and selection.head_of(obj) == obj]
+
+
 def _keep_worn(scene: Any) -> list[Object]:
     """Returns the heads of what the mannequin wears, parents first."""
-    heads = [
-        obj for obj in scene.objects if point_of(obj) and is_local(obj) and selection.head_of(obj) == obj
-    ]
-    worn = sorted(filter(is_on_mannequin, heads), key=selection.depth)
+    worn = sorted(filter(is_on_mannequin, worn_heads(scene)), key=selection.depth)
     for head in worn:
         keep(head, _settings(head).number, offset_of(head))
     return worn

@@ -10,9 +10,8 @@ import bpy
 import numpy as np
 from bpy.types import Context
 
-from ...core.scene import is_local
 from ..effects.spin import is_spinning
-from . import attachments, places, selection
+from . import attachments, places
 
 _PAUSE = 1.5  # seconds. A slider has no operator, so only a pause parts one of its drags from the next
 
@@ -27,11 +26,11 @@ class Drags:
         """`matrix_world` is then still where the objects were last shown."""
         if self._starts(context):
             self._under_way.clear()
-        heads = set(map(selection.head_of, list[Any](context.view_layer.objects.selected)))
-        for head in filter(attachments.point_of, heads):
-            if head.session_uid in self._under_way or not is_local(head):
-                continue
+        for head in attachments.worn_heads(context.scene):
             was, now = np.array(head.matrix_world), places.resting_matrix(head)
+            is_unknown = np.array_equal(was, np.eye(4)) or not head.visible_get()  # as after loading, or undo
+            if is_unknown or head.session_uid in self._under_way:
+                continue
             if is_spinning(head):
                 was[:3, :3] = now[:3, :3]
             if not np.allclose(was, now, 1e-6, 1e-5):
