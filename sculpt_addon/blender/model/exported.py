@@ -15,6 +15,7 @@ from ...report import Report
 from ..core import jobs
 from ..core.calls import call
 from ..core.frames import evaluated
+from ..core.properties import set_for_now
 from ..core.selection import outside_edit_mode
 from ..core.surfaces import SURFACE_TYPES
 from .kinds import is_companion
@@ -68,8 +69,7 @@ def exported_glb(context: Context, objects: Sequence[Any], report: Report, **opt
         restore.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
         for tick in ("gltf_face_maps", "gltf_vertex_groups"):
             if not getattr(scene, tick):
-                restore.callback(setattr, scene, tick, False)
-                setattr(scene, tick, True)
+                restore.enter_context(set_for_now([scene], tick, True))
         collection = bpy.data.collections.new("Exporting")
         restore.callback(bpy.data.collections.remove, collection)
         scene.collection.children.link(collection)

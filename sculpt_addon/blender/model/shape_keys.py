@@ -9,6 +9,7 @@ import numpy as np
 from bpy.types import Context
 
 from ..core import meshes
+from ..core.properties import set_for_now
 
 
 def would_lose_keys(obj: Any) -> bool:
@@ -42,9 +43,8 @@ def _reshape(context: Context, probe: Any, mesh: Any) -> bool:
         restore.callback((basis := bmesh.new()).free)
         restore.callback(setattr, probe, "show_only_shape_key", False)
         probe.show_only_shape_key, probe.active_shape_key_index = True, 0
-        for rig in [each for each in probe.modifiers if each.show_viewport and each.type == "ARMATURE"]:
-            restore.callback(setattr, rig, "show_viewport", True)
-            rig.show_viewport = False
+        rigs = [each for each in probe.modifiers if each.type == "ARMATURE"]
+        restore.enter_context(set_for_now(rigs, "show_viewport", False))
         with meshes.evaluated_mesh(context, probe) as shown:
             basis.from_mesh(shown)
             shapes, corners = [meshes.read_positions(shown)], meshes.read_faces(shown)[0]

@@ -123,6 +123,8 @@ class _Layout:
 
     def _nearest(self, group: Group) -> Plot:
         """An object that its file had outside its region stays with that region."""
+        if len(self.plots) == 1:
+            return self.plots[0]
         return min(
             self.plots,
             key=lambda plot: (

@@ -44,7 +44,7 @@ def has_invisible_root(head: Object) -> bool:
 
 def frame_of(head: Object) -> np.ndarray:
     """(4, 4) its place in metres and its turn."""
-    return _in_metres(places.resting_matrix(head))
+    return places.frame_at(places.resting_matrix(head))
 
 
 def offset_of(head: Object) -> np.ndarray:
@@ -67,7 +67,7 @@ def keep_fit_at(head: Object, world: np.ndarray) -> None:
     """Keep the fit that the head had at `world` (4, 4), if that was a fit and none has been kept since."""
     point = point_of(head)
     if point and point.position and head.session_uid not in JUST_KEPT:
-        was = np.linalg.inv(_in_scene(point)) @ _in_metres(world)
+        was = np.linalg.inv(_in_scene(point)) @ places.frame_at(world)
         if _nearness(head, was) < _NEXT_DOOR:
             keep(head, point.number, was)
 
@@ -187,12 +187,6 @@ def _keep_worn(scene: Any) -> list[Object]:
 
 def _settings(head: Any) -> Any:
     return head.prim_attachment
-
-
-def _in_metres(world: np.ndarray) -> np.ndarray:
-    frame = places.unscaled(world)
-    frame[:3, 3] *= metres_per_unit()
-    return frame
 
 
 def _kept(head: Object) -> np.ndarray:

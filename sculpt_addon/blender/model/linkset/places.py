@@ -11,6 +11,7 @@ from ....geometry.frames import Frames, transform
 from ....geometry.rotations import euler_angles
 from ...core.drivers import timed_drivers
 from ...core.frames import world_matrix
+from ...core.scene import metres_per_unit
 from ..effects.spin import is_spinning
 from ..stored import require_editable
 from ..types import Object
@@ -62,6 +63,13 @@ def unscaled(matrix: np.ndarray) -> np.ndarray:
     """(4, 4) the place and turn alone. A mirrored frame is flipped back along Y, and so keeps its front."""
     axes = Frames.of(matrix[None]).squared().axes[0]
     return transform(axes * (1, np.sign(np.linalg.det(axes)), 1), matrix[:3, 3])
+
+
+def frame_at(world: np.ndarray) -> np.ndarray:
+    """(4, 4) as `unscaled`, with the place in metres."""
+    frame = unscaled(world)
+    frame[:3, 3] *= metres_per_unit()
+    return frame
 
 
 def adopt(parent: Object | None, obj: Object, world: np.ndarray) -> None:

@@ -8,7 +8,6 @@ from ....geometry.frames import Frames, quaternions, transform
 from ....geometry.prim.face_settings import FaceSettings
 from ....geometry.rotations import from_quaternions
 from ...core.frames import world_matrix
-from ...core.scene import metres_per_unit
 from ..effects.spin import turned_by
 from ..part import names
 from ..types import Object
@@ -25,8 +24,7 @@ def as_exported(
     point, nowhere = attachments.point_of(head), Attachment() if attachments.was_chosen(head) else None
     if not (is_rooted or point):
         return linkset._replace(attachment=nowhere)
-    frame = places.unscaled(matrix @ np.linalg.pinv(world_matrix(first)) @ world_matrix(head))
-    frame[:3, 3] *= metres_per_unit()
+    frame = places.frame_at(matrix @ np.linalg.pinv(world_matrix(first)) @ world_matrix(head))
     if is_rooted:
         linkset = _with_root(linkset, head, frame, turned_by(first) == head)
     if point is None:
