@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from xml.etree.ElementTree import Element
 
+from ...geometry.prim.animation import fit_one_prim
 from ...geometry.prim.face_settings import ALL_SIDES, Animation, FaceSettings
 from .extra_params import finite, read_pbr_ids
 
@@ -57,8 +58,7 @@ def prim_animation(faces: Sequence[FaceSettings]) -> tuple[int, Animation | None
 
 def has_one_animation(faces: Sequence[FaceSettings]) -> bool:
     """Or none: whether a prim can show all that these faces have."""
-    running = [face.animation for face in faces if face.animation]
-    return len(running) < 2 or running == running[:1] * len(faces)
+    return fit_one_prim([face.animation for face in faces])
 
 
 def mode_of(animation: Animation) -> int:

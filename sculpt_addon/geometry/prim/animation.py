@@ -1,6 +1,7 @@
 """Texture animation as formulas in time, of the simple kind that Blender's drivers run without Python."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from .face_settings import Animation, FaceSettings
@@ -54,3 +55,9 @@ def scale_and_shift(face: FaceSettings, count: Formula) -> tuple[list[Amount], l
         column.scaled(1 / columns, (0.5 - middles[0]) / columns),
         row.scaled(-1 / rows, 1 - (0.5 + middles[1]) / rows),
     ]
+
+
+def fit_one_prim(animations: Sequence[object]) -> bool:
+    """Whether a prim can show these, one or None for each face. It has one animation, on one face or all."""
+    running = [each for each in animations if each]
+    return len(running) < 2 or running == running[:1] * len(animations)

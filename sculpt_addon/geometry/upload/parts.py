@@ -7,6 +7,7 @@ import numpy as np
 
 from ..lean.cutting import cut
 from ..lean.triangles import SAME_PLACE, Triangles, bounds_by, members_by
+from ..prim.animation import fit_one_prim
 from ..vectors import length
 from .model import LONGEST_PART, MOST_FACES, MOST_VERTICES
 
@@ -38,11 +39,7 @@ def _by_size(mesh: Triangles) -> list[Triangles]:
 
 
 def _can_share(looks: Collection[int], animations: Mapping[int, object]) -> bool:
-    """A prim has one animation, on one face or on all."""
-    if len(looks) > MOST_FACES:
-        return False
-    running = [animations[look] for look in looks if look in animations]
-    return len(running) < 2 or running == running[:1] * len(looks)
+    return len(looks) <= MOST_FACES and fit_one_prim([animations.get(look) for look in looks])
 
 
 def _by_looks(mesh: Triangles, animations: Mapping[int, object]) -> list[Triangles]:
